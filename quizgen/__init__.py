@@ -1,0 +1,1 @@
+"""Auto-graded quizzes for mathematical statistics."""

@@ -1,0 +1,1 @@
+"""Read a typed answer and judge it against a key."""

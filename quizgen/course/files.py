@@ -1,0 +1,43 @@
+"""Reading text, and writing files so that a kill never leaves half of one."""
+
+import hashlib
+import os
+import re
+import threading
+from pathlib import Path
+
+from quizgen.model.errors import QuizgenError
+
+_PLAIN_NAME = re.compile(r"[A-Za-z0-9_][\w.@+-]{0,79}(?<!\.)")
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+
+
+def decode(data: bytes, source: str) -> str:
+    """The text of a file that a person saved, without its byte order mark."""
+    import charset_normalizer
+
+    match = charset_normalizer.from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
+    ).best()
+    if match is None:
+        raise QuizgenError(f"{source}: this is not a text file. Save it as UTF-8 text.")
+    return str(match)
+
+
+def file_stem(student_id: str) -> str:
+    """The id itself if it is safe as a file name, or else a safe and unique stand-in."""
+    if _PLAIN_NAME.fullmatch(student_id) and not _WINDOWS_DEVICE.fullmatch(student_id):
+        return student_id
+    digest = hashlib.sha256(student_id.encode()).hexdigest()[:8]
+    return re.sub(r"\W", "_", student_id)[:40] + "-" + digest
+
+
+def write_file(path: Path, content: bytes | str) -> None:
+    """Replace the file in one step."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_ident()}.tmp")
+    try:
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

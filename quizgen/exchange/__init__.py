@@ -1,0 +1,1 @@
+"""What leaves the course: gradebooks, review sheets and mail."""

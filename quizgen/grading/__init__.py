@@ -1,0 +1,1 @@
+"""Derive marks and scores from the records."""

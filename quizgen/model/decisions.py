@@ -1,0 +1,75 @@
+"""What an instructor has decided. Stored in the records, where a later decision overrides."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+
+class Decision(Struct, frozen=True, omit_defaults=True, kw_only=True, tag=True):
+    marker: str = ""
+    reason: str = ""
+
+
+class ManualMark(Decision, frozen=True, kw_only=True):
+    """A person's mark for one part. With no score, it leaves the mark to the checker."""
+
+    student: str
+    code: str
+    slot: str
+    part: str
+    seen: str
+    """The `Mark.seen` under it; if that changes, the part returns to review."""
+    score: float | None = None
+    retyped: str | None = None
+    """What the student meant, for the checker to judge in place of their text."""
+    comment: str = ""
+    rubric: tuple[int, ...] = ()
+    """The indexes of the rubric's steps that were met."""
+
+
+class Assignment(Decision, frozen=True, kw_only=True):
+    """Says whose a submission is and which paper it answers, which settles those doubts."""
+
+    submission: str
+    student: str
+    code: str
+
+
+class Withdrawal(Decision, frozen=True, kw_only=True):
+    submission: str
+    undone: bool = False
+
+
+class Void(Decision, frozen=True, kw_only=True):
+    """Takes a part out of everyone's total, or gives everyone its points."""
+
+    slot: str
+    part: str
+    full_credit: bool = False
+    undone: bool = False
+
+
+class Acceptance(Decision, frozen=True, kw_only=True):
+    """A further answer for a part, on every paper where that part has the key `key`."""
+
+    slot: str
+    part: str
+    key: str
+    answer: str
+    credit: float = 1.0
+    undone: bool = False
+
+
+class Excusal(Decision, frozen=True, kw_only=True):
+    student: str
+    undone: bool = False
+
+
+class Extension(Decision, frozen=True, kw_only=True):
+    """A student's own due date. With none, their work is never late."""
+
+    student: str
+    due: datetime | None = None
+
+
+AnyDecision = ManualMark | Assignment | Withdrawal | Void | Acceptance | Excusal | Extension

@@ -1,0 +1,126 @@
+"""What a student was asked. These types are stored: a change to them needs a migration."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from quizgen.model.figure import Figure
+
+
+class Option(Struct, frozen=True):
+    """One option of a choice, under the letter that this paper shows."""
+
+    id: str
+    letter: str
+    text: str
+
+
+class Criterion(Struct, frozen=True):
+    """One step of a rubric, and its share of the part's points."""
+
+    text: str
+    share: float
+
+
+class Item(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """One part of an exercise as it was issued.
+
+    `label`, `prompt`, `instructions`, `points`, `space`, `kind` and `options` may be shown to a
+    student. Everything else gives the answer away.
+    """
+
+    name: str
+    label: str
+    """What the student sees, such as `1b`. An amendment never changes it."""
+    prompt: str
+    instructions: str
+    """How to answer, in Markdown: the names allowed, the form, the precision."""
+    points: float
+    space: int
+    """Room to work, in handwritten lines."""
+    options: tuple[Option, ...] = ()
+
+    answer: dict[str, Any]
+    """The checker's `Answer.to_data()`: `kind`, `key`, `vars`, `options`."""
+    key: str
+    """A right answer as a student would type it; empty for a written part."""
+    key_shown: str
+    """The same in Markdown, with typeset math."""
+    mistakes: tuple[dict[str, Any], ...] = ()
+    follow: dict[str, Any] | None = None
+    rubric: tuple[Criterion, ...] = ()
+    solution: str = ""
+    figure: Figure | None = None
+    """Shown with the solution."""
+
+    @property
+    def kind(self) -> str:
+        return str(self.answer["kind"])
+
+    @property
+    def by_hand(self) -> bool:
+        """Whether only a person can mark it."""
+        return self.kind == "written"
+
+
+class Variant(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """One draw of an exercise. All texts are Markdown with LaTeX math."""
+
+    slot: str
+    """Its place in the quiz. It outlives reordering, and marks attach to it."""
+    number: int
+    problem: str
+    case: str
+    title: str
+    parameters: dict[str, Any]
+    """In their lossless JSON form. They may include values that the student must not see."""
+    data: dict[str, Any] = {}
+    """What a notebook offers to compute with: numbers, text and lists of them, by Python name."""
+    question: str
+    figure: Figure | None = None
+    items: tuple[Item, ...]
+
+    @property
+    def points(self) -> float:
+        return sum(item.points for item in self.items)
+
+
+Series = Literal["own", "makeup", "version", "pool", "sample"]
+
+
+class Paper(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """The variants that one student, or one shared version, gets for one quiz."""
+
+    quiz: str
+    code: str
+    """Printed on every page; see `quizgen.model.codes`."""
+    series: Series
+    holder: str
+    """A student's id (`own`, `makeup`), a letter (`version`) or a number (`pool`, `sample`)."""
+    attempt: int = 0
+    """Grows with each redraw or make-up."""
+    variants: tuple[Variant, ...]
+
+    @property
+    def student(self) -> str | None:
+        return self.holder if self.series in ("own", "makeup") else None
+
+    @property
+    def points(self) -> float:
+        return sum(variant.points for variant in self.variants)
+
+    def items(self) -> Iterator[tuple[Variant, Item]]:
+        for variant in self.variants:
+            for item in variant.items:
+                yield variant, item
+
+
+class Heading(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """What stands above the exercises of a quiz."""
+
+    title: str
+    course: str = ""
+    date: str = ""
+    instructions: str = ""
+    """Markdown. The other fields are plain text."""

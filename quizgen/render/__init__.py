@@ -1,0 +1,1 @@
+"""Markdown and math to PDF, HTML and notebooks."""

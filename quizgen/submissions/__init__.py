@@ -1,0 +1,1 @@
+"""Read what students hand in, and find out whose it is."""
