@@ -1,0 +1,96 @@
+"""Jinja environments in which a course's templates override the shipped ones."""
+
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from quizgen.course.files import decode
+from quizgen.model.errors import QuizgenError
+from quizgen.model.marks import format_points
+from quizgen.model.shipped import TEMPLATES
+
+# Braces and `#` mean too much in LaTeX and Typst to serve as delimiters there.
+_ANGLES: dict[str, Any] = {
+    "variable_start_string": "<<",
+    "variable_end_string": ">>",
+    "block_start_string": "<%",
+    "block_end_string": "%>",
+    "comment_start_string": "<#",
+    "comment_end_string": "#>",
+}
+
+
+class Loader(jinja2.BaseLoader):
+    """Looks in the course's folder first. `shipped/NAME` skips it, for an override to extend."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self.folder = folder
+
+    def find(self, name: str) -> Path:
+        if self.folder and not name.startswith("shipped/") and (self.folder / name).is_file():
+            return self.folder / name
+        return TEMPLATES / name.removeprefix("shipped/")
+
+    def get_source(
+        self, environment: jinja2.Environment, template: str
+    ) -> tuple[str, str, Callable[[], bool]]:
+        def state() -> tuple[Path, int]:
+            path = self.find(template)
+            if not path.is_file():
+                raise jinja2.TemplateNotFound(template, f"there is no template {template!r}")
+            return path, path.stat().st_mtime_ns
+
+        path, _ = loaded = state()
+        shipped = path.is_relative_to(TEMPLATES)
+        text = path.read_text("utf-8") if shipped else decode(path.read_bytes(), str(path))
+        return text, str(path), lambda: state() == loaded
+
+
+class _Template(jinja2.Template):
+    def render(self, *args: Any, **kwargs: Any) -> str:
+        assert isinstance(self.environment.loader, Loader)
+        with _blaming(self.environment.loader.folder):
+            return super().render(*args, **kwargs)
+
+
+def load_template(folder: Path | None, name: str) -> jinja2.Template:
+    with _blaming(folder):
+        return _environment(folder, name.endswith((".html", ".css"))).get_template(name)
+
+
+@cache
+def _environment(folder: Path | None, html: bool) -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=Loader(folder),
+        undefined=jinja2.StrictUndefined,
+        autoescape=html,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        **({} if html else _ANGLES),
+    )
+    environment.template_class = _Template
+    environment.filters["points"] = format_points
+    return environment
+
+
+@contextmanager
+def _blaming(folder: Path | None) -> Iterator[None]:
+    """Report a fault in one of the course's templates by file and line."""
+    try:
+        yield
+    except QuizgenError:
+        raise
+    except Exception as error:
+        # Jinja rewrites tracebacks so that their frames are the templates' own lines.
+        for frame in reversed(traceback.extract_tb(error.__traceback__)):
+            if folder and Path(frame.filename).is_relative_to(folder):
+                raise QuizgenError(
+                    f"{frame.filename}, line {frame.lineno}: {str(error).rstrip('.')}. "
+                    "Mend this template, or delete it to use the shipped one."
+                ) from error
+        raise
