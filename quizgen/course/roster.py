@@ -1,0 +1,260 @@
+"""Class lists, as an LMS exports them or a person types them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from quizgen.course.identity import Directory, only, tidy_id
+from quizgen.course.tables import DateCell, Header, Row, Table, plain, read_tables
+from quizgen.model.errors import QuizgenError
+from quizgen.model.student import Student
+
+
+def _titles(listed: str) -> tuple[str, ...]:
+    return tuple(listed.split(", "))
+
+
+# The titles that each column goes by. Where a table has several, the first counts.
+IDS = _titles(
+    "SIS User ID, OrgDefinedId, Student ID, ID number, Student number, Student ID number, "
+    "Student no, University ID, Matriculation number, Matrikelnummer, ID-Nummer, "
+    "Numéro d'identification, Número de ID, Roll number, Roll no, SID, UID, ID, User ID"
+)
+LOGINS = _titles("SIS Login ID, Username, Login, Login ID, NetID, Anmeldename")
+EMAILS = _titles(
+    "Email, Email address, Student email, Mail, E-Mail-Adresse, Adresse de courriel, "
+    "Dirección de correo"
+)
+NAMES = _titles("Full name, Student name, Name, Student, Vollständiger Name, Nom complet")
+_GIVEN = _titles("First name, Given name, Given names, Forename, First, Vorname, Prénom, Nombre")
+_FAMILY = _titles(
+    "Last name, Family name, Surname, Last, Nachname, Nom de famille, Nom, Apellido(s)"
+)
+_SECTIONS = _titles("Section, Sections, Group, Groups, Tutorial, Gruppen, Groupes, Grupos")
+# Only an LMS writes these, and in its exports an id may be missing.
+_LMS_MARKS = _titles("SIS Login ID, End-of-Line Indicator, Last Access, ID number, Groups")
+_KNOWN = {
+    plain(title) for title in (*IDS, *LOGINS, *EMAILS, *NAMES, *_GIVEN, *_FAMILY, *_SECTIONS, "")
+}
+_NOT_STUDENTS = {"pointspossible", "teststudent", "studenttest", "demostudent", "zzdemozzstudent"}
+
+
+@dataclass(frozen=True)
+class _Columns:
+    id: int | None
+    lms_id: int | None
+    participant: int | None
+    login: int | None
+    email: int | None
+    name: int | None
+    given: int | None
+    family: int | None
+    section: int | None
+    canvas: bool
+    lms: bool
+
+
+@dataclass(frozen=True)
+class _Listing:
+    """One table of students."""
+
+    table: Table
+    header: Header
+    columns: _Columns
+
+
+def read_roster(*paths: Path) -> list[Student]:
+    """The students in these files. Later files add students, and identities of earlier ones."""
+    listings = [listing for path in paths for listing in _listings(path)]
+    listings.sort(key=lambda listing: _rank(listing.columns))
+    students: list[Student] = []
+    for listing in listings:
+        if not students:
+            _require_ids(listing)
+        students = _merged(students, listing)
+    if not students:
+        names = ", ".join(map(str, paths))
+        raise QuizgenError(f"{names}: no students are listed. Add a row for each under the header.")
+    return students
+
+
+def _rank(columns: _Columns) -> tuple[bool, bool]:
+    return columns.id is None, columns.participant is not None
+
+
+def _listings(path: Path) -> list[_Listing]:
+    try:
+        tables = read_tables(path.read_bytes(), str(path))
+    except OSError as error:
+        raise QuizgenError(
+            f"{path}: {error.strerror}. Save the class list there, with columns id and name."
+        ) from None
+    headers = [(table, table.header_where(_names_students)) for table in tables]
+    found = [_Listing(table, header, _columns(header)) for table, header in headers if header]
+    if not found:
+        raise _unknown_header(tables[0], max(tables[0].rows[:10], key=lambda row: row.width))
+    return found
+
+
+def _names_students(header: Header) -> bool:
+    titles = [name for name in header.names if name]
+    named = header.has(*NAMES, *_GIVEN, *_FAMILY) or _KNOWN.issuperset(titles)
+    return named and header.has(*IDS, *LOGINS, *EMAILS, "Identifier")
+
+
+def _columns(header: Header) -> _Columns:
+    # Canvas's `ID` is its own number for the student, never the university's.
+    canvas = header.has("ID") and header.has("SIS Login ID", "SIS User ID")
+    worksheet = header.has("Identifier") and header.has("Maximum Grade", "Grade")
+    own_ids = [title for title in IDS if not (canvas and title == "ID")]
+    given, family = header.column(*_GIVEN), header.column(*_FAMILY)
+    if given is not None and family is None:
+        family = header.column("Name")
+    elif family is not None and given is None:
+        given = header.column("Name")
+    halves = given is not None and family is not None
+    return _Columns(
+        id=header.column(*own_ids, *([] if worksheet else ["Identifier"])),
+        lms_id=header.column("ID") if canvas else None,
+        participant=header.column("Identifier") if worksheet else None,
+        login=header.column(*LOGINS),
+        email=header.column(*EMAILS),
+        name=None if halves else header.column(*NAMES),
+        given=given,
+        family=family,
+        section=header.column(*_SECTIONS),
+        canvas=canvas,
+        lms=canvas or header.has(*_LMS_MARKS),
+    )
+
+
+def _require_ids(listing: _Listing) -> None:
+    columns = listing.columns
+    if columns.id is None and columns.participant is not None:
+        raise QuizgenError(
+            f"{listing.table.source}: a Moodle grading worksheet has no student ids. Use the "
+            "list of participants as the roster, and give the worksheet as a further roster file."
+        )
+    # A login or an address can stand in, unless the ids may be there under a title unknown to us.
+    if columns.id is None and not columns.lms and not _KNOWN.issuperset(listing.header.names):
+        raise _unknown_header(listing.table, listing.header.row)
+
+
+def _unknown_header(table: Table, row: Row) -> QuizgenError:
+    found = ", ".join(repr(cell[:30]) for cell in row.cells[:8])
+    return QuizgenError(
+        f"{table.place(row)}: cannot tell which columns hold the id and the name among {found}. "
+        "Name the columns in the first row like this (email and section are optional):\n"
+        "  id,name,email,section"
+    )
+
+
+def _people(listing: _Listing) -> Iterator[tuple[Row, Student]]:
+    """The students as the rows have them: an id may be empty."""
+    table, columns = listing.table, listing.columns
+    for row in table.below(listing.header):
+        name, sort_name = _names(row, columns)
+        student = Student(
+            id=tidy_id(row.get(columns.id)),
+            name=name,
+            email=row.get(columns.email),
+            section=str(row.get(columns.section)),
+            login=tidy_id(row.get(columns.login)),
+            lms_id=tidy_id(row.get(columns.lms_id)),
+            participants=tuple(re.findall(r"\d+$", row.get(columns.participant))),
+            sort_name=sort_name,
+        )
+        if _is_filler(row, student):
+            continue
+        if table.separator and row.width > len(listing.header.row.cells):
+            raise QuizgenError(
+                f"{table.place(row)}: there are more cells than column titles. Put quotation "
+                f"marks around a name with {table.separator!r} in it."
+            )
+        rounded = re.fullmatch(r"\d[.,]\d+E\+\d+|\dE\+\d+", student.id, re.IGNORECASE)
+        if rounded or isinstance(row.get(columns.id), DateCell):
+            raise QuizgenError(
+                f"{table.place(row)}: a spreadsheet turned the id into {student.id}. "
+                "Format the column as text and enter the ids again."
+            )
+        yield row, student
+
+
+def _names(row: Row, columns: _Columns) -> tuple[str, str]:
+    """The name as it is said, and as it is sorted if the table tells."""
+    whole, given, family = (
+        " ".join(row.get(column).split())
+        for column in (columns.name, columns.given, columns.family)
+    )
+    if columns.canvas and whole.count(", ") == 1:
+        family, given = whole.split(", ")
+    elif whole:
+        return whole, ""
+    return f"{given} {family}".strip(), f"{family}, {given}" if given and family else ""
+
+
+def _is_filler(row: Row, student: Student) -> bool:
+    """Whether the row is an LMS's test student, its points and settings, or a line of notes."""
+    if student.login.endswith("_previewuser") or plain(student.name) == "zzdemozzstudent":
+        return True
+    if not student.id and plain(student.name) in _NOT_STUDENTS:
+        return True
+    if student.name or student.login or student.email or student.participants:
+        return False
+    return not student.id or (row.width == 1 and " " in student.id)
+
+
+def _merged(known: list[Student], listing: _Listing) -> list[Student]:
+    directory = Directory(known)
+    students = dict(directory.students)
+    people = list(_people(listing))
+    neighbours = Directory(replace(person, id=str(row.number)) for row, person in people)
+    seen: dict[str, Row] = {}
+    for row, person in people:
+        place = listing.table.place(row)
+        if same := _same_person(person, directory, neighbours):
+            person = _combined(same, person)
+        elif known and listing.columns.id is None:
+            continue  # A table without ids only describes students who are already listed.
+        elif not person.id:
+            stand_in = person.login or person.email
+            if not stand_in or not (listing.columns.lms or listing.columns.id is None):
+                raise QuizgenError(f"{place}: {person.name} has no id. Give one, or drop the row.")
+            person = replace(person, id=stand_in)
+        first = seen.setdefault(person.id.casefold(), row)
+        if first is not row:
+            raise QuizgenError(
+                f"{place}: duplicate id {person.id}, already in row {first.number} (letter case "
+                "does not count). Give each student one row and an id of their own."
+            )
+        students[person.id] = replace(person, name=person.name or person.id)
+    return list(students.values())
+
+
+def _same_person(person: Student, directory: Directory, neighbours: Directory) -> Student | None:
+    if person.id:
+        return directory.with_id(person.id)
+    for account in (person.email, person.login):
+        if account and (found := directory.find(account)):
+            return found
+    # A name decides only if it is unique in both tables and nothing speaks against it.
+    found = only(directory.named(person.name))
+    if found is None or len(neighbours.named(person.name)) > 1:
+        return None
+    return None if (found.email and person.email) or (found.login and person.login) else found
+
+
+def _combined(first: Student, second: Student) -> Student:
+    return replace(
+        first,
+        name=second.name if first.name == first.id else first.name,
+        email=first.email or second.email,
+        section=first.section or second.section,
+        login=first.login or second.login,
+        lms_id=first.lms_id or second.lms_id,
+        participants=tuple(dict.fromkeys(first.participants + second.participants)),
+        sort_name=first.sort_name or second.sort_name,
+    )
