@@ -1,0 +1,140 @@
+"""Markdown with math as Typst content."""
+
+import re
+from functools import lru_cache
+from xml.etree.ElementTree import Element
+
+from markdown_it.tree import SyntaxTreeNode
+
+from quizgen.render.literal import Code, quote
+from quizgen.render.look import Look
+from quizgen.render.macros import FormulaError
+from quizgen.render.markdown import PLACEHOLDER, Formula, split_math, syntax_tree
+from quizgen.render.mathml import parse_math
+from quizgen.render.typst_math import is_fenced, typst_math
+
+_LONG_LIST = 8
+"""A formula with this many commas is data, and may break after any of them."""
+_WIDE = 60
+"""A displayed formula with this many characters is measured, and shrunk if it would overflow."""
+_WRAPPERS = {"em": "emph", "strong": "strong", "s": "strike"}
+
+
+@lru_cache(maxsize=2048)
+def typst_content(look: Look, text: str) -> Code:
+    """A Typst expression for the text. Raises FormulaError."""
+    parsed = split_math(text)
+    markup = parsed.fill(_skeleton(parsed.skeleton), lambda f: _formula(f, look.macros))
+    return Code(f"[{markup}]")
+
+
+@lru_cache(maxsize=4096)
+def _formula(formula: Formula, macros: tuple[tuple[str, str], ...]) -> str:
+    root = parse_math(*formula, macros)
+    try:
+        pieces = [typst_math(piece) for piece in _breakable(root)]
+    except KeyError as error:
+        raise FormulaError(formula.latex, f"a PDF cannot show its {error.args[0]}.") from None
+    alt = quote(formula.latex)
+    if len(pieces) > 1:
+        markup = "#h(0.1667em,weak:true);".join(f"${piece}$" for piece in pieces)
+        return f"#align(center)[{markup}];" if formula.display else markup
+    if not pieces[0]:
+        return ""
+    if not formula.display:
+        return f"#inline-math({alt},${pieces[0]}$);"
+    wide = sum(map(len, root.itertext())) > _WIDE
+    return f"#{'wide' if wide else 'display'}-math({alt},${pieces[0]}$);"
+
+
+def _breakable(root: Element) -> list[list[Element]]:
+    """The formula in one piece or, if it is a long list, in a piece for each entry."""
+    atoms = _atoms(root)
+    if sum(atom.text == "," for atom in atoms) < _LONG_LIST or _is_prose(atoms):
+        return [list(root)]
+    pieces: list[list[Element]] = [[]]
+    for atom in atoms:
+        pieces[-1].append(atom)
+        if atom.text == "," and atom.get("rspace") != "0":
+            pieces.append([])
+    return [piece for piece in pieces if piece]
+
+
+def _is_prose(atoms: list[Element]) -> bool:
+    """Whether it has fractions or large operators, which pieces of a line would set small."""
+    return any(atom.tag in ("munder", "munderover", "mtable") for atom in atoms)
+
+
+def _atoms(row: Element) -> list[Element]:
+    atoms = []
+    for child in row:
+        is_list = is_fenced(child) and sum(e.text == "," for e in child) >= _LONG_LIST
+        flat = child.tag == "mrow" and not child.attrib and (is_list or not is_fenced(child))
+        atoms += _atoms(child) if flat else [child]
+    return atoms
+
+
+@lru_cache(maxsize=2048)
+def _skeleton(skeleton: str) -> str:
+    return _children(syntax_tree(skeleton))
+
+
+def _children(node: SyntaxTreeNode) -> str:
+    blocks = node.type in ("root", "list_item", "blockquote")
+    return ("#parbreak();" if blocks else "").join(map(_node, node.children))
+
+
+def _node(node: SyntaxTreeNode) -> str:
+    match node.type:
+        case "text":
+            return _words(node.content)
+        case "softbreak":
+            return " "
+        case "hardbreak":
+            return "#linebreak();"
+        case "code_inline":
+            return f"#raw({quote(node.content)});"
+        case "fence":
+            return f"#raw(block:true,{quote(node.content.rstrip())});"
+        case "em" | "strong" | "s":
+            return f"#{_WRAPPERS[node.type]}[{_children(node)}];"
+        case "link":
+            address = str(node.attrs["href"])
+            return f"#link({quote(address)})[{_children(node)}];" if address else _children(node)
+        case "heading":
+            return f"#block(sticky:true,strong[{_children(node)}]);"
+        case "blockquote":
+            return f"#quote(block:true)[{_children(node)}];"
+        case "hr":
+            return "#line(length:100%,stroke:0.4pt);"
+        case "bullet_list":
+            return f"#list({_cells(node)});"
+        case "ordered_list":
+            return f"#enum(start:{node.attrs.get('start', 1)},{_cells(node)});"
+        case "table":
+            return _table(node)
+    return _children(node)
+
+
+def _words(text: str) -> str:
+    text = re.sub(r"(?<!-)---?(?![-a-z])", lambda dashes: "–—"[len(dashes[0]) - 2], text)
+    markup = ""
+    for piece in re.split(f"({PLACEHOLDER.pattern})", text):
+        if PLACEHOLDER.match(piece) or not piece.strip(" "):
+            markup += piece
+        else:
+            # Spaces at the ends stay markup, which Typst drops beside a displayed formula.
+            left, right = " " * piece.startswith(" "), " " * piece.endswith(" ")
+            markup += f"{left}#{quote(re.sub(' +', ' ', piece.strip(' ')))};{right}"
+    return markup
+
+
+def _cells(node: SyntaxTreeNode) -> str:
+    return "".join(f"[{_children(child)}]," for child in node.children)
+
+
+def _table(node: SyntaxTreeNode) -> str:
+    head, *body = (row for section in node.children for row in section.children)
+    sides = (str(cell.attrs.get("style", ":center")).split(":")[1] for cell in head.children)
+    rows = "".join(map(_cells, body))
+    return f"#data-table(({','.join(sides)},),({_cells(head)}),{rows});"
