@@ -1,1 +1,56 @@
-"""Argument parsing and printing."""
+"""Argument parsing and printing. Commands import their workflows late, to start quickly."""
+
+import io
+import os
+import sys
+
+import typer
+
+from quizgen.cli import correcting, weekly, writing
+from quizgen.cli.terminal import complain
+from quizgen.model.errors import QuizgenError
+
+app = typer.Typer(
+    help="Auto-graded quizzes with different numbers for every student. Start with `quizgen demo`.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for commands in (weekly.commands, writing.commands, correcting.commands):
+    app.add_typer(commands)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"quizgen {version('quizgen')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: bool = typer.Option(
+        False, "--version", help="Print the version.", is_eager=True, callback=_print_version
+    ),
+) -> None:
+    pass
+
+
+def main() -> None:
+    # Our arrays are tiny, and idle BLAS threads cost more than they could save.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="quizgen")
+    except QuizgenError as error:
+        complain(str(error))
+        sys.exit(1)
+    except OSError as error:
+        place = f"{error.filename2 or error.filename}: " if error.filename else ""
+        complain(f"{place}{error.strerror or error}. Mend that, then run the command again.")
+        sys.exit(1)

@@ -20,6 +20,8 @@ class ManualMark(Decision, frozen=True, kw_only=True):
     seen: str
     """The `Mark.seen` under it; if that changes, the part returns to review."""
     score: float | None = None
+    out_of: float | None = None
+    """What the part was worth then."""
     retyped: str | None = None
     """What the student meant, for the checker to judge in place of their text."""
     comment: str = ""
@@ -50,12 +52,16 @@ class Void(Decision, frozen=True, kw_only=True):
 
 
 class Acceptance(Decision, frozen=True, kw_only=True):
-    """A further answer for a part, on every paper where that part has the key `key`."""
+    """A further answer for a part, on every paper where that part has the same key."""
 
     slot: str
     part: str
-    key: str
-    answer: str
+    key: str | None
+    """A digest of that key; or None for a formula in the parameters, which fits every paper."""
+    answer: str | tuple[str, ...]
+    """Notation, or the ids of options."""
+    as_typed: bool = False
+    """Whether the checker cannot read it, so that only the same text matches."""
     credit: float = 1.0
     undone: bool = False
 
@@ -70,6 +76,8 @@ class Extension(Decision, frozen=True, kw_only=True):
 
     student: str
     due: datetime | None = None
+    handed_in: datetime | None = None
+    """When their work came, where its file does not say."""
 
 
 AnyDecision = ManualMark | Assignment | Withdrawal | Void | Acceptance | Excusal | Extension

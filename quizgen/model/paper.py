@@ -80,6 +80,8 @@ class Variant(Struct, frozen=True, omit_defaults=True, kw_only=True):
     question: str
     figure: Figure | None = None
     items: tuple[Item, ...]
+    retired: tuple[str, ...] = ()
+    """Labels of parts that an amendment removed. They are never used again."""
 
     @property
     def points(self) -> float:
@@ -101,6 +103,8 @@ class Paper(Struct, frozen=True, omit_defaults=True, kw_only=True):
     attempt: int = 0
     """Grows with each redraw or make-up."""
     variants: tuple[Variant, ...]
+    retired: tuple[int, ...] = ()
+    """Numbers of exercises that an amendment removed. They are never used again."""
 
     @property
     def student(self) -> str | None:

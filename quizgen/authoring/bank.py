@@ -1,0 +1,101 @@
+"""Find and load exercises: the shipped ones, and a course's own, which add and override."""
+
+import difflib
+import hashlib
+import importlib
+import inspect
+import sys
+from collections.abc import Iterable
+from dataclasses import is_dataclass
+from pathlib import Path
+from types import ModuleType
+
+from quizgen.authoring.exercise import Exercise, describe, line_in
+from quizgen.authoring.problem import Problem
+from quizgen.model.errors import QuizgenError
+from quizgen.model.shipped import PROBLEM_BANK
+
+
+def _digest(paths: Iterable[Path]) -> str:
+    sources = (path.read_bytes().replace(b"\r\n", b"\n") for path in paths)
+    return hashlib.sha256(b"\0".join(sources)).hexdigest()[:16]
+
+
+class Bank:
+    """The exercises as their files stand now. Make another to see later edits.
+
+    Both folders form one package, so `from .._shared.tables import ...` finds helpers in either.
+    A file or folder whose name starts with an underscore is a helper, not an exercise.
+    """
+
+    def __init__(self, own: Path | None = None) -> None:
+        self._own = own if own and own.is_dir() else None
+        folders = [PROBLEM_BANK] if self._own is None else [self._own, PROBLEM_BANK]
+        self.paths = {
+            f"{path.parent.name}/{path.stem}".replace("_", "-"): path
+            for folder in reversed(folders)
+            for path in folder.glob("[!_.]*/[!_.]*.py")
+        }
+        own_files = sorted(self._own.rglob("[!.]*.py")) if self._own else []
+        exercises = set(self.paths.values())
+        self._helpers = [path for path in own_files if path not in exercises]
+        # Naming the package by its content keeps Python from serving an older edit.
+        state = f"{folders}{own_files}{_digest(own_files)}"
+        self._package = "quizgen_bank_" + hashlib.sha256(state.encode()).hexdigest()[:12]
+        package = sys.modules.setdefault(self._package, ModuleType(self._package))
+        package.__path__ = [str(folder) for folder in folders]
+        importlib.invalidate_caches()
+        self._loaded: dict[str, Exercise] = {}
+
+    @property
+    def ids(self) -> list[str]:
+        return sorted(self.paths)
+
+    def __getitem__(self, exercise_id: str) -> Exercise:
+        if exercise_id not in self.paths:
+            close = difflib.get_close_matches(exercise_id, self.paths, 3) or [
+                known for known in self.ids if known.endswith("/" + exercise_id)
+            ]
+            hint = f"Did you mean {' or '.join(close)}? " if close else ""
+            raise QuizgenError(
+                f"There is no exercise '{exercise_id}'. {hint}`quizgen list` shows the bank."
+            )
+        if exercise_id not in self._loaded:
+            self._loaded[exercise_id] = self._load(exercise_id, self.paths[exercise_id])
+        return self._loaded[exercise_id]
+
+    def load_kinds(self) -> None:
+        """Run the course's `_kinds.py`, which registers its own kinds of answer."""
+        if self._own and (path := self._own / "_kinds.py").exists():
+            self._import("_kinds", path)
+
+    def _load(self, exercise_id: str, path: Path) -> Exercise:
+        module = self._import(f"{path.parent.name}.{path.stem}", path)
+        found = [
+            value
+            for value in vars(module).values()
+            if inspect.isclass(value)
+            and issubclass(value, Problem)
+            and value.__module__ == module.__name__
+        ]
+        leaves = [each for each in found if not set(each.__subclasses__()) & set(found)]
+        if len(leaves) != 1:
+            raise QuizgenError(f"{path}: define exactly one subclass of Problem in this file.")
+        exercise = Exercise(exercise_id, leaves[0], path, _digest([path, *self._helpers]))
+        if missing := sorted(exercise.problem.__abstractmethods__):
+            raise exercise.error(f"the class must define {' and '.join(missing)}.")
+        if not is_dataclass(exercise.problem):
+            raise exercise.error("put @dataclass(frozen=True) above the class.")
+        return exercise
+
+    def _import(self, name: str, path: Path) -> ModuleType:
+        # Cached bytecode misses an edit of the same length made within a second.
+        before = sys.dont_write_bytecode
+        sys.dont_write_bytecode = before or not path.is_relative_to(PROBLEM_BANK)
+        try:
+            return importlib.import_module(f"{self._package}.{name}")
+        except Exception as error:
+            line = line_in(path, error)
+            raise QuizgenError(f"{path}{f':{line}' if line else ''}: {describe(error)}") from error
+        finally:
+            sys.dont_write_bytecode = before

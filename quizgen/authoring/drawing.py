@@ -1,0 +1,121 @@
+"""Draw an exercise until the draw is fit to issue, or rebuild a recorded draw."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import combinations
+
+from quizgen.authoring.exercise import Exercise
+from quizgen.authoring.parameters import from_json
+from quizgen.authoring.problem import Part, Problem
+from quizgen.authoring.rng import Rejected, Rng
+from quizgen.model.errors import QuizgenError
+from quizgen.model.paper import Variant
+
+_MOST_DRAWS = 20_000
+_MOST_CLASHES = 200
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a quiz asks of an exercise."""
+
+    exercise: Exercise
+    case: str = ""
+    parts: tuple[str, ...] | None = None
+    """The names of the parts to set; all of them by default."""
+    points: float | None = None
+    """The total to scale those parts to."""
+    title: str | None = None
+
+
+@dataclass(frozen=True)
+class Draw:
+    request: Request
+    problem: Problem
+    parts: tuple[Part, ...]
+
+
+def draw(request: Request, rng: Rng) -> Draw:
+    """A draw that meets its own requirements, and in which each named mistake can be told apart."""
+    exercise = request.exercise
+    make: Callable[..., Problem] = exercise.problem.draw
+    case = {"case": request.case} if request.case else {}
+    clashes: Counter[tuple[str, str]] = Counter()
+    with exercise.blamed():
+        for _ in range(_MOST_DRAWS):
+            try:
+                result = _with_parts(request, make(rng, **case))
+            except Rejected:
+                continue
+            clash = next(filter(None, map(_clash, result.parts)), None)
+            if clash is None:
+                return result
+            clashes[clash] += 1
+            if clashes.total() == _MOST_CLASHES:
+                break
+    if clashes:
+        part, trouble = clashes.most_common(1)[0][0]
+        raise exercise.error(
+            f"in draw after draw {trouble}. Check the key, the mistakes and the tolerance.", part
+        )
+    raise exercise.error(f"no draw in {_MOST_DRAWS:,} met the `require` conditions. Loosen them.")
+
+
+def restore(request: Request, variant: Variant) -> Draw:
+    """Today's exercise with the parameters of a recorded variant."""
+    exercise = request.exercise
+    parameters = {name: from_json(value) for name, value in variant.parameters.items()}
+    try:
+        problem = exercise.problem(**parameters)
+    except TypeError as error:
+        raise exercise.error(
+            f"the issued papers have the parameters {', '.join(parameters) or '(none)'}, and the "
+            "exercise now has others. Put its fields back, give a new field a default, or draw "
+            "new papers with `quizgen build --redraw`."
+        ) from error
+    try:
+        with exercise.blamed():
+            return _with_parts(request, problem)
+    except Rejected:
+        raise exercise.error(
+            f"a `require` in `parts` refuses the issued parameters {variant.parameters}. "
+            "Move it to `draw`, where it affects new papers only."
+        ) from None
+
+
+def _with_parts(request: Request, problem: Problem) -> Draw:
+    parts = tuple(problem.parts())
+    names = [part.name for part in parts]
+    if not parts:
+        raise request.exercise.error("`parts` yields nothing.")
+    for index, part in enumerate(parts):
+        if part.name in names[:index]:
+            raise request.exercise.error("two parts have this name. Rename one.", part.name)
+        if not part.points > 0:
+            raise request.exercise.error("its points must be positive.", part.name)
+        if part.follow and (later := set(part.follow.bind.values()) - set(names[:index])):
+            raise request.exercise.error(
+                f"it follows through from '{min(later)}', which is not an earlier part.", part.name
+            )
+    if request.parts is not None:
+        if unknown := set(request.parts) - set(names):
+            raise QuizgenError(
+                f"{request.exercise.id} has no part '{min(unknown)}'"
+                f"{f' in the case {request.case}' if request.case else ''}. "
+                f"Its parts are {', '.join(names)}."
+            )
+        parts = tuple(part for part in parts if part.name in request.parts)
+    return Draw(request, problem, parts)
+
+
+def _clash(part: Part) -> tuple[str, str] | None:
+    """The part's name and the trouble, if a named mistake passes for the key or for another."""
+    mistakes = part.mistakes
+    for number, mistake in enumerate(mistakes, 1):
+        if part.answer.collides(mistake):
+            return part.name, f"the checker would accept its mistake number {number}"
+    for (first, one), (second, other) in combinations(enumerate(mistakes, 1), 2):
+        if part.answer.with_key(one.key).collides(other):
+            return part.name, f"its mistakes number {first} and {second} are the same answer"
+    return None

@@ -1,0 +1,139 @@
+"""Fill an exercise's texts: Markdown with LaTeX math, and Jinja between `<< >>` and `<% %>`."""
+
+import inspect
+import re
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, lru_cache
+from numbers import Real
+from typing import Any
+
+import jinja2
+from jinja2 import nodes
+
+from quizgen.authoring import numerals, placing
+from quizgen.authoring.numerals import Numeral
+
+# Jinja prints each value between these, since only the finished text shows what is in math.
+_OPEN, _CLOSE = "\x02", "\x03"
+_VALUE = re.compile(f"{_OPEN}([fmn])(.*?){_CLOSE}", re.DOTALL)
+_DOLLARS = re.compile(r"\\.|(\$\$?)")
+_JINJA = re.compile(r"<[<%#]")
+_LOSSLESS = {"frac", "coef", "power", "matrix", "join"}
+_AFTER_NUMERATOR = re.compile(r"\\[dt]?(frac|binom)\s*\{[^{}]*\}$")
+
+
+def _tagged(value: object) -> str:
+    """Tag a value as a plain numeral (n), a compound one (f) or other math (m)."""
+    if isinstance(value, str | jinja2.Undefined):
+        return str(value)
+    if isinstance(value, Real) and not isinstance(value, bool):
+        value = numerals.numeral(value)
+    tag = ("f" if value.compound else "n") if isinstance(value, Numeral) else "m"
+    return f"{_OPEN}{tag}{numerals.latex(value)}{_CLOSE}"
+
+
+def _join(values: Iterable[object], separator: str = "") -> str:
+    return separator.join(map(_tagged, values))
+
+
+def _table(header: Iterable[object], *rows: Iterable[object]) -> str:
+    """A Markdown table. A list or tuple among a row's cells is spread out."""
+
+    def cells(row: Iterable[object]) -> list[str]:
+        groups = (cell if isinstance(cell, tuple | list | range) else [cell] for cell in row)
+        printed = (_tagged(cell) for group in groups for cell in group)
+        return [re.sub(r"(?<!\\)\|", r"\\|", cell) for cell in printed]
+
+    top = cells(header)
+    lines = [top, [":-:"] * len(top), *map(cells, rows)]
+    return "\n\n" + "\n".join(f"| {' | '.join(line)} |" for line in lines) + "\n\n"
+
+
+def _each(format_one: Callable[..., Numeral]) -> Callable[..., object]:
+    """Let a filter of one number also take a tuple of them."""
+
+    def apply(value: Any, *arguments: int) -> object:
+        if isinstance(value, tuple | list):
+            return [apply(member, *arguments) for member in value]
+        return format_one(value, *arguments)
+
+    return apply
+
+
+@cache
+def environment() -> jinja2.Environment:
+    jinja = jinja2.Environment(
+        "<%", "%>", "<<", ">>", "<#", "#>", undefined=jinja2.StrictUndefined, finalize=_tagged
+    )
+    jinja.filters.update(
+        dec=_each(numerals.decimals),
+        sig=_each(numerals.significant),
+        frac=_each(numerals.fraction),
+        coef=numerals.coefficient,
+        power=numerals.power,
+        matrix=numerals.matrix,
+        join=_join,
+    )
+    jinja.globals.update(table=_table, zip=zip, min=min, max=max, sum=sum, len=len, abs=abs)
+    return jinja
+
+
+@lru_cache(maxsize=8192)
+def _compiled(source: str) -> str | tuple[jinja2.Template, frozenset[str]]:
+    """A template and the names that it uses, or the text itself if there is nothing to fill."""
+    text = inspect.cleandoc(source)
+    if not _JINJA.search(text):
+        return text
+    tree = environment().parse(text)
+    names = frozenset(node.name for node in tree.find_all(nodes.Name))
+    return environment().from_string(tree), names
+
+
+def fill(source: str, owner: object, values: Mapping[str, object] | None = None) -> str:
+    """The text, with its names taken from `values` or else from the owner's attributes."""
+    compiled = _compiled(source)
+    if isinstance(compiled, str):
+        return compiled
+    template, names = compiled
+    context = dict(values or {})
+    for name in names - context.keys():
+        if hasattr(type(owner), name) or name in vars(owner):
+            try:
+                context[name] = getattr(owner, name)
+            except Exception as error:
+                # It may stand in a branch that this draw does not take.
+                context[name] = jinja2.StrictUndefined(hint=f"'{name}' failed with {error!r}")
+    return _place(template.render(context)).strip()
+
+
+def _place(tagged: str) -> str:
+    pieces = _VALUE.split(tagged)
+    text, math, number_ends = "", False, -1
+    for index in range(0, len(pieces) - 1, 3):
+        before, tag, printed, after = pieces[index : index + 4]
+        text += before
+        math ^= sum(map(bool, _DOLLARS.findall(before))) % 2 == 1
+        if tag == "m":
+            text += printed if math else f"${printed}$"
+            continue
+        number = Numeral(printed.startswith("-"), printed.removeprefix("-"), tag == "f")
+        if math:
+            follows = len(text.rstrip()) == number_ends and not _AFTER_NUMERATOR.search(text)
+            text = placing.in_math(text, number, after, follows_number=follows)
+            number_ends = len(text) if number.body else -1
+        else:
+            text += placing.in_text(number)
+    return text + pieces[-1]
+
+
+@lru_cache(maxsize=1024)
+def always_printed(source: str) -> tuple[str, ...]:
+    """The names that the text prints whole, whichever branches it takes."""
+    found = []
+    for output in environment().parse(source).body:
+        for node in output.nodes if isinstance(output, nodes.Output) else ():
+            while isinstance(node, nodes.Filter) and node.name in _LOSSLESS and node.node:
+                node = node.node
+            if isinstance(node, nodes.Name):
+                found.append(node.name)
+    return tuple(dict.fromkeys(found))

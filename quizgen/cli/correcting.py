@@ -1,0 +1,191 @@
+"""The commands that settle doubts and correct a quiz after it was handed out."""
+
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import quizgen
+from quizgen.cli.arguments import (
+    Marker,
+    PaperCode,
+    PartName,
+    Quiz,
+    Reason,
+    StudentName,
+    Undo,
+    Yes,
+    course_of,
+)
+from quizgen.cli.summaries import say_moves
+from quizgen.cli.terminal import progress, say, short
+
+if TYPE_CHECKING:
+    from quizgen.workflows.changes import Move
+
+commands = typer.Typer()
+
+SubmissionName = Annotated[str, typer.Argument(help="The submission's id, or its file's name.")]
+
+
+def confirmed(apply: Callable[..., list["Move"]], yes: bool) -> None:
+    """Show whose marks a change moves, and make it if the user agrees."""
+    if yes:
+        say_moves(apply(dry_run=False))
+    else:
+        say_moves(apply(dry_run=True))
+        say("Apply this? [y/N]")
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            say("Nothing was changed. To apply it, answer y or add --yes.")
+            return
+        apply(dry_run=False)
+    say("Recorded.")
+
+
+def _recorded(moves: list["Move"]) -> None:
+    say_moves(moves)
+    say("Recorded.")
+
+
+@commands.command()
+def mark(
+    quiz: Quiz,
+    student: StudentName,
+    part: PartName,
+    score: Annotated[float | None, typer.Argument(help="In points.")] = None,
+    retype: Annotated[
+        str | None, typer.Option(help="What the student meant, for the checker to judge.")
+    ] = None,
+    comment: Annotated[str | None, typer.Option(help="For the student's feedback.")] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Let the checker's mark stand.")] = False,
+    paper: PaperCode = None,
+    reason: Reason = "",
+    marker: Marker = None,
+) -> None:
+    """Give a part a mark or a comment by hand."""
+    if undo == (score is not None or retype is not None or comment is not None):
+        raise typer.BadParameter("give a score, --retype or --comment; or else --undo alone")
+    course = course_of(quiz)
+    _recorded(
+        quizgen.mark(
+            *(course, quiz, student, part, score),
+            retype=retype,
+            comment=comment,
+            paper=paper,
+            reason=reason,
+            marker=marker,
+        )
+    )
+
+
+@commands.command()
+def amend(quiz: Quiz, reason: Reason = "", marker: Marker = None, yes: Yes = False) -> None:
+    """Correct the wording and keys of issued papers, keeping their numbers."""
+    course = course_of(quiz)
+    apply = partial(quizgen.amend, course, quiz, reason=reason, marker=marker, progress=progress)
+    confirmed(apply, yes)
+
+
+@commands.command()
+def void(
+    quiz: Quiz,
+    part: PartName,
+    full_credit: Annotated[
+        bool, typer.Option("--full-credit", help="Give everyone its points instead.")
+    ] = False,
+    undo: Undo = False,
+    reason: Reason = "",
+    marker: Marker = None,
+    yes: Yes = False,
+) -> None:
+    """Take a part out of everyone's total."""
+    apply = partial(quizgen.void, course_of(quiz), quiz, part, full_credit=full_credit)
+    confirmed(partial(apply, undo=undo, reason=reason, marker=marker), yes)
+
+
+@commands.command(context_settings={"ignore_unknown_options": True})
+def accept(
+    quiz: Quiz,
+    part: PartName,
+    answer: Annotated[str, typer.Argument(help="An answer, or a formula in the parameters.")],
+    student: Annotated[
+        str | None, typer.Option(help="It applies to all who share this student's key.")
+    ] = None,
+    credit: Annotated[float, typer.Option(help="The share of the points that it earns.")] = 1.0,
+    undo: Undo = False,
+    reason: Reason = "",
+    marker: Marker = None,
+    yes: Yes = False,
+) -> None:
+    """Accept a further answer for everyone it applies to."""
+    apply = partial(quizgen.accept, course_of(quiz), quiz, part, answer, student=student)
+    confirmed(partial(apply, credit=credit, undo=undo, reason=reason, marker=marker), yes)
+
+
+@commands.command()
+def assign(
+    quiz: Quiz,
+    submission: SubmissionName,
+    student: StudentName,
+    paper: PaperCode = None,
+    reason: Reason = "",
+    marker: Marker = None,
+) -> None:
+    """Say whose a submission is, and which paper it answers."""
+    course = course_of(quiz)
+    _recorded(
+        quizgen.assign(course, quiz, submission, student, paper=paper, reason=reason, marker=marker)
+    )
+
+
+@commands.command()
+def withdraw(
+    quiz: Quiz,
+    submission: SubmissionName,
+    undo: Undo = False,
+    reason: Reason = "",
+    marker: Marker = None,
+) -> None:
+    """Stop a submission from counting. It stays in the records."""
+    course = course_of(quiz)
+    _recorded(quizgen.withdraw(course, quiz, submission, undo=undo, reason=reason, marker=marker))
+
+
+@commands.command()
+def excuse(
+    quiz: Quiz, student: StudentName, undo: Undo = False, reason: Reason = "", marker: Marker = None
+) -> None:
+    """Excuse a student from a quiz."""
+    course = course_of(quiz)
+    _recorded(quizgen.excuse(course, quiz, student, undo=undo, reason=reason, marker=marker))
+
+
+@commands.command()
+def extend(
+    quiz: Quiz,
+    student: StudentName,
+    due: Annotated[
+        str | None, typer.Argument(help="Such as 2027-09-14T17:00. None waives any penalty.")
+    ] = None,
+    handed_in: Annotated[
+        str | None, typer.Option(help="When the work came, if its file does not say.")
+    ] = None,
+    reason: Reason = "",
+    marker: Marker = None,
+) -> None:
+    """Give a student a due date of their own."""
+    course = course_of(quiz)
+    _recorded(
+        quizgen.extend(
+            course, quiz, student, due, handed_in=handed_in, reason=reason, marker=marker
+        )
+    )
+
+
+@commands.command()
+def makeup(quiz: Quiz, students: Annotated[list[str], typer.Argument(help="Their ids.")]) -> None:
+    """Draw make-up papers with fresh numbers, which feed the same grade."""
+    folder = quizgen.makeup(course_of(quiz), quiz, students, progress=progress)
+    say(f"The make-up papers and their keys are in {short(folder)}. Grade them as usual.")

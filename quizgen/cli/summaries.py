@@ -1,0 +1,108 @@
+"""What the commands print about their results."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from quizgen.cli.terminal import clipped, counted, say, say_table, short
+
+if TYPE_CHECKING:
+    from quizgen.model.marks import Mark, Sheet
+    from quizgen.workflows.changes import Move
+    from quizgen.workflows.check import Checked
+    from quizgen.workflows.results import Results
+
+_MOST_ROWS = 20
+_BY_HAND = "written", "unmarked", "handwritten"
+
+
+def outcome(sheet: "Sheet") -> str:
+    if sheet.score is None:
+        return sheet.status
+    return _out_of(sheet.score, sheet.max_score) + (" so far" if sheet.status == "review" else "")
+
+
+def part_outcome(mark: "Mark | None") -> str:
+    return (
+        "none"
+        if mark is None
+        else "open"
+        if mark.score is None
+        else _out_of(mark.score, mark.points)
+    )
+
+
+def _out_of(score: float, points: float) -> str:
+    from quizgen.model.marks import format_points
+
+    return f"{format_points(score)}/{format_points(points)}"
+
+
+def say_class(sheets: Sequence["Sheet"]) -> None:
+    say_table([(each.student.id, each.student.name, outcome(each)) for each in sheets], "  ")
+
+
+def say_results(results: "Results") -> None:
+    sheets = results.sheets
+    statuses = Counter(sheet.status for sheet in sheets)
+    tally = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common())
+    say(f"{counted(len(sheets), 'student')}: {tally.replace('review', 'in review')}.")
+
+    open_marks = [(sheet.student.id, mark) for sheet in sheets for mark in sheet.marks if mark.open]
+    by_hand = Counter(mark.label for _, mark in open_marks if mark.reason in _BY_HAND)
+    _say_some("To mark by hand:", [(k, counted(n, "student")) for k, n in by_hand.items()])
+    doubts = [(s.student.id, "", doubt.message) for s in sheets for doubt in s.doubts]
+    doubts += [
+        (student, mark.label, f"'{clipped(mark.answer, 40)}': {mark.message}")
+        for student, mark in open_marks
+        if mark.reason not in _BY_HAND
+    ]
+    _say_some("To review:", doubts)
+    if open_marks or doubts:
+        say("Settle these with `quizgen desk`, `quizgen mark` or `quizgen review`.")
+    unmatched = [
+        (each.id, each.submission.source, " ".join(d.message for d in each.submission.doubts))
+        for each in results.unmatched
+    ]
+    _say_some("Unmatched, until you `quizgen assign` or `quizgen withdraw` them:", unmatched, None)
+    _say_some("Skipped:", results.skipped)
+    say(f"Grades, feedback and the class report are in {short(results.folder)}.")
+
+
+def _say_some(title: str, rows: Sequence[Sequence[str]], most: int | None = _MOST_ROWS) -> None:
+    if rows:
+        say(title, "yellow")
+        say_table(rows[:most], "  ")
+        if most and len(rows) > most:
+            say(f"  and {len(rows) - most:,} more")
+
+
+def say_moves(moves: Sequence["Move"]) -> None:
+    say(f"This moves the marks of {counted(len(moves), 'student')}." if moves else "No mark moves.")
+    say_table([_move_row(move) for move in moves], "  ")
+
+
+def _move_row(move: "Move") -> tuple[str, ...]:
+    parts = [
+        f"{part.label}: {part_outcome(old)} -> {part_outcome(new)}"
+        for old, new in move.parts
+        if (part := old or new) and move.before.marks and move.after.marks
+    ]
+    student, total = move.after.student, f"{outcome(move.before)} -> {outcome(move.after)}"
+    return student.id, student.name, total, clipped(", ".join(parts), 70)
+
+
+def say_checked(checked: "Checked") -> None:
+    from quizgen.workflows.check import CLASS_SIZE
+
+    name = f"{checked.exercise} [{checked.case}]" if checked.case else checked.exercise
+    if checked.failures:
+        say(f"FAIL  {name}", "red")
+        for failure in checked.failures:
+            say(f"      {failure}")
+        return
+    lacking = ", ".join(f"{part} ({kind})" for part, kind in checked.unaudited.items())
+    say(
+        f"ok    {name}: {counted(len(checked.audited), 'part')} audited; keys differ in "
+        f"{checked.distinct} of {CLASS_SIZE} draws{f'; no audit for {lacking}' if lacking else ''}"
+    )

@@ -1,0 +1,125 @@
+"""The commands of a usual week."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import quizgen
+from quizgen.cli.arguments import Quiz, StudentName, course_of
+from quizgen.cli.terminal import counted, progress, say, short
+
+commands = typer.Typer()
+
+
+@commands.command()
+def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("build/demo")) -> None:
+    """Build, answer and grade a sample course."""
+    from quizgen.cli.summaries import say_class, say_results
+
+    results = quizgen.demo(folder, progress=progress)
+    say(f"Made-up students sat a quiz in the sample course {short(folder)}.\n")
+    say_class(results.sheets)
+    say()
+    say_results(results)
+    say(f"Their papers and the worked keys are in {short(results.folder.parent)}.")
+    say("Start a course of your own with `quizgen init DIR`.")
+
+
+@commands.command()
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    semester: Annotated[
+        bool, typer.Option("--semester", help="Add 14 weekly quizzes, a midterm and a final.")
+    ] = False,
+    source: Annotated[
+        Path | None,
+        typer.Option("--from", help="Take over an earlier course, without its students or secret."),
+    ] = None,
+) -> None:
+    """Start a course in a new folder."""
+    quizgen.init(folder, semester=semester, source=source).close()
+    say(f"Made the course {folder}. Put your class in its roster.csv, and there run:")
+    say("  quizgen build quizzes/week01.toml")
+    if source:
+        say("The quizzes still have last year's dates.")
+
+
+@commands.command()
+def build(
+    quiz: Quiz,
+    roster: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="Use this roster, not the course's.")
+    ] = None,
+    only: Annotated[str, typer.Option(help="What to write.")] = "pdf,notebook,key",
+    redraw: Annotated[
+        bool, typer.Option("--redraw", help="Draw new papers; the old ones stay gradable.")
+    ] = False,
+    as_recorded: Annotated[
+        bool, typer.Option("--as-recorded", help="Ignore changes made since the papers were drawn.")
+    ] = False,
+    class_notebook: Annotated[
+        bool, typer.Option("--class-notebook", help="Also write one notebook for the whole class.")
+    ] = False,
+) -> None:
+    """Write each student's paper, and the keys."""
+    outputs = [word.lower().removesuffix("s") for word in only.replace(",", " ").split()]
+    if not outputs or not set(outputs) <= {"pdf", "notebook", "key"}:
+        raise typer.BadParameter("choose from pdf, notebook and key", param_hint="--only")
+    built = quizgen.build(
+        course_of(quiz),
+        quiz,
+        roster=roster or (),
+        only=outputs,
+        redraw=redraw,
+        as_recorded=as_recorded,
+        class_notebook=class_notebook,
+        progress=progress,
+    )
+    students, drawn = counted(built.students, "student"), counted(built.drawn, "new paper")
+    say(f"Built {short(built.folder)} for {students} ({drawn}).")
+    for name, purpose in _BUILT.items():
+        if (built.folder / name).exists():
+            say(f"  {name:12}{purpose}")
+    for note in built.notes:
+        say(note, "yellow")
+
+
+_BUILT = {
+    "students/": "to hand out",
+    "print.pdf": "to print, double-sided",
+    "class.ipynb": "one notebook for the whole class",
+    "makeup/": "make-up papers and their keys",
+    "keys/": "worked keys, for you alone",
+}
+
+
+@commands.command()
+def grade(
+    quiz: Quiz,
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[PATH]...", help="Files, folders or zips; none just regrades."),
+    ] = None,
+    roster: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="A further roster, such as Moodle's grading worksheet."),
+    ] = None,
+) -> None:
+    """Grade what was handed in, adding it to what was graded before."""
+    from quizgen.cli.summaries import say_results
+
+    course = course_of(quiz)
+    results = quizgen.grade(course, quiz, *paths or (), roster=roster or (), progress=progress)
+    if paths:
+        before = f", and {results.repeated:,} recorded before" if results.repeated else ""
+        say(f"Read {counted(results.added, 'new submission')}{before}.")
+    say_results(results)
+
+
+@commands.command()
+def show(quiz: Quiz, student: StudentName) -> None:
+    """Show a student's questions, answers, keys and mark history."""
+    from quizgen.cli.student_record import say_record
+
+    say_record(quizgen.show(course_of(quiz), quiz, student))

@@ -1,0 +1,107 @@
+"""The commands for choosing and writing exercises."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import quizgen
+from quizgen.cli.arguments import course_of
+from quizgen.cli.terminal import complain, counted, progress, say, say_table, short
+from quizgen.model.errors import QuizgenError
+
+commands = typer.Typer()
+
+Seed = Annotated[int, typer.Option(min=0, help="The first draw's seed.")]
+
+
+@commands.command("list")
+def list_bank(
+    words: Annotated[list[str] | None, typer.Argument(help="Words that must occur in it.")] = None,
+    topic: Annotated[str | None, typer.Option(help="Only this topic.")] = None,
+    tag: Annotated[str | None, typer.Option(help="Only exercises with this tag.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """List the exercises in the bank."""
+    found = quizgen.exercises(course_of(), " ".join(words or ()), topic=topic, tag=tag)
+    if as_json:
+        fields = "id", "title", "cases", "topic", "tags"
+        say(
+            json.dumps([{name: getattr(each, name) for name in fields} for each in found], indent=2)
+        )
+    elif found:
+        cases = (f" [{', '.join(each.cases)}]" if each.cases else "" for each in found)
+        say_table([(each.id, each.title + case) for each, case in zip(found, cases, strict=True)])
+    else:
+        say("No exercise matches.")
+
+
+@commands.command()
+def new(exercise: Annotated[str, typer.Argument(metavar="TOPIC/NAME")]) -> None:
+    """Write a working exercise into the course, for you to edit."""
+    say(f"Wrote {short(quizgen.new_exercise(course_of(), exercise))}. While you edit it:")
+    say(f"  quizgen preview {exercise} --watch\n  quizgen check {exercise}")
+
+
+@commands.command()
+def preview(
+    target: Annotated[str, typer.Argument(metavar="ID|QUIZ.toml")],
+    draws: Annotated[int, typer.Option(min=1, max=200, help="How many samples.")] = 1,
+    case: Annotated[str | None, typer.Option(help="The exercise's case.")] = None,
+    seed: Seed = 1,
+    watch: Annotated[bool, typer.Option("--watch", help="Redraw on each save.")] = False,
+) -> None:
+    """Write sample papers with their keys. Nothing is recorded."""
+    from quizgen.workflows.preview import saves
+
+    first = course_of(Path(target))
+    if watch:
+        say("Watching for saves. Stop with Ctrl-C.")
+    for course in saves(first, target) if watch else [first]:
+        try:
+            paths = quizgen.preview(
+                course, target, draws=draws, case=case, seed=seed, progress=progress
+            )
+        except QuizgenError as error:
+            if not watch:
+                raise
+            complain(str(error))
+        else:
+            for path in paths:
+                say(short(path))
+
+
+@commands.command()
+def check(
+    targets: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[ID]...", help="Exercises, topics or quiz files; by default, all."),
+    ] = None,
+    draws: Annotated[int, typer.Option(min=1, help="How many draws of each case to audit.")] = 10,
+    seed: Seed = 1,
+) -> None:
+    """Check exercises: their keys by another road, their mistakes, and their pages."""
+    from quizgen.cli.summaries import say_checked
+
+    found = quizgen.check(course_of(), targets or (), draws=draws, seed=seed, progress=progress)
+    for checked in found:
+        say_checked(checked)
+    failed = sum(bool(checked.failures) for checked in found)
+    say(f"\nChecked {counted(len(found), 'case')}, {counted(draws, 'draw')} each: {failed} failed.")
+    if failed:
+        say("See a failing draw with `quizgen preview ID --seed SEED --case CASE`.")
+        raise typer.Exit(1)
+
+
+@commands.command()
+def judge(
+    file: Annotated[str, typer.Argument(help="One JSON case a line; - for standard input.")],
+) -> None:
+    """Judge answers against keys, with no course."""
+    from quizgen.workflows.judge import judge_lines
+
+    data = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
+    for verdict in judge_lines(course_of(), data, "standard input" if file == "-" else file):
+        print(json.dumps(verdict))

@@ -1,0 +1,97 @@
+"""A course: the folder that holds its settings, roster, quizzes, exercises and records."""
+
+from functools import cached_property
+from pathlib import Path
+from types import TracebackType
+from typing import TYPE_CHECKING, Self
+
+from quizgen.course.quiz import Quiz, read_quiz
+from quizgen.course.records import Records
+from quizgen.course.settings import Settings
+from quizgen.course.toml import read_toml
+from quizgen.model.errors import QuizgenError
+
+if TYPE_CHECKING:
+    from quizgen.authoring.bank import Bank
+
+SETTINGS_FILE = "course.toml"
+RECORDS_FILE = "records.sqlite"
+
+QuizName = str | Path
+"""A quiz file's path, or its name in `quizzes/`."""
+
+
+class Course:
+    """A course folder. Listing, previewing and checking also work in any other folder."""
+
+    def __init__(self, root: str | Path = ".") -> None:
+        self.root = Path(root).absolute()
+
+    @classmethod
+    def around(cls, *places: Path) -> Self:
+        """The first course that holds one of these places, or else the current folder."""
+        for place in (place.resolve() for place in (*places, Path())):
+            for folder in (place, *place.parents):
+                if (folder / SETTINGS_FILE).is_file():
+                    return cls(folder)
+        return cls()
+
+    @cached_property
+    def settings(self) -> Settings:
+        path = self.root / SETTINGS_FILE
+        return read_toml(path, Settings) if path.is_file() else Settings()
+
+    @cached_property
+    def records(self) -> Records:
+        if not (self.root / SETTINGS_FILE).is_file():
+            raise QuizgenError(
+                f"{self.root} is not a course: it has no {SETTINGS_FILE}. Run this in your "
+                "course's folder, or make one with `quizgen init DIR`."
+            )
+        path = self.root / RECORDS_FILE
+        if not path.exists() and any(self.root.glob("build/*/students")):
+            raise QuizgenError(
+                f"{path} is missing, but papers were built here, and only it can grade them. Put "
+                "it back (backups/ may hold a copy), or delete build/ to start with new numbers."
+            )
+        return Records(path)
+
+    @property
+    def roster_files(self) -> list[Path]:
+        named = self.settings.roster
+        return [self.root / name for name in ([named] if isinstance(named, str) else named)]
+
+    @property
+    def quiz_files(self) -> list[Path]:
+        return sorted(self.root.glob("quizzes/[!.]*.toml"))
+
+    def bank(self) -> "Bank":
+        from quizgen.authoring.bank import Bank
+
+        return Bank(self.root / "problem_bank")
+
+    def quiz(self, name: QuizName) -> Quiz:
+        quizzes = self.root / "quizzes"
+        for path in (self.root / name, Path(name), quizzes / name, quizzes / f"{name}.toml"):
+            if path.is_file():
+                return read_quiz(path)
+        known = ", ".join(f"quizzes/{path.name}" for path in self.quiz_files) or "none"
+        raise QuizgenError(f"{name}: there is no such quiz file. This course has: {known}.")
+
+    def output(self, quiz: Quiz) -> Path:
+        return self.root / "build" / quiz.name
+
+    def close(self) -> None:
+        if records := vars(self).pop("records", None):
+            records.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        self.close()

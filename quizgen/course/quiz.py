@@ -1,0 +1,130 @@
+"""A quiz file: which exercises to set, and the rules for marking them."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from pathlib import Path
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct, field
+
+from quizgen.course.settings import PaperSize
+from quizgen.course.toml import read_toml
+from quizgen.model.errors import QuizgenError
+from quizgen.model.inline import InlineQuestion
+from quizgen.model.paper import Heading
+
+Share = Annotated[float, Meta(ge=0, le=1)]
+
+
+class Entry(InlineQuestion, frozen=True, kw_only=True):
+    """One `[[problem]]`: an id, a pick from several ids, or a question written in place."""
+
+    id: str | None = None
+    case: str | None = None
+    parts: Annotated[list[str], Meta(min_length=1)] | None = None
+    pick: Annotated[int, Meta(ge=1)] | None = None
+    among: list[str] = field(name="from", default_factory=list)
+
+
+class QuizFile(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
+    id: Annotated[str, Meta(min_length=1)] | None = None
+    title: str | None = None
+    date: Any = None
+    instructions: str = ""
+    paper: PaperSize | None = None
+    versions: Annotated[int, Meta(ge=1, le=26)] | None = None
+    spares: Annotated[int, Meta(ge=0, le=1000)] | None = None
+    due: Any = None
+    late_penalty: Share = 0
+    late_penalty_per_day: Share = 0
+    weight: Annotated[float, Meta(ge=0)] = 1
+    problem: list[Entry] = []
+
+
+@dataclass(frozen=True)
+class LateRule:
+    """The shares of a score that late work loses: once, and for each day begun."""
+
+    due: datetime | None = None
+    once: float = 0
+    per_day: float = 0
+
+
+@dataclass(frozen=True)
+class Quiz:
+    path: Path
+    file: QuizFile
+    late_rule: LateRule
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    @property
+    def id(self) -> str:
+        """What the records and the seeds know it by."""
+        return self.file.id or self.name
+
+    @property
+    def title(self) -> str:
+        return self.file.title or self.name
+
+    @property
+    def heading(self) -> Heading:
+        file = self.file
+        return Heading(title=self.title, date=str(file.date or ""), instructions=file.instructions)
+
+    def slots(self) -> list[tuple[str, Entry]]:
+        """Each entry under a name that adding, removing or moving the others leaves alone."""
+        seen: Counter[str] = Counter()
+        named = []
+        for entry in self.file.problem:
+            base = entry.name or entry.id or "|".join(sorted(entry.among)) or "question"
+            seen[base] += 1
+            named.append((base if seen[base] == 1 else f"{base}#{seen[base]}", entry))
+        return named
+
+
+def read_quiz(path: Path) -> Quiz:
+    file = read_toml(path, QuizFile)
+    if not file.problem:
+        raise QuizgenError(
+            f"{path}: it sets no exercise. Add a line `[[problem]]`, and under it a line such as "
+            '`id = "intro/capture-recapture"`.'
+        )
+    for number, entry in enumerate(file.problem, 1):
+        if trouble := _trouble(entry):
+            raise QuizgenError(f"{path}: problem {number}: {trouble}")
+    if file.spares and not file.versions:
+        raise QuizgenError(
+            f"{path}: `spares` are copies of shared versions, so set `versions` too."
+        )
+    due = None if file.due is None else deadline(file.due, f"{path}: due")
+    return Quiz(path, file, LateRule(due, file.late_penalty, file.late_penalty_per_day))
+
+
+def deadline(written: object, place: str) -> datetime:
+    """A moment with its time zone. A day alone means its end, and the zone defaults to ours."""
+    text = str(written).strip()
+    try:
+        if re.fullmatch(r"[\d-]+", text):
+            return datetime.combine(date.fromisoformat(text), time.max).astimezone()
+        return datetime.fromisoformat(text).astimezone()
+    except ValueError:
+        raise QuizgenError(
+            f"{place}: cannot read '{text}' as a time. Write it as 2027-09-14 17:00:00."
+        ) from None
+
+
+def _trouble(entry: Entry) -> str | None:
+    if [bool(entry.id), bool(entry.among), entry.question is not None].count(True) != 1:
+        return "give exactly one of `id`, `from` (with `pick`) or `question`."
+    if entry.pick and entry.pick > len(set(entry.among)):
+        return f"`pick = {entry.pick}` needs at least that many different ids in `from`."
+    if entry.question is None:
+        for name in InlineQuestion.__struct_fields__:
+            if name not in ("name", "title", "points") and getattr(entry, name):
+                return f"`{name}` belongs with `question`, not with an exercise from the bank."
+    return None

@@ -1,0 +1,160 @@
+"""The records: the secret, every paper issued, and every entry made since. They only grow."""
+
+import hashlib
+import zlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import msgspec
+
+from quizgen.course.database import Database
+from quizgen.model.decisions import AnyDecision
+from quizgen.model.edition import Edition, Enrolment
+from quizgen.model.layout import Layout
+from quizgen.model.paper import Paper, Series
+from quizgen.model.submission import Submission
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Kind(Generic[T]):
+    """A kind of entry: its name in the file, and the type that it is stored as."""
+
+    name: str
+    shape: Any
+
+
+EDITIONS: Kind[Edition] = Kind("edition", Edition)
+ENROLMENTS: Kind[Enrolment] = Kind("enrolment", Enrolment)
+SUBMISSIONS: Kind[Submission] = Kind("submission", Submission)
+DECISIONS: Kind[AnyDecision] = Kind("decision", AnyDecision)
+LAYOUTS: Kind[Layout] = Kind("layout", Layout)
+
+
+class Entry(NamedTuple, Generic[T]):
+    number: int
+    """Grows with each entry, of whatever kind."""
+    at: str
+    batch: int
+    """Shared by entries that were added together."""
+    value: T
+
+
+class Issue(NamedTuple):
+    """What is known of a paper without unpacking it."""
+
+    number: int
+    """Grows with each paper, and with each amendment of one."""
+    code: str
+    series: Series
+    holder: str
+    attempt: int
+    drawing: int
+    """The `Edition.drawing` that it belongs to."""
+    digest: str
+
+    @property
+    def student(self) -> str | None:
+        return self.holder if self.series in ("own", "makeup") else None
+
+
+class Papers(Mapping[str, Paper]):
+    """A quiz's papers by code, each as last amended, and unpacked only when asked for."""
+
+    _decoder = msgspec.json.Decoder(Paper)
+
+    def __init__(self, database: Database, issues: Mapping[str, Issue]) -> None:
+        self._database = database
+        self.issues = issues
+
+    def __getitem__(self, code: str) -> Paper:
+        number = self.issues[code].number
+        ((body,),) = self._database.run("SELECT body FROM papers WHERE number = ?", number)
+        return self._decoder.decode(zlib.decompress(body))
+
+    def __contains__(self, code: object) -> bool:
+        return code in self.issues
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.issues)
+
+    def __len__(self) -> int:
+        return len(self.issues)
+
+
+class Records(Database):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self._entries: dict[tuple[str, str, int], list[Entry[Any]]] = {}
+
+    @cached_property
+    def secret(self) -> bytes:
+        return bytes(self.run("SELECT secret FROM course")[0][0])
+
+    def state(self, quiz: str) -> tuple[int, ...]:
+        """Changes whenever anything that bears on this quiz's marks is recorded."""
+        last = "(SELECT max(number) FROM entries WHERE quiz = ?1 AND kind = '{}')"
+        kinds = ", ".join(last.format(kind.name) for kind in (ENROLMENTS, SUBMISSIONS, DECISIONS))
+        query = f"SELECT (SELECT max(number) FROM papers WHERE quiz = ?1), {kinds}"
+        return (self.rollbacks, *self.run(query, quiz)[0])
+
+    def add(self, quiz: str, kind: Kind[T], values: Iterable[T]) -> None:
+        with self.transaction():
+            ((batch,),) = self.run("SELECT coalesce(max(number), 0) + 1 FROM entries")
+            for value in values:
+                row = _now(), quiz, kind.name, batch, msgspec.json.encode(value).decode()
+                self.run("INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?)", *row)
+
+    def entries(self, quiz: str, kind: Kind[T]) -> Sequence[Entry[T]]:
+        """Oldest first. As entries never change, only the new ones are read."""
+        known = self._entries.setdefault((quiz, kind.name, self.rollbacks), [])
+        rows = self.run(
+            "SELECT number, at, batch, body FROM entries "
+            "WHERE quiz = ? AND kind = ? AND number > ? ORDER BY number",
+            *(quiz, kind.name, known[-1].number if known else 0),
+        )
+        if rows:
+            decode = msgspec.json.Decoder(kind.shape).decode
+            known += [Entry(number, at, batch, decode(body)) for number, at, batch, body in rows]
+        return tuple(known)
+
+    def latest(self, quiz: str, kind: Kind[T]) -> T | None:
+        entries = self.entries(quiz, kind)
+        return entries[-1].value if entries else None
+
+    def fields(self, quiz: str, kind: Kind[T], *names: str) -> set[tuple[Any, ...]]:
+        """Just these fields of the entries, without unpacking the rest."""
+        columns = ", ".join(f"json_extract(body, '$.{name}')" for name in names)
+        query = f"SELECT {columns} FROM entries WHERE quiz = ? AND kind = ?"
+        return set(self.run(query, quiz, kind.name))
+
+    def add_paper(self, paper: Paper, drawing: int) -> None:
+        """Record a new paper, or an amendment of the one with its code."""
+        row = _now(), paper.quiz, paper.code, paper.series, paper.holder, paper.attempt, drawing
+        body = msgspec.json.encode(paper)
+        content = hashlib.sha256(body).hexdigest()[:16], zlib.compress(body, 3)
+        self.run("INSERT INTO papers VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", *row, *content)
+
+    def papers(self, quiz: str) -> Papers:
+        rows = self.run(
+            "SELECT number, code, series, holder, attempt, drawing, digest FROM papers "
+            "WHERE quiz = ? ORDER BY number",
+            quiz,
+        )
+        return Papers(self, {row[1]: Issue(*row) for row in rows})
+
+    def has_code(self, code: str) -> bool:
+        return bool(self.run("SELECT 1 FROM papers WHERE code = ? LIMIT 1", code))
+
+    def other_quizzes(self, quiz: str) -> dict[str, str]:
+        """The quiz of each paper code that is not this quiz's."""
+        return dict(self.run("SELECT code, quiz FROM papers WHERE quiz != ?", quiz))
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")

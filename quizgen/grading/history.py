@@ -1,0 +1,137 @@
+"""Everything recorded about one quiz, sorted by the student it concerns."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from quizgen.course.records import Entry, Issue
+from quizgen.model.decisions import (
+    Acceptance,
+    AnyDecision,
+    Assignment,
+    Excusal,
+    Extension,
+    ManualMark,
+    Void,
+    Withdrawal,
+)
+from quizgen.model.submission import Submission
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    """A recorded submission, as the decisions about it leave it."""
+
+    id: str
+    number: int
+    at: str
+    batch: int
+    submission: Submission
+    withdrawn: bool = False
+
+
+@dataclass
+class Dossier:
+    """One student's part of the history, oldest first."""
+
+    papers: list[Issue] = field(default_factory=list)
+    attempts: list[Attempt] = field(default_factory=list)
+    marks: list[Entry[ManualMark]] = field(default_factory=list)
+    excusal: Excusal | None = None
+    extension: Extension | None = None
+    decisions: list[Entry[AnyDecision]] = field(default_factory=list)
+
+
+@dataclass
+class Rulings:
+    """The decisions that bear on everyone."""
+
+    voids: dict[tuple[str, str], Void] = field(default_factory=dict)
+    accepted: dict[tuple[str, str], list[Acceptance]] = field(default_factory=dict)
+
+
+class History:
+    def __init__(
+        self,
+        issues: Mapping[str, Issue],
+        submissions: Sequence[Entry[Submission]],
+        decisions: Sequence[Entry[AnyDecision]],
+    ) -> None:
+        self.issues = issues
+        self.shared = [issue for issue in issues.values() if issue.student is None]
+        self.rulings = Rulings()
+        self.dossiers: defaultdict[str, Dossier] = defaultdict(Dossier)
+        self.attempts = list(_attempts(submissions, decisions))
+        for issue in issues.values():
+            if issue.student:
+                self.dossiers[issue.student].papers.append(issue)
+        owners = {}
+        for attempt in self.attempts:
+            if student := attempt.submission.student:
+                self.dossiers[student].attempts.append(attempt)
+                owners[attempt.id] = student
+        for entry in decisions:
+            self._apply(entry, owners)
+
+    @property
+    def unmatched(self) -> list[Attempt]:
+        """Work that is nobody's yet, unless the same file has since been matched."""
+        matched = {_content(each) for each in self.attempts if each.submission.student}
+        return [
+            attempt
+            for attempt in self.attempts
+            if not (attempt.submission.student or attempt.withdrawn or _content(attempt) in matched)
+        ]
+
+    def _apply(self, entry: Entry[AnyDecision], owners: Mapping[str, str]) -> None:
+        decision = entry.value
+        match decision:
+            case Void():
+                self.rulings.voids[decision.slot, decision.part] = decision
+                if decision.undone:
+                    del self.rulings.voids[decision.slot, decision.part]
+                return
+            case Acceptance():
+                standing = self.rulings.accepted.setdefault((decision.slot, decision.part), [])
+                same = decision.key, decision.answer
+                standing[:] = [each for each in standing if (each.key, each.answer) != same]
+                if not decision.undone:
+                    standing.append(decision)
+                return
+            case Withdrawal():
+                if decision.submission in owners:
+                    self.dossiers[owners[decision.submission]].decisions.append(entry)
+                return
+        dossier = self.dossiers[decision.student]
+        dossier.decisions.append(entry)
+        match decision:
+            case ManualMark():
+                dossier.marks.append(Entry(entry.number, entry.at, entry.batch, decision))
+            case Excusal():
+                dossier.excusal = None if decision.undone else decision
+            case Extension():
+                dossier.extension = decision
+
+
+def _content(attempt: Attempt) -> tuple[object, ...]:
+    submission = attempt.submission
+    return submission.source, submission.responses, submission.digest, submission.pages
+
+
+def _attempts(
+    submissions: Sequence[Entry[Submission]], decisions: Sequence[Entry[AnyDecision]]
+) -> Iterable[Attempt]:
+    made = [entry.value for entry in decisions]
+    assigned = {each.submission: each for each in made if isinstance(each, Assignment)}
+    withdrawn = {each.submission: not each.undone for each in made if isinstance(each, Withdrawal)}
+    for number, at, batch, submission in submissions:
+        identity = submission.id
+        if assignment := assigned.get(identity):
+            # Saying whose a file is does not make it readable.
+            doubts = () if submission.responses else submission.doubts
+            submission = replace(
+                submission, student=assignment.student, code=assignment.code, doubts=doubts
+            )
+        yield Attempt(identity, number, at, batch, submission, withdrawn.get(identity, False))

@@ -1,0 +1,34 @@
+"""The share of a score that is lost for lateness."""
+
+import math
+from collections.abc import Iterable
+from datetime import timedelta
+
+from quizgen.course.quiz import LateRule
+from quizgen.model.decisions import Extension
+from quizgen.model.submission import Doubt, Submission
+
+_HOW_LATE = Doubt(
+    "late_by_unknown",
+    "The LMS calls this work late but does not say how late, so its penalty is unknown. "
+    "Settle it with `quizgen extend`: give --handed-in, or no date to waive the penalty.",
+)
+
+
+def late_share(
+    rule: LateRule, extension: Extension | None, submissions: Iterable[Submission]
+) -> float | Doubt:
+    due = extension.due if extension else rule.due
+    if not (rule.once or rule.per_day) or (extension and due is None):
+        return 0.0
+    shares = [0.0]
+    for submission in submissions:
+        sent = (extension and extension.handed_in) or submission.sent
+        if sent and due:
+            days = math.ceil((sent.astimezone() - due.astimezone()) / timedelta(days=1))
+            shares.append(rule.once + rule.per_day * days if days > 0 else 0.0)
+        elif submission.late:
+            if extension or rule.per_day:
+                return _HOW_LATE
+            shares.append(rule.once)
+    return min(max(shares), 1.0)

@@ -1,0 +1,194 @@
+"""The mark for each part of one paper: the checker's, then the rulings, then a person's."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping
+
+import msgspec
+from msgspec.structs import replace
+
+from quizgen.authoring.parameters import from_json, substitute
+from quizgen.checker import Answer, FollowThrough, KeyProblem, Mistake, Result, from_data
+from quizgen.course.records import Entry
+from quizgen.grading.history import Rulings
+from quizgen.model.decisions import Acceptance, ManualMark, Void
+from quizgen.model.marks import Mark
+from quizgen.model.paper import Item, Paper, Variant
+from quizgen.model.submission import Response
+
+ManualMarks = Mapping[tuple[str, str], Entry[ManualMark]]
+
+
+def mark_paper(
+    paper: Paper,
+    responses: Mapping[str, Response],
+    manual: ManualMarks,
+    rulings: Rulings,
+    *,
+    by_pen: bool,
+) -> Iterator[Mark]:
+    """`by_pen` says that nothing was handed in as a file, so a part without a mark is no blank."""
+    for variant in paper.variants:
+        earlier: dict[str, tuple[Answer, str]] = {}
+        for item in variant.items:
+            response = responses.get(item.label)
+            mark = _unjudged(variant, item, response)
+            entry = manual.get((variant.slot, item.name))
+            current = entry.value if entry and entry.value.seen == mark.seen else None
+            if current and current.retyped is not None:
+                response = Response(item.label, current.retyped)
+            if response is None and (by_pen or item.by_hand):
+                mark = replace(mark, reason="unmarked", message="It awaits a mark from a person.")
+            elif response and response.doubt:
+                mark = replace(mark, reason=response.doubt.reason, message=response.doubt.message)
+            else:
+                accepted = _applying(rulings, variant, item)
+                mark = judged(mark, item, response.text if response else "", earlier, accepted)
+            if entry:
+                mark = _with_manual(mark, entry)
+            yield _with_void(mark, rulings.voids.get((variant.slot, item.name)))
+
+
+def key_of(item: Item) -> str:
+    """The same for two papers exactly when this part has the same key on both."""
+    if item.options:
+        return _digest(item.answer["key"], sorted(option.text for option in item.options))
+    return _digest(item.answer["kind"], item.answer["key"], item.answer.get("vars"))
+
+
+def with_parameters(formula: str, variant: Variant, item: Item) -> str:
+    """The formula with this paper's numbers in it, except for names that the part keeps."""
+    values = {name: from_json(value) for name, value in variant.parameters.items()}
+    kept = item.answer.get("vars") or ()
+    return substitute(formula, {name: values[name] for name in values.keys() - kept})
+
+
+def _applying(rulings: Rulings, variant: Variant, item: Item) -> Iterator[Acceptance]:
+    for further in rulings.accepted.get((variant.slot, item.name), ()):
+        if further.key is None and isinstance(further.answer, str):
+            yield replace(further, answer=with_parameters(further.answer, variant, item))
+        elif further.key == key_of(item):
+            yield further
+
+
+def _digest(*values: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(values)).hexdigest()[:12]
+
+
+def _unjudged(variant: Variant, item: Item, response: Response | None) -> Mark:
+    response = response or Response(item.label, "")
+    words = " ".join(response.text.split())
+    # A doubt may hide the real answer, and a proof may rest on the paper's own numbers.
+    apart = response.doubt, variant.parameters if item.by_hand or item.follow else None
+    return Mark(
+        slot=variant.slot,
+        part=item.name,
+        label=item.label,
+        points=item.points,
+        score=None,
+        answer=response.text,
+        verdict="undecided",
+        reason="",
+        image=response.image,
+        page=response.page,
+        seen=_digest(words, response.image) if words or response.image else "",
+        group=_digest(variant.slot, item.name, item.answer, words, response.image, apart),
+    )
+
+
+def judged(
+    mark: Mark,
+    item: Item,
+    text: str,
+    earlier: dict[str, tuple[Answer, str]],
+    accepted: Iterable[Acceptance],
+) -> Mark:
+    """The checker's mark. The answer joins `earlier`, for later parts to follow through from."""
+    try:
+        answer = from_data(item.answer)
+    except KeyProblem as error:
+        return replace(mark, reason="unusable_key", message=f"Its key cannot be used: {error}")
+    result = answer.check(text, [Mistake.from_data(each) for each in item.mistakes])
+    credit = result.credit
+    if result.verdict != "correct" and result.reason != "blank":
+        if item.follow:
+            followed = FollowThrough.from_data(item.follow).check(answer, text, earlier)
+            if followed and followed.credit > credit:
+                result, credit = followed, followed.credit
+        for further in accepted:
+            if further.credit > credit and _is(answer, further, text):
+                result, credit = _accepted(result), further.credit
+    earlier[item.name] = answer, text
+    doubtful = result.verdict in ("invalid", "undecided") or result.reason == "rounded"
+    return replace(
+        mark,
+        score=None if doubtful and result.reason != "blank" else credit * item.points,
+        verdict=result.verdict,
+        reason=result.reason,
+        message=result.message,
+        advice=result.mistake.feedback if result.mistake else "",
+        mistake=_name(result.mistake),
+        read_as=result.read_as,
+        read_latex=result.read_latex,
+    )
+
+
+def _is(answer: Answer, further: Acceptance, text: str) -> bool:
+    if further.as_typed:
+        return text.split() == str(further.answer).split()
+    try:
+        return answer.with_key(further.answer).check(text).verdict == "correct"
+    except KeyProblem:
+        # A formula may have no value with this paper's numbers.
+        return False
+
+
+def _accepted(result: Result) -> Result:
+    return Result(
+        verdict="correct",
+        reason="accepted",
+        message="Your instructor accepts this answer too.",
+        read_as=result.read_as,
+        read_latex=result.read_latex,
+    )
+
+
+def _name(mistake: Mistake | None) -> str:
+    return (mistake.name or mistake.feedback) if mistake else ""
+
+
+def _with_manual(mark: Mark, entry: Entry[ManualMark]) -> Mark:
+    manual = entry.value
+    mark = replace(mark, manual=entry.number)
+    if manual.seen != mark.seen:
+        if manual.score is None and manual.retyped is None:
+            return mark
+        return replace(
+            mark,
+            score=None,
+            reason="answer_changed",
+            message="The answer has changed since a person marked it.",
+        )
+    mark = replace(mark, comment=manual.comment, retyped=manual.retyped, rubric=manual.rubric)
+    if manual.score is None:
+        return mark
+    # An amendment may have changed what the part is worth.
+    score = manual.score * mark.points / (manual.out_of or mark.points)
+    if mark.score == score:
+        return mark
+    return replace(
+        mark,
+        score=score,
+        verdict="correct" if score >= mark.points else "incorrect",
+        reason="manual",
+        message="Marked by a person.",
+        advice="",
+    )
+
+
+def _with_void(mark: Mark, void: Void | None) -> Mark:
+    if void is None:
+        return mark
+    points = mark.points if void.full_credit else 0.0
+    outcome = "everyone has its points" if void.full_credit else "it does not count"
+    message = f"This part was voided: {outcome}."
+    return replace(mark, points=points, score=points, reason="void", message=message, advice="")

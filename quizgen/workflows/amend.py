@@ -1,0 +1,79 @@
+"""Correct the wording and keys of issued papers, keeping their numbers and codes."""
+
+from msgspec import json
+from msgspec.structs import replace
+
+from quizgen.course.folder import Course, QuizName
+from quizgen.course.plan import plan_of, sources_of
+from quizgen.course.records import EDITIONS
+from quizgen.model.errors import QuizgenError
+from quizgen.model.paper import Paper
+from quizgen.model.progress import Progress, silent
+from quizgen.workflows.changes import Move, change, marker_name
+from quizgen.workflows.dealing import proofread_paper
+from quizgen.workflows.issued import IssuedQuiz, issued
+from quizgen.workflows.printing import OUTPUTS, print_papers
+
+_FILES = {"pdf": "students/*.pdf", "notebook": "students/*.ipynb", "key": "keys/*"}
+
+
+def amend(
+    course: Course,
+    quiz: QuizName,
+    *,
+    reason: str = "",
+    marker: str | None = None,
+    dry_run: bool = False,
+    progress: Progress = silent,
+) -> list[Move]:
+    """Bring the issued papers into line with the quiz file and its exercises, and regrade."""
+    state, records = issued(course, quiz), course.records
+    plan = plan_of(state.quiz, course.bank())
+    if (state.quiz.file.versions or 0) != state.edition.versions:
+        raise QuizgenError(
+            f"{state.quiz.path}: an amendment cannot change `versions`. Put it back, or draw new "
+            "papers with `quizgen build --redraw`."
+        )
+
+    def record(state: IssuedQuiz) -> None:
+        look, shared = state.look, _unchanged_by_redraws(state)
+        for issue in progress(list(state.history.issues.values()), "Amending"):
+            paper = state.papers[issue.code]
+            if issue.drawing == state.edition.drawing:
+                amended = plan.amended(paper, records.secret)
+            else:
+                amended = plan.corrected(
+                    paper, records.secret, shared[issue.drawing] & {*plan.exercises}
+                )
+            if _content(amended) != _content(paper):
+                records.add_paper(proofread_paper(amended, plan, look), issue.drawing)
+        edition = replace(
+            state.edition, heading=state.quiz.heading, sources=sources_of(state.quiz, plan)
+        )
+        if edition != state.edition:
+            signed = replace(edition, marker=marker_name(marker), reason=reason)
+            records.add(state.quiz.id, EDITIONS, [signed])
+
+    moves = change(state, record, dry_run=dry_run, backup="amend", progress=progress)
+    built = [output for output in OUTPUTS if any(state.folder.glob(_FILES[output]))]
+    if built and not dry_run:
+        print_papers(state, built, progress)
+    return moves
+
+
+def _unchanged_by_redraws(state: IssuedQuiz) -> dict[int, set[str]]:
+    """For each drawing, the exercises that were still the same when the latest was made.
+
+    Only for those does a correction of today's exercise also fit the older papers.
+    """
+    editions = [entry.value for entry in state.course.records.entries(state.quiz.id, EDITIONS)]
+    redrawn = next(each for each in editions if each.drawing == state.edition.drawing)
+    return {
+        each.drawing: {name for name, _ in each.sources.items() & redrawn.sources.items()}
+        for each in editions
+    }
+
+
+def _content(paper: Paper) -> bytes:
+    """As stored, where a tuple and a list are alike."""
+    return json.encode(paper)

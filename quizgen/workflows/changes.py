@@ -1,0 +1,83 @@
+"""Make a change to the records in one step, and report whose marks it moves."""
+
+import getpass
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from quizgen.course.records import DECISIONS
+from quizgen.model.decisions import AnyDecision
+from quizgen.model.marks import Mark, Sheet
+from quizgen.model.progress import Progress, silent
+from quizgen.workflows.issued import IssuedQuiz, issued
+from quizgen.workflows.results import write_results
+
+
+@dataclass(frozen=True)
+class Move:
+    """One student's sheet before and after a change."""
+
+    before: Sheet
+    after: Sheet
+
+    @property
+    def parts(self) -> list[tuple[Mark | None, Mark | None]]:
+        """The marks that differ, before and after. A part may be missing on either side."""
+        old, new = ({m.label: m for m in sheet.marks} for sheet in (self.before, self.after))
+        pairs = ((old.get(label), new.get(label)) for label in old | new)
+        return [
+            (a, b) for a, b in pairs if (a and (a.score, a.points)) != (b and (b.score, b.points))
+        ]
+
+
+class _Rehearsed(Exception):
+    """Rolls a dry run back."""
+
+
+def change(
+    state: IssuedQuiz,
+    record: Callable[[IssuedQuiz], object],
+    *,
+    dry_run: bool = False,
+    backup: str = "",
+    progress: Progress = silent,
+) -> list[Move]:
+    """Call `record` in a transaction, then bring `grades/` up to date."""
+    course, quiz = state.course, state.quiz
+    with suppress(_Rehearsed), course.records.transaction():
+        if backup and not dry_run:
+            course.records.back_up(backup)
+        state = issued(course, quiz)
+        before = {sheet.student.id: sheet for sheet in state.sheets(progress)}
+        state.remember_class()
+        record(state)
+        after = issued(course, quiz).sheets(progress)
+        if dry_run:
+            raise _Rehearsed
+    if not dry_run and any(sheet.status != "missing" for sheet in (*before.values(), *after)):
+        write_results(state, progress)
+    moves = (
+        Move(before.get(s.student.id) or Sheet(student=s.student, status="missing"), s)
+        for s in after
+    )
+    return [move for move in moves if _outcome(move.before) != _outcome(move.after) or move.parts]
+
+
+def decide(
+    state: IssuedQuiz, decisions: Iterable[AnyDecision], *, dry_run: bool = False, backup: str = ""
+) -> list[Move]:
+    def record(state: IssuedQuiz) -> None:
+        state.course.records.add(state.quiz.id, DECISIONS, decisions)
+
+    return change(state, record, dry_run=dry_run, backup=backup)
+
+
+def marker_name(given: str | None) -> str:
+    """Who is deciding: by default, whoever is logged in."""
+    with suppress(OSError, KeyError):
+        return given or getpass.getuser()
+    return "unknown"
+
+
+def _outcome(sheet: Sheet) -> tuple[object, ...]:
+    return sheet.status, sheet.score, sheet.score is not None and sheet.max_score

@@ -1,0 +1,88 @@
+"""A sample course that is built, answered by made-up students, and graded."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from quizgen.checker import from_data
+from quizgen.course.files import write_file
+from quizgen.course.folder import SETTINGS_FILE, Course
+from quizgen.model.errors import QuizgenError
+from quizgen.model.paper import Item, Paper
+from quizgen.model.progress import Progress, silent
+from quizgen.workflows.build import build
+from quizgen.workflows.grade import grade
+from quizgen.workflows.issued import issued
+from quizgen.workflows.marking import mark
+from quizgen.workflows.results import Results, write_results
+from quizgen.workflows.starting import init
+
+_QUIZ = "week01"
+_HANDED_IN = "demo-submissions"
+_PROOF = "The ratio of successive likelihoods falls through 1 once, so L rises and then falls."
+
+
+def _right(item: Item, place: int) -> str:
+    return _PROOF if item.by_hand else item.key
+
+
+def _equivalent(item: Item, place: int) -> str:
+    if item.key.replace(" ", "") == "(min(X),max(X))":
+        return "(max(X) - min(X), (max(X) + min(X))/2)"
+    if item.options or item.by_hand:
+        return _right(item, place).lower()
+    return f"${from_data(item.answer).check(item.key).read_latex}$"
+
+
+def _mistaken(item: Item, place: int) -> str:
+    if not item.mistakes:
+        return "" if item.by_hand else item.key
+    return from_data(item.answer).typed(item.mistakes[0]["key"])
+
+
+def _hurried(item: Item, place: int) -> str:
+    return "" if place % 2 or item.by_hand else item.key
+
+
+def _careless(item: Item, place: int) -> str:
+    return f"({item.key}" if item.kind == "expression" else _right(item, place)
+
+
+def _mixed(item: Item, place: int) -> str:
+    return (_equivalent, _right, _mistaken)[place % 3](item, place)
+
+
+# The students past these hand in nothing.
+_HABITS = _right, _equivalent, _mistaken, _hurried, _careless, _mixed, _right
+
+
+def demo(folder: str | Path = "build/demo", *, progress: Progress = silent) -> Results:
+    """Run a whole week in a new course. Running it again in the same folder changes nothing."""
+    root = Path(folder)
+    handed_in = root / _HANDED_IN
+    if not handed_in.is_dir() and root.exists() and any(root.iterdir()):
+        raise QuizgenError(f"{root} holds other files. Name a new folder for the demo.")
+    handed_in.mkdir(parents=True, exist_ok=True)
+    with Course(root) if (root / SETTINGS_FILE).exists() else init(root) as course:
+        built = build(course, _QUIZ, progress=progress)
+        state = issued(course, _QUIZ)
+        for student, habit in zip(state.enrolled, _HABITS, strict=False):
+            name = f"{student.id}.ipynb"
+            blank = (built.folder / "students" / name).read_text(encoding="utf-8")
+            write_file(handed_in / name, _answered(blank, state.paper_of(student), habit))
+        results = grade(course, _QUIZ, handed_in, progress=progress)
+        for sheet in results.sheets[:2]:
+            for proof in (each for each in sheet.marks if each.open and each.reason == "written"):
+                mark(course, _QUIZ, sheet.student.id, proof.label, proof.points, marker="demo")
+        return write_results(issued(course, _QUIZ))
+
+
+def _answered(blank: str, paper: Paper, habit: Callable[[Item, int], str]) -> str:
+    import nbformat
+
+    answers = {item.label: habit(item, place) for place, (_, item) in enumerate(paper.items())}
+    notebook = nbformat.reads(blank, as_version=4)  # type: ignore[no-untyped-call]
+    for cell in notebook.cells:
+        if label := re.match(r"Answer (\w+):", cell.source):
+            cell.source = f"{label[0]} {answers[label[1]]}"
+    return str(nbformat.writes(notebook))  # type: ignore[no-untyped-call]

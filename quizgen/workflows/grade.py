@@ -1,0 +1,49 @@
+"""Grade a quiz: record what was handed in, then write the results from the records."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from quizgen.course.folder import Course, QuizName
+from quizgen.course.records import ENROLMENTS, SUBMISSIONS
+from quizgen.model.progress import Progress, silent
+from quizgen.model.submission import Submission
+from quizgen.workflows.issued import enrol, issued
+from quizgen.workflows.results import Results, write_results
+
+
+def grade(
+    course: Course,
+    quiz: QuizName,
+    *paths: str | Path,
+    roster: Sequence[str | Path] = (),
+    progress: Progress = silent,
+) -> Results:
+    """Add these files, folders and zips to what was graded before.
+
+    `roster` names further files that give the students other identities, such as a Moodle
+    worksheet.
+    """
+    from quizgen.submissions import Roll, read_submissions
+
+    state, records = issued(course, quiz), course.records
+    quiz_id = state.quiz.id
+    if roster:
+        recorded = records.latest(quiz_id, ENROLMENTS)
+        own = recorded.files if recorded and recorded.files else course.roster_files
+        enrol(course, state.quiz, list(dict.fromkeys(Path(f).resolve() for f in (*own, *roster))))
+        state = issued(course, state.quiz)
+
+    roll = Roll(
+        quiz_id, list(state.everyone.values()), state.papers, records.other_quizzes(quiz_id)
+    )
+    found = list(read_submissions([Path(path) for path in paths], roll, progress))
+    read = {each.id: each for each in found if isinstance(each, Submission)}
+    with records.transaction():
+        known = {attempt.id for attempt in issued(course, state.quiz).history.attempts}
+        new = [submission for identity, submission in read.items() if identity not in known]
+        state.remember_class()
+        records.add(quiz_id, SUBMISSIONS, new)
+    skipped = tuple((each.source, each.why) for each in found if not isinstance(each, Submission))
+    results = write_results(state, progress)
+    return replace(results, added=len(new), repeated=len(read) - len(new), skipped=skipped)

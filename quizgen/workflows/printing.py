@@ -1,0 +1,146 @@
+"""Write a quiz's papers and keys from the records."""
+
+from collections.abc import Collection, Iterable, Sequence
+from itertools import cycle, islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from quizgen.course.files import file_stem, write_file
+from quizgen.course.records import LAYOUTS
+from quizgen.course.tables import table_bytes
+from quizgen.model.layout import Layout
+from quizgen.model.paper import Paper, Series
+from quizgen.model.progress import Progress
+from quizgen.model.student import Student
+from quizgen.workflows.issued import IssuedQuiz
+
+if TYPE_CHECKING:
+    from quizgen.render.publish import Handout
+
+OUTPUTS = ("pdf", "notebook", "key")
+MAKEUP_FOLDER = "makeup"
+CLASS_NOTEBOOK = "class.ipynb"
+
+
+def print_papers(state: IssuedQuiz, only: Collection[str], progress: Progress) -> list[str]:
+    """Returns notes for the instructor."""
+    with state.writing() as state:
+        if state.edition.versions:
+            notes = _print_versions(state, only, progress)
+        else:
+            notes = _print_named(state, "own", state.folder, only, progress)
+        if state.current("makeup"):
+            notes += _print_named(state, "makeup", state.folder / MAKEUP_FOLDER, only, progress)
+        if state.current("pool"):
+            notes += _print_pool(state, only, progress)
+    return notes
+
+
+def print_makeups(state: IssuedQuiz, progress: Progress) -> None:
+    with state.writing() as state:
+        _print_named(state, "makeup", state.folder / MAKEUP_FOLDER, OUTPUTS, progress)
+
+
+def _in_print_order(students: Iterable[Student]) -> list[Student]:
+    return sorted(students, key=lambda student: student.order)
+
+
+def _print_named(
+    state: IssuedQuiz, series: Series, folder: Path, only: Collection[str], progress: Progress
+) -> list[str]:
+    from quizgen.render.publish import Handout
+
+    issues = state.current(series)
+    students = [student for student in _in_print_order(state.enrolled) if student.id in issues]
+    handouts = [Handout(state.papers[issues[s.id].code], s, file_stem(s.id)) for s in students]
+    if "key" in only:
+        _write_keys(
+            state, folder, [(s, each.paper) for s, each in zip(students, handouts, strict=True)]
+        )
+    return _publish(state, folder, handouts, [each.stem for each in handouts], only, progress)
+
+
+def _print_versions(state: IssuedQuiz, only: Collection[str], progress: Progress) -> list[str]:
+    handouts = _unnamed(state, "version")
+    spares = len(handouts) if state.quiz.file.spares is None else state.quiz.file.spares
+    stack = list(islice(cycle(handouts), len(state.enrolled) + spares))
+    if "key" in only:
+        dealt = zip(_in_print_order(state.enrolled), (each.paper for each in stack), strict=False)
+        _write_keys(state, state.folder, list(dealt))
+    return _publish(state, state.folder, handouts, [each.stem for each in stack], only, progress)
+
+
+def _print_pool(state: IssuedQuiz, only: Collection[str], progress: Progress) -> list[str]:
+    from quizgen.render.notebook import class_notebook_text
+
+    handouts = _unnamed(state, "pool")
+    if "notebook" in only:
+        text = class_notebook_text(state.look, state.heading, [each.paper for each in handouts])
+        write_file(state.folder / CLASS_NOTEBOOK, text)
+    return _publish(state, state.folder / "pool", handouts, [], {"key"} & {*only}, progress)
+
+
+def _unnamed(state: IssuedQuiz, series: Series) -> list["Handout"]:
+    from quizgen.render.publish import Handout
+
+    issues = state.current(series).values()
+    return [Handout(state.papers[each.code], None, f"{series}-{each.holder}") for each in issues]
+
+
+def _publish(
+    state: IssuedQuiz,
+    folder: Path,
+    handouts: Sequence["Handout"],
+    stack: Sequence[str],
+    only: Collection[str],
+    progress: Progress,
+) -> list[str]:
+    from quizgen.render.publish import publish
+
+    records, quiz = state.course.records, state.quiz.id
+
+    recorded = records.fields(quiz, LAYOUTS, "code", "edition")
+
+    def record(layout: Layout) -> None:
+        if (layout.code, layout.edition) not in recorded:
+            records.add(quiz, LAYOUTS, [layout])
+
+    return publish(
+        folder,
+        state.look,
+        state.heading,
+        handouts,
+        stack=stack,
+        only=only,
+        progress=progress,
+        on_layout=record,
+    )
+
+
+def _write_keys(state: IssuedQuiz, folder: Path, dealt: Sequence[tuple[Student, Paper]]) -> None:
+    # Where a student may hold several papers, the table is a submission only with their codes.
+    dossiers, shared = state.history.dossiers, state.history.shared
+    coded = any(len(dossiers[student.id].papers) + len(shared) > 1 for student, _ in dealt)
+    rows = [["student_id", "part", "answer", "paper"]]
+    lines = bytearray()
+    for student, paper in dealt:
+        items = (item for _, item in paper.items() if not item.by_hand)
+        rows += ([student.id, item.label, item.key, paper.code] for item in items)
+        for variant in paper.variants:
+            parts = [
+                {"label": item.label, "name": item.name, "kind": item.kind, "key": item.key}
+                for item in variant.items
+            ]
+            line = {
+                "student_id": student.id,
+                "paper": paper.code,
+                "problem": variant.problem,
+                "case": variant.case,
+                "parameters": variant.parameters,
+                "parts": parts,
+            }
+            lines += msgspec.json.encode(line) + b"\n"
+    write_file(folder / "keys/answers.csv", table_bytes([r if coded else r[:3] for r in rows]))
+    write_file(folder / "keys/variants.jsonl", bytes(lines))

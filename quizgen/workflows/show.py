@@ -1,0 +1,35 @@
+"""Everything on record about one student's quiz."""
+
+from dataclasses import dataclass
+
+from quizgen.course.folder import Course, QuizName
+from quizgen.course.records import DECISIONS, Entry
+from quizgen.grading.history import Attempt
+from quizgen.model.decisions import Acceptance, AnyDecision, Void
+from quizgen.model.marks import Sheet
+from quizgen.model.paper import Paper
+from quizgen.workflows.issued import issued
+
+
+@dataclass(frozen=True)
+class StudentRecord:
+    sheet: Sheet
+    paper: Paper | None
+    attempts: tuple[Attempt, ...]
+    decisions: tuple[Entry[AnyDecision], ...]
+    """Those about the student and those about everyone, oldest first."""
+
+
+def show(course: Course, quiz: QuizName, student: str) -> StudentRecord:
+    """One student's paper, answers, marks and history."""
+    state = issued(course, quiz)
+    who = state.directory.require(student)
+    sheet, dossier = state.sheet(who), state.history.dossiers[who.id]
+    theirs = {entry.number for entry in dossier.decisions}
+    decisions = tuple(
+        entry
+        for entry in course.records.entries(state.quiz.id, DECISIONS)
+        if entry.number in theirs or isinstance(entry.value, Void | Acceptance)
+    )
+    paper = state.papers[sheet.code] if sheet.code else None
+    return StudentRecord(sheet, paper, tuple(dossier.attempts), decisions)
