@@ -22,6 +22,8 @@ class Look:
     """The course's folder of templates, which override the shipped ones by name."""
     fonts: Path | None = None
     """The course's folder of fonts."""
+    id_digits: int = 9
+    """The columns of the id grid on unnamed papers; 0 for no grid."""
 
     def template(self, name: str) -> Template:
         """A template. HTML ones use Jinja's own delimiters, the rest `<< >>` and `<% %>`."""

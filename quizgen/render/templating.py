@@ -13,6 +13,7 @@ from quizgen.course.files import decode
 from quizgen.model.errors import QuizgenError
 from quizgen.model.marks import format_points
 from quizgen.model.shipped import TEMPLATES
+from quizgen.render.literal import literal
 
 # Braces and `#` mean too much in LaTeX and Typst to serve as delimiters there.
 _ANGLES: dict[str, Any] = {
@@ -60,15 +61,17 @@ class _Template(jinja2.Template):
 
 def load_template(folder: Path | None, name: str) -> jinja2.Template:
     with _blaming(folder):
-        return _environment(folder, name.endswith((".html", ".css"))).get_template(name)
+        return _environment(folder, Path(name).suffix).get_template(name)
 
 
 @cache
-def _environment(folder: Path | None, html: bool) -> jinja2.Environment:
+def _environment(folder: Path | None, suffix: str) -> jinja2.Environment:
+    html = suffix in (".html", ".css")
     environment = jinja2.Environment(
         loader=Loader(folder),
         undefined=jinja2.StrictUndefined,
         autoescape=html,
+        finalize=literal if suffix == ".typ" else None,
         trim_blocks=True,
         lstrip_blocks=True,
         **({} if html else _ANGLES),

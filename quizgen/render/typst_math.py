@@ -6,6 +6,7 @@ reads names, and spaces the atoms by their classes as TeX does.
 
 import re
 from collections.abc import Callable, Iterable
+from itertools import chain
 from xml.etree.ElementTree import Element
 
 from quizgen.render.literal import quote
@@ -17,8 +18,12 @@ FENCES = frozenset(_OPENING + _CLOSING + "|‖/\\↑↓" + _NO_FENCE)
 _MOVABLE_LIMITS = frozenset("∑∏∐⋃⋂⋁⋀⨁⨂⨀⨄⨆")
 _ACCENTS = dict(zip("ˆ¯~˜ˇ¨˘´`˚˙→←↔", "̂̄̃̃̌̈̆́̀̊̇⃗⃖⃡", strict=True))
 _SPANNERS = {
-    **{"⏞": "overbrace", "⎴": "overbracket", "⏜": "overparen"},
-    **{"⏟": "underbrace", "⎵": "underbracket", "⏝": "underparen"},
+    "⏞": "overbrace",
+    "⎴": "overbracket",
+    "⏜": "overparen",
+    "⏟": "underbrace",
+    "⎵": "underbracket",
+    "⏝": "underparen",
 }
 _LINE = "\u0332"
 _TEXT_STYLES = {"b": "bold", "i": "italic", "em": "italic", "code": "mono", "span": "sans"}
@@ -154,7 +159,7 @@ def _scripts(*places: str) -> Callable[[Element], str]:
     def attach(element: Element) -> str:
         base, *scripts = element
         code = _one(base)
-        if base.tag == "mo" and base.text not in FENCES or base.tag in ("munder", "mover"):
+        if (base.tag == "mo" and base.text not in FENCES) or base.tag in ("munder", "mover"):
             code = f"scripts({code})"
         return _attach(code, places, scripts)
 
@@ -225,7 +230,7 @@ def _table(element: Element) -> str:
     if first.get("text-align") == "right" and first.get("padding-right") == "0":
         # `aligned`: each pair of columns meets at an alignment point.
         cells = [
-            [typst_math(row[i]) + "&" + typst_math(sum(map(list, row[i + 1 : i + 2]), []))
+            [typst_math(row[i]) + "&" + typst_math(chain(*row[i + 1 : i + 2]))
              for i in range(0, len(row), 2)]
             for row in rows
         ]  # fmt: skip

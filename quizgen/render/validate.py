@@ -1,0 +1,79 @@
+"""Checking that a draw can be printed, before it is recorded for good."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from quizgen.model.errors import QuizgenError
+from quizgen.model.figure import Figure
+from quizgen.model.paper import Item, Variant
+from quizgen.render.look import Look
+from quizgen.render.markdown import split_math
+from quizgen.render.typeset import unprintable
+from quizgen.render.typst_text import typst_content
+
+_CODE = re.compile(r"(```+|~~~+|`+).*?\1", re.DOTALL)
+_LEFTOVER = re.compile(r"\\[^A-Za-z(\[]|(\\[A-Za-z]{2,}|\\\((?!.*\\\))|\$(?!\.?\d))", re.DOTALL)
+
+
+def validate(look: Look, variant: Variant) -> None:
+    """Raise QuizgenError, naming the exercise and the part, if a text cannot be typeset."""
+    for place, text in _texts(variant):
+        try:
+            check_text(look, text)
+        except QuizgenError as error:
+            raise QuizgenError(f"Exercise {variant.problem}, {place}: {error}") from None
+
+
+@lru_cache(maxsize=2048)
+def check_text(look: Look, text: str) -> None:
+    """Raise QuizgenError if the Markdown cannot be typeset as its author meant it."""
+    _check_prose(split_math(text).skeleton)
+    if lacking := unprintable(look, typst_content(look, text)):
+        points = ", ".join(f"U+{ord(character):04X}" for character in sorted(lacking))
+        raise QuizgenError(f"no font has {points}. Put one that does in the course's fonts/.")
+
+
+@lru_cache(maxsize=2048)
+def _check_prose(skeleton: str) -> None:
+    prose = _CODE.sub("", skeleton)
+    if control := re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f]", prose):
+        raise QuizgenError(
+            f'it holds the control character {control[0]!r}. Use a raw string, r"...".'
+        )
+    for match in _LEFTOVER.finditer(prose):
+        if not match[1]:
+            continue
+        near = re.sub("[\ue000\ue001]", "$…$", prose[max(0, match.start() - 20) : match.end() + 20])
+        if match[1] in ("$", r"\("):
+            raise QuizgenError(rf"a {match[1]} is never closed near “{near}”. Money is \$.")
+        raise QuizgenError(
+            f"{match[1]} stands outside math near “{near}”. Put it between $ signs, or use Markdown."
+        )
+
+
+def _texts(variant: Variant) -> Iterator[tuple[str, str]]:
+    yield "title", variant.title
+    yield "question", variant.question
+    for text in _figure_texts(variant.figure):
+        yield "figure", text
+    for item in variant.items:
+        for field, text in _item_texts(item):
+            yield f"part {item.name}, {field}", text
+
+
+def _item_texts(item: Item) -> Iterator[tuple[str, str]]:
+    yield "prompt", item.prompt
+    yield "instructions", item.instructions
+    yield "key", item.key_shown
+    yield "solution", item.solution
+    yield from ((f"option {option.id}", option.text) for option in item.options)
+    yield from (("a mistake's feedback", mistake.get("feedback", "")) for mistake in item.mistakes)
+    yield from (("rubric", step.text) for step in item.rubric)
+    yield from (("figure", text) for text in _figure_texts(item.figure))
+
+
+def _figure_texts(figure: Figure | None) -> list[str]:
+    if figure is None:
+        return []
+    return [figure.caption, figure.x_label, figure.y_label, *(s.label for s in figure.series)]

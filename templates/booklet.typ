@@ -1,0 +1,48 @@
+<# Practice exercises, with their solutions at the back. #>
+<% include "style.typ" %>
+
+<% set banner = "Practice" %>
+<% set holder = "" %>
+<% include "header.typ" %>
+
+#masthead(<< heading.title >>, (<< heading.course >>, << heading.date >>))
+#<< md(heading.instructions) >>
+#let division(name) = block(sticky: true, above: 2em, text(size: 13pt, fill: accent-color, strong(name)))
+
+<% for paper in papers %>
+<% if papers | length > 1 %>
+#division(<< "Set " ~ loop.index >>)
+<% endif %>
+<% for variant in paper.variants %>
+#exercise(<< variant.number >>, << md(variant.title) >>, worth(<< variant.points | points >>))
+<% include "question.typ" %>
+
+<% for item in variant.items %>
+<% include "prompt.typ" %>
+
+#block(inset: (left: indent), small(<< md(item.instructions) >>))
+<% endfor %>
+<% endfor %>
+<% endfor %>
+
+#pagebreak()
+#text(size: 18pt, strong("Solutions"))
+<% for paper in papers %>
+<% if papers | length > 1 %>
+#division(<< "Set " ~ loop.index >>)
+<% endif %>
+<% for variant in paper.variants %>
+#exercise(<< variant.number >>, << md(variant.title) >>, none)
+<% for item in variant.items %>
+<% include "prompt.typ" %>
+
+#pad(left: indent)[
+<% include "solution.typ" %>
+
+<% if item.rubric %>
+#list(<% for step in item.rubric %><< md(step.text) >>,<% endfor %>)
+<% endif %>
+]
+<% endfor %>
+<% endfor %>
+<% endfor %>

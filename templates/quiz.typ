@@ -1,0 +1,68 @@
+<# A student's paper. #>
+<% include "style.typ" %>
+
+#set page(margin: (top: 96pt), header-ascent: 18pt, header: running(
+  [#<< heading.course >>#h(1fr)Paper #strong(<< paper.code >>)],
+  [#<< heading.title >>#h(1em)#<< holder >>],
+  width: text-width - 62pt,
+))
+<% include "scanning.typ" %>
+
+#let blank(name, kind, width) = block(above: 12pt, [#box(width: 38pt, name)#box(
+  width: width, height: 22pt, stroke: (bottom: 0.5pt), region(width, 22pt, kind: kind),
+)])
+#let id-grid(columns) = {
+  set text(size: 6.5pt)
+  block(below: 4pt, text(size: 8pt)[Fill in your ID, from the left])
+  grid(
+    columns: (7pt,) + (13pt,) * columns, rows: (15pt,) + (12pt,) * 10, align: center + horizon,
+    [], ..(rect(width: 13pt, height: 13pt, stroke: rule),) * columns,
+    ..range(10).map(digit => (str(digit), ..range(columns).map(
+      column => bubble(9.5pt, kind: "digit", column: column, digit: digit),
+    ))).flatten(),
+  )
+}
+#let opening = masthead(<< heading.title >>, (
+  << heading.course >>, << heading.date >>, worth(<< paper.points | points >>),
+))
+
+<% block front %>
+<% if student %>
+#opening
+#block(above: 12pt)[Name: #strong(<< name >>)#h(2em)ID: #strong(<< student.id >>)<% if student.section %>#h(2em)Section: #strong(<< student.section >>)<% endif %>]
+<% else %>
+#grid(columns: (1fr, auto), column-gutter: 14pt, {
+  opening
+  blank("Name:", "name", 220pt)
+  blank("ID:", "id", 220pt)
+}<% if paper.series == "version" and look.id_digits %>, id-grid(<< look.id_digits >>)<% endif %>)
+<% endif %>
+<% if heading.instructions %>
+#block(above: 12pt, << md(heading.instructions) >>)
+<% endif %>
+<% endblock %>
+
+<% for variant in paper.variants %>
+#exercise(<< variant.number >>, << md(variant.title) >>, worth(<< variant.points | points >>))
+<% include "question.typ" %>
+
+<% for item in variant.items %>
+<% block part scoped %>
+#part(<< item.label >>, breakable: false)[#small("[" + worth(<< item.points | points >>) + "]") #<< md(item.prompt) >>
+
+<% if item.options %>
+#options(<< item.label >>, (<% for option in item.options %>(<< option.letter >>, << md(option.text) >>),<% endfor %>))
+#small(<< md(item.instructions) >>)
+#v(<< [item.space, 20] | min >> * writing-line)
+<% elif item.by_hand %>
+#small(<< md(item.instructions) >>)
+#answer-box(<< item.label >>, << [[item.space, 3] | max, 26] | min >> * writing-line)
+<% else %>
+#v(<< [item.space, 24] | min >> * writing-line)
+#small(<< md(item.instructions) >>)
+#answer-box(<< item.label >>, 34pt)
+<% endif %>
+]
+<% endblock %>
+<% endfor %>
+<% endfor %>

@@ -1,0 +1,94 @@
+<# The measures and building blocks that every PDF shares. #>
+#let sheet-size = << (612.0, 792.0) if look.paper == "letter" else (595.28, 841.89) >>.map(n => n * 1pt)
+#let side = 62pt
+#let text-width = sheet-size.at(0) - 2 * side
+#let indent = 27pt
+#let writing-line = 19pt
+#let soft = luma(70)
+#let rule = 0.4pt + luma(110)
+#let accent-color = rgb("#1f4e79")
+
+#set document(title: << heading.title >>, date: none)
+#set text(font: << fonts >>, size: 10.5pt, lang: "en", hyphenate: false)
+#set par(leading: 0.62em, spacing: 0.85em)
+#set page(width: sheet-size.at(0), height: sheet-size.at(1), margin: (x: side, top: 68pt, bottom: 56pt))
+#set list(indent: 0.6em)
+#set enum(indent: 0.6em)
+#show heading: set text(size: 11.5pt)
+#show heading: set block(above: 1.7em, below: 0.75em)
+#show title: set text(size: 18pt)
+#show math.equation: set text(weight: 400)
+
+#let inline-math(alt, formula) = math.equation(alt: alt, formula.body)
+#let display-math(alt, formula) = math.equation(alt: alt, block: true, formula.body)
+#let wide-math(alt, formula) = layout(room => {
+  let whole = display-math(alt, formula)
+  set text(size: 1em * calc.min(1, room.width / measure(whole).width))
+  block(width: 100%, whole)
+})
+
+#let data-table(sides, head, ..cells) = align(center, table(
+  columns: sides.len(), align: sides, stroke: none, inset: (x: 7pt, y: 4.5pt),
+  table.hline(stroke: 0.8pt), table.header(..head), table.hline(stroke: 0.4pt),
+  ..cells, table.hline(stroke: 0.8pt),
+))
+
+#let plot(width, height, shapes, labels, caption, alt) = block(breakable: false, width: 100%, {
+  set align(center)
+  block(width: width * 1pt, height: height * 1pt, below: 5pt, {
+    set text(size: 8.5pt)
+    place(top + left, image(bytes(shapes), format: "svg", width: width * 1pt, alt: alt))
+    for (x, y, anchor, upward, body) in labels {
+      let dx = (x - if anchor == "end" { width } else if anchor == "middle" { width / 2 } else { 0 })
+      let edge = (start: left, middle: center, end: right).at(anchor)
+      place(horizon + edge, dx: dx * 1pt, dy: (y - height / 2) * 1pt,
+        if upward { rotate(-90deg, body) } else { body })
+    }
+  })
+  text(size: 9pt, caption)
+})
+
+#let worth(points) = points + if points == "1" { " point" } else { " points" }
+#let small(body) = text(size: 9pt, fill: soft, body)
+
+// Two lines at the top of each page, the second with "page i of n" at its end.
+#let running(upper, lower, width: 100%) = block(width: width, stroke: (bottom: rule), inset: (bottom: 5pt), {
+  set text(size: 9pt)
+  upper
+  linebreak()
+  lower
+  h(1fr)
+  context [Page #counter(page).display() of #counter(page).final().first()]
+})
+
+#let masthead(name, details) = {
+  title(name)
+  block(above: 9pt, details.filter(detail => detail != "").join([ #h(3pt)·#h(3pt) ]))
+}
+
+#let exercise(number, name, note) = heading[#number.#h(0.6em)#name#h(1fr)#text(size: 9.5pt, weight: "regular", note)]
+
+// A label in the margin, level with the first line.
+#let part(label, body, ..options) = block(inset: (left: indent), width: 100%, above: 1.15em, ..options,
+  [#h(-indent)#box(width: indent, strong(label))#body])
+
+#let named(name, body) = [#text(fill: accent-color, weight: "bold", name)#h(0.5em)#body]
+#let shaded(body) = block(width: 100%, fill: luma(240), inset: 6pt, above: 0.8em, below: 0.8em, body)
+
+// Records a place to write in, for reading scans.
+#let region(width, height, ..about) = place(top + left,
+  [#metadata((..about.named(), w: width / 1pt, h: height / 1pt))<region>])
+
+#let answer-box(label, height) = block(width: text-width - indent, height: height, stroke: 0.6pt, above: 5pt, {
+  region(text-width - indent, height, kind: "answer", label: label)
+  place(top + left, dx: 3pt, dy: 3pt, text(size: 7pt, fill: soft, "Answer " + label))
+})
+
+#let bubble(size, ..about) = box(width: size, height: size, radius: size / 2, stroke: 0.6pt, region(size, size, ..about))
+
+#let options(label, choices) = grid(
+  columns: (11pt, auto, 1fr), column-gutter: 6pt, row-gutter: 7pt, align: horizon,
+  ..choices.map(((letter, body)) => (
+    bubble(11pt, kind: "option", label: label, option: letter), strong(letter), body,
+  )).flatten(),
+)
