@@ -14,7 +14,7 @@
 #division(<< "Set " ~ loop.index >>)
 <% endif %>
 <% for variant in paper.variants %>
-#exercise(<< variant.number >>, << md(variant.title) >>, worth(<< variant.points | points >>))
+#exercise(<< variant.number >>, << md(variant.title) >>, << variant.points | worth >>)
 <% include "question.typ" %>
 
 <% for item in variant.items %>

@@ -5,10 +5,10 @@
 <% include "header.typ" %>
 
 #masthead(<< heading.title ~ ": worked key" >>, (
-  << holder >>, << heading.date >>, worth(<< paper.points | points >>),
+  << holder >>, << heading.date >>, << paper.points | worth >>,
 ))
 <% for variant in paper.variants %>
-#exercise(<< variant.number >>, << md(variant.title) >>, worth(<< variant.points | points >>))
+#exercise(<< variant.number >>, << md(variant.title) >>, << variant.points | worth >>)
 <% include "question.typ" %>
 
 <% for item in variant.items %>
@@ -20,7 +20,7 @@
 #set text(size: 9.5pt)
 <% if item.rubric %>
 #block(sticky: true, named("Rubric", none))
-#list(<% for step in item.rubric %>[#<< md(step.text) >> (#worth(<< (step.share * item.points) | points >>))],<% endfor %>)
+#list(<% for step in item.rubric %>[#<< md(step.text) >> (#<< (step.share * item.points) | worth >>)],<% endfor %>)
 <% endif %>
 <% if item.mistakes %>
 #block(sticky: true, named("Common mistakes", none))

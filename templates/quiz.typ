@@ -23,7 +23,7 @@
   )
 }
 #let opening = masthead(<< heading.title >>, (
-  << heading.course >>, << heading.date >>, worth(<< paper.points | points >>),
+  << heading.course >>, << heading.date >>, << paper.points | worth >>,
 ))
 
 <% block front %>
@@ -43,12 +43,12 @@
 <% endblock %>
 
 <% for variant in paper.variants %>
-#exercise(<< variant.number >>, << md(variant.title) >>, worth(<< variant.points | points >>))
+#exercise(<< variant.number >>, << md(variant.title) >>, << variant.points | worth >>)
 <% include "question.typ" %>
 
 <% for item in variant.items %>
 <% block part scoped %>
-#part(<< item.label >>, breakable: false)[#small("[" + worth(<< item.points | points >>) + "]") #<< md(item.prompt) >>
+#part(<< item.label >>, breakable: false)[#small("[" + << item.points | worth >> + "]") #<< md(item.prompt) >>
 
 <% if item.options %>
 #options(<< item.label >>, (<% for option in item.options %>(<< option.letter >>, << md(option.text) >>),<% endfor %>))

@@ -48,7 +48,6 @@
   text(size: 9pt, caption)
 })
 
-#let worth(points) = points + if points == "1" { " point" } else { " points" }
 #let small(body) = text(size: 9pt, fill: soft, body)
 
 // Two lines at the top of each page, the second with "page i of n" at its end.

@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
+from quizgen.model.errors import QuizgenError
 from quizgen.render.look import Look
 from quizgen.render.macros import FormulaError
 from quizgen.render.mathml import parse_math
@@ -35,6 +36,8 @@ class Parsed(NamedTuple):
 
     def fill(self, text: str, typeset: Callable[[Formula], str]) -> str:
         """Put the formulas back into a rendering of the skeleton."""
+        if text.count(INLINE) + text.count(DISPLAY) != len(self.formulas):
+            raise QuizgenError("a formula would be lost: has a table's row too many cells?")
         formulas = iter(self.formulas)
         return PLACEHOLDER.sub(lambda _: typeset(next(formulas)), text)
 

@@ -1,7 +1,6 @@
 """LaTeX to MathML, from which both the PDFs and the web pages are set."""
 
 import re
-from functools import lru_cache
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -29,7 +28,7 @@ _STAND_INS: dict[str, Rule] = {
         "nicefrac sfrac": "{}^{#1}/_{#2}",
         "dots ldots dotsc dotso": "…",
         "dotsb dotsm dotsi": r"\cdots",
-        "colon": r"\mathpunct{:}\,",
+        "colon": r"\mathord{:}\;",
         "cr": r"\\",
         "toprule midrule bottomrule": r"\hline",
     }.items()
@@ -47,6 +46,8 @@ _RESPELLINGS = [
         (r"\\begin\{smallmatrix\}", r"\\begin{subarray}{c}"),
         (r"\\end\{smallmatrix\}", r"\\end{subarray}"),
         (r"\\tag\*\{", r"\\qquad\\text{"),
+        (r"\\mathop\{\\(?:mathrm|text|operatorname)\{([^{}]*)\}\}", r"\\operatorname*{\1}"),
+        (r"\\mathop\{\\rm ([^{}]*)\}", r"\\operatorname*{\1}"),
         (r"\\hspace\*", r"\\hspace"),
         (r"\\dots(?=\s*(?:[-+=<>]|\\(?:times|cdot|leq?|geq?|cup|cap)(?![a-zA-Z])))", r"\\cdots"),
         (r"(\\(?:left|right|[bB]igg?[lr]?))\s*<", r"\1\\langle "),
@@ -55,25 +56,34 @@ _RESPELLINGS = [
 ]
 _ENVIRONMENT = re.compile(r"\\(begin|end)\{([a-z]+)\*?\}")
 _TEXT = re.compile(r"(\\text[a-z]*)\{((?:\\.|[^{}\\]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}")
+_UNTAME = re.compile(
+    r"\\(?:[a-z]*def|let|[a-z]*command|Declare|hspace|m?kern|[hm]skip|[a-z]*color)"
+)
 _STRUCTURE = re.compile(r"\\(?:begin|end)\b|\\.|[&%]", re.DOTALL)
 
 
-@lru_cache(maxsize=4096)
 def parse_math(latex: str, display: bool, macros: tuple[tuple[str, str], ...] = ()) -> Element:
-    """The formula's `<math>` element. It is shared: do not change it."""
+    return ElementTree.fromstring(to_mathml(latex, display, macros))
+
+
+def to_mathml(latex: str, display: bool, macros: tuple[tuple[str, str], ...] = ()) -> str:
+    """The formula's `<math>` element. Raises FormulaError."""
     try:
         plain = _simplify(expand_macros(latex, macros))
         mathml = _CONVERTER.convert_with_local_state(plain, displaystyle=display)
-        root = ElementTree.fromstring(mathml.replace("&ApplyFunction;", APPLY))
     except FormulaError as error:
         raise FormulaError(latex, error.fault) from None
     except LatexError as error:
         raise FormulaError(latex, re.sub(r"^\d+: ", "", str(error))) from None
-    except (ElementTree.ParseError, UnicodeError):
-        raise FormulaError(latex, "it holds a control character.") from None
-    if root.find(".//a") is not None:
+    if "<a " in mathml:
         raise FormulaError(latex, r"equations are not numbered: use \tag{1} and write (1).")
-    return root
+    return mathml.replace("&ApplyFunction;", APPLY)
+
+
+def is_tame(latex: str) -> bool:
+    """Whether LaTeX made from a student's text is small, and can define or place nothing."""
+    commands = latex.count("\\") + latex.count("{")
+    return 0 < len(latex) <= 2000 and commands <= 200 and not _UNTAME.search(latex)
 
 
 def css(element: Element) -> dict[str, str]:
@@ -83,7 +93,7 @@ def css(element: Element) -> dict[str, str]:
 
 
 def _simplify(latex: str) -> str:
-    if control := re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f]", latex):
+    if control := re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", latex):
         fault = f'it holds the control character {control[0]!r}. Use a raw string, r"...".'
         raise FormulaError(latex, fault)
     for pattern, replacement in _RESPELLINGS:

@@ -1,18 +1,24 @@
 """Papers, keys, booklets and feedback as PDF."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
 from quizgen.model.layout import Layout, Stamp
+from quizgen.model.marks import Mark, Sheet
 from quizgen.model.paper import Heading, Paper
 from quizgen.model.student import Student
+from quizgen.render.feedback import marked_exercises, standing
 from quizgen.render.figure import figure_typst
 from quizgen.render.layout import find_layout, qr_svg
 from quizgen.render.literal import Code
 from quizgen.render.look import Look
+from quizgen.render.macros import FormulaError
+from quizgen.render.markdown import Formula
+from quizgen.render.mathml import is_tame
 from quizgen.render.typeset import compile_pdf, edition, typesetter, unprintable
-from quizgen.render.typst_text import typst_content
+from quizgen.render.typst_text import typst_content, typst_formula
 
 _page_counts: dict[tuple[object, ...], int] = {}
 """How long the last paper of each make was. A good guess saves a compile, and changes no byte."""
@@ -58,6 +64,28 @@ def scannable_pdf(
 def booklet_pdf(look: Look, heading: Heading, papers: Sequence[Paper]) -> bytes:
     """The questions of all the papers, then their solutions."""
     return compile_pdf(look, _source("booklet.typ", look, heading, papers=papers))
+
+
+def feedback_pdf(look: Look, heading: Heading, paper: Paper, sheet: Sheet) -> bytes:
+    """A student's marks, with the solutions."""
+    more = {
+        "sheet": sheet,
+        "exercises": marked_exercises(paper, sheet),
+        "standing": standing(sheet),
+    }
+    more["reading"] = partial(_reading, look)
+    return compile_pdf(
+        look, _paper_source("feedback.typ", look, heading, paper, sheet.student, **more)
+    )
+
+
+def _reading(look: Look, mark: Mark) -> str:
+    """How an answer was read: typeset if that can be done, and otherwise as text."""
+    latex = mark.read_latex
+    if is_tame(latex) and not unprintable(look, latex):
+        with suppress(FormulaError):
+            return Code(f"[{typst_formula(Formula(latex, False), ())}]")
+    return mark.read_as
 
 
 def table_pdf(

@@ -78,7 +78,13 @@ def _environment(folder: Path | None, suffix: str) -> jinja2.Environment:
     )
     environment.template_class = _Template
     environment.filters["points"] = format_points
+    environment.filters["worth"] = _worth
     return environment
+
+
+def _worth(points: float) -> str:
+    number = format_points(points)
+    return "1 point" if number == "1" else f"{number} points"
 
 
 @contextmanager

@@ -51,7 +51,7 @@ def _identifier(element: Element) -> str:
     if text.isspace() or (len(text) > 1 and text[0].isascii() and text[1] != "\u0338"):
         return quote(text)
     if text == "…":
-        return r"\…#h(0.1667em,weak:true);"
+        return r"\.#h(0.1667em);" * 3
     if element.get("mathvariant") == "normal":
         return f"upright({_symbols(text)})"
     return (
@@ -122,7 +122,13 @@ def is_fenced(element: Element) -> bool:
 
 
 def _row(element: Element) -> str:
-    if is_fenced(element):
+    if (
+        len(element) == 3
+        and (element[0].text, element[2].text) == ("(", ")")
+        and _is_pile(element[1])
+    ):
+        code = _styled(element[1], f"binom({_one(element[1][0])},{_one(element[1][1])})")
+    elif is_fenced(element):
         left, right = (
             "#box();" if end.text == _NO_FENCE else _symbols(end.text or "")
             for end in (element[0], element[-1])
@@ -148,9 +154,14 @@ def _size(element: Element) -> str:
     return script or {"true": "display", "false": "inline"}.get(element.get("displaystyle", ""), "")
 
 
+def _is_pile(element: Element) -> bool:
+    """Whether it is a fraction without a bar."""
+    return "linethickness" in element.attrib and not _length(element.get("linethickness"))
+
+
 def _fraction(element: Element) -> str:
     above, below = map(_one, element)
-    if "linethickness" in element.attrib and not _length(element.get("linethickness")):
+    if _is_pile(element):
         return _styled(element, f"vec(delim:#none,gap:#0.35em,{above},{below})")
     return _styled(element, f"frac({above},{below})")
 
@@ -171,7 +182,7 @@ def _limits(*places: str) -> Callable[[Element], str]:
         base, *scripts = element
         code = _one(base)
         if "true" in (element.get("accent"), element.get("accentunder")):
-            return _accent(code, scripts[0].text or "", over=places == ("t",))
+            return _accent(code, scripts[0], over=places == ("t",))
         if base.tag == "mo" and scripts[0].tag in ("mover", "munder") and _is_strut(scripts[0][1]):
             # An arrow as long as its labels, such as \xrightarrow.
             code = f'class("normal",stretch({code},size:#(100%+0.1em)))'
@@ -198,14 +209,16 @@ def _multiscripts(element: Element) -> str:
     return _attach(_one(base), places, (s for s in scripts if s.tag != "mprescripts"))
 
 
-def _accent(base: str, mark: str, *, over: bool) -> str:
+def _accent(base: str, accent: Element, *, over: bool) -> str:
+    mark = accent.text or ""
     if mark == _LINE:
         return f"{'overline' if over else 'underline'}({base})"
     if mark in _SPANNERS:
         return f"{_SPANNERS[mark]}({base})"
     if not over:
         return f"attach(limits({base}),b:stretch({_symbols(mark)}))"
-    return f"accent({base},\\u{{{ord(_ACCENTS.get(mark, mark)):x}}})"
+    size = ",size:#(100%+0.4em)" if accent.get("stretchy") == "true" else ""
+    return f"accent({base},\\u{{{ord(_ACCENTS.get(mark, mark)):x}}}{size})"
 
 
 def _enclosure(element: Element) -> str:

@@ -24,12 +24,12 @@ _WRAPPERS = {"em": "emph", "strong": "strong", "s": "strike"}
 def typst_content(look: Look, text: str) -> Code:
     """A Typst expression for the text. Raises FormulaError."""
     parsed = split_math(text)
-    markup = parsed.fill(_skeleton(parsed.skeleton), lambda f: _formula(f, look.macros))
+    markup = parsed.fill(_skeleton(parsed.skeleton), lambda f: typst_formula(f, look.macros))
     return Code(f"[{markup}]")
 
 
 @lru_cache(maxsize=4096)
-def _formula(formula: Formula, macros: tuple[tuple[str, str], ...]) -> str:
+def typst_formula(formula: Formula, macros: tuple[tuple[str, str], ...]) -> str:
     root = parse_math(*formula, macros)
     try:
         pieces = [typst_math(piece) for piece in _breakable(root)]

@@ -48,7 +48,7 @@ def _check_prose(skeleton: str) -> None:
         if match[1] in ("$", r"\("):
             raise QuizgenError(rf"a {match[1]} is never closed near “{near}”. Money is \$.")
         raise QuizgenError(
-            f"{match[1]} stands outside math near “{near}”. Put it between $ signs, or use Markdown."
+            f"{match[1]} stands outside math near “{near}”. Put it in $...$, or use Markdown."
         )
 
 

@@ -2,9 +2,11 @@
 
 import math
 import random
+from itertools import zip_longest
 
 from quizgen.model.codes import code_from
 from quizgen.model.figure import Figure, Series
+from quizgen.model.marks import Mark, Sheet
 from quizgen.model.paper import Criterion, Heading, Item, Option, Paper, Variant
 from quizgen.model.student import Student
 
@@ -127,3 +129,41 @@ def full_paper(seed=0, exercises=2, **changes):
     rng = random.Random(seed)
     makers = [pond, waiting] * exercises
     return paper(*(makers[i](rng, i + 1) for i in range(exercises)), seed=seed, **changes)
+
+
+def sheet(marked, *changes, student=ADA, **totals):
+    """Right answers, apart from the changes to the first few marks."""
+    marks = []
+    for (v, i), change in zip_longest(marked.items(), changes, fillvalue={}):
+        fields = {"score": i.points, "verdict": "correct", "reason": "equal", "answer": i.key}
+        marks.append(
+            Mark(slot=v.slot, part=i.name, label=i.label, points=i.points, **fields | change)
+        )
+    score = sum(mark.score or 0 for mark in marks)
+    fields = {"status": "graded", "score": score, "max_score": marked.points, "marks": tuple(marks)}
+    return Sheet(student=student, code=marked.code, **fields | totals)
+
+
+def mixed_sheet(marked):
+    return sheet(
+        marked,
+        {
+            "score": 0.0,
+            "verdict": "incorrect",
+            "answer": "44+46-3",
+            "read_latex": "44 + 46 - 3",
+            "message": "This is not the value asked for.",
+            "advice": "That counts only the $m+n-x$ fish *seen*.",
+        },
+        {"reason": "follow_through", "answer": "{87}", "message": "Right, given your 1a."},
+        {"score": None, "verdict": "invalid", "answer": "B or C", "message": "Choose one."},
+        {
+            "score": 1.0,
+            "answer": "By the cdf.\nSo it is.",
+            "comment": "Take the limit.",
+            "rubric": (0,),
+        },
+        status="review",
+        score=2.5,
+        penalty=0.5,
+    )

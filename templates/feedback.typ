@@ -1,0 +1,59 @@
+<# A student's marks, with the solutions. #>
+<% include "style.typ" %>
+
+<% set banner = "Feedback on paper " ~ paper.code %>
+<% include "header.typ" %>
+
+#let tones = (right: "#1b6b33", partial: "#805500", wrong: "#b3261e", open: "#1f4e79", neutral: "#565c64")
+#let verdict(tone, outcome, score, ..facts) = block(
+  width: 100%, stroke: (left: 2pt + rgb(tones.at(tone))), inset: (left: 8pt, y: 3pt), {
+    block(sticky: true, width: 100%, text(fill: rgb(tones.at(tone)), weight: "bold")[#outcome#h(1fr)#score])
+    grid(columns: (66pt, 1fr), row-gutter: 7pt, ..facts.pos().map(((name, body)) => (small(name), body)).flatten())
+  },
+)
+// A long run without spaces may break anywhere, and so stays on the page.
+#let typed(words) = words.replace(regex("\\S{40,}"), run => run.text.clusters().join("\u{200b}"))
+
+#masthead(<< heading.title ~ ": feedback" >>, (<< holder >>, << heading.date >>))
+#shaded[#text(size: 14pt, strong(<< standing[0] >>))
+<% for remark in standing[1] %>
+
+#<< remark >>
+<% endfor %>
+]
+<% for variant, parts in exercises %>
+#exercise(<< variant.number >>, << md(variant.title) >>, none)
+<% include "question.typ" %>
+
+<% for item, mark, tone, outcome, score in parts %>
+<% include "prompt.typ" %>
+
+#pad(left: indent)[
+#verdict(<< tone >>, << outcome >>, << score >>,
+<% if mark.answer.strip() %>
+  ("Your answer", raw(typed(<< mark.answer >>))),
+<% endif %>
+<% if mark.retyped is not none %>
+  ("Marked as", raw(typed(<< mark.retyped >>))),
+<% endif %>
+<% if (mark.read_latex or mark.read_as) and not item.by_hand %>
+  ("Read as", << reading(mark) >>),
+<% endif %>
+<% if mark.message %>
+  ("Verdict", typed(<< mark.message >>)),
+<% endif %>
+<% if mark.advice %>
+  ("Advice", << md(mark.advice) >>),
+<% endif %>
+<% if mark.comment %>
+  ("Comment", typed(<< mark.comment >>)),
+<% endif %>
+<% for step in item.rubric %>
+  (<< "Rubric" if loop.first else "" >>, [<% if mark.rubric %>#strong(<< "Met: " if loop.index0 in mark.rubric else "Not met: " >>)<% endif %>#<< md(step.text) >> (#<< (step.share * mark.points) | worth >>)]),
+<% endfor %>
+)
+<% include "solution.typ" %>
+
+]
+<% endfor %>
+<% endfor %>
