@@ -59,6 +59,16 @@ class Directory:
         key = _folded(text)
         return only(self._look(("id", key)) or self._look(("number", _number(key))))
 
+    def with_account(self, text: str) -> Student | None:
+        """By id, login or email. A short number is too common to be an id that lost its zeros."""
+        key = _folded(text)
+        number = _number(key) if len(key) > 4 else ""
+        return only(
+            self._look(("id", key))
+            or self._look(("account", key), ("number", number))
+            or self._look(("mailbox", key))
+        )
+
     def with_lms_id(self, number: str) -> Student | None:
         return only(self._look(("lms", number)))
 
@@ -89,8 +99,9 @@ def tidy_id(text: str) -> str:
 
 
 def _keys(student: Student) -> list[tuple[str, str]]:
-    *given, family = student.name.split() or [""]
-    spellings = (student.name, student.sort_name, " ".join([family, *given]))
+    words = student.name.split()
+    # Any of the words may be the first of the family name, which an LMS puts in front.
+    spellings = [student.sort_name, *("".join(words[i:] + words[:i]) for i in range(len(words)))]
     return [
         ("id", _folded(student.id)),
         ("number", _number(student.id)),

@@ -1,0 +1,98 @@
+"""Deciding whose a piece of work is, and which paper it answers."""
+
+from collections.abc import Iterator
+
+from quizgen.course.identity import only
+from quizgen.model.student import Student
+from quizgen.model.submission import Doubt, Submission
+from quizgen.submissions.roll import Roll
+from quizgen.submissions.uploads import Upload
+from quizgen.submissions.work import Work
+
+# No message names the file: that would give the same work another id when it is renamed.
+_KEY = Doubt("key", "This is a worked key, not a student's own notebook.")
+_UNTOUCHED = Doubt("untouched", "Nothing was typed in it. It may not have been saved.")
+
+
+def match(work: Work, upload: Upload, roll: Roll) -> Submission:
+    code = next((code for code in work.codes if code in roll.papers), None)
+    holder = roll.papers[code].student if code else None
+    owner = roll.directory.students.get(holder or "")
+    stated = {typed: _stated(typed, roll) for typed in work.ids}
+    claimed = [student for student in (*stated.values(), owner) if student]
+    account = roll.directory.find(work.account) if work.account else None
+    uploaders = upload.students or ((account,) if account else ())
+    student = _student(work, upload, uploaders, claimed, roll)
+
+    doubts = [*work.doubts, *_paper_doubts(work, roll)]
+    if student is None:
+        doubts.append(_unmatched(work, upload, uploaders, holder))
+    elif holder and holder != student.id:
+        whose = f"{owner.name} ({holder})" if owner else holder
+        doubts.append(Doubt("other_paper", f"It answers paper {code}, which is for {whose}."))
+    else:
+        # On their own paper and under their own name, an id that is nobody's is just a slip.
+        vouched = student is owner and student in uploaders
+        for typed, named in stated.items():
+            if named is not student and (named or not vouched):
+                doubts.append(Doubt("other_id", f"It gives the id {typed}, not {student.id}."))
+    if work.key and upload.handed_in:
+        doubts.append(_KEY)
+    if work.untouched:
+        doubts.append(_UNTOUCHED)
+    # Unless the LMS says whose it is, its place in order must not displace someone's work.
+    sure = len(upload.students) == 1
+    return Submission(
+        source=work.source,
+        student=student.id if student else None,
+        code=code,
+        responses=work.responses,
+        doubts=tuple(doubts),
+        sent=upload.sent if upload.handed_in else work.sent,
+        late=upload.late,
+        serial=(upload.serial if sure else None) if upload.handed_in else work.serial,
+        digest=work.digest,
+    )
+
+
+def _stated(typed: str, roll: Roll) -> Student | None:
+    """The student with this id, which may have their name beside it."""
+    if student := roll.directory.find(typed):
+        return student
+    found = (roll.directory.with_id(word.strip("(),.;")) for word in typed.split()[:8])
+    return only(list(set(filter(None, found))))
+
+
+def _student(
+    work: Work, upload: Upload, uploaders: tuple[Student, ...], claimed: list[Student], roll: Roll
+) -> Student | None:
+    if len(uploaders) == 1:
+        return uploaders[0]
+    if uploaders or upload.stranger:
+        return next((student for student in claimed if student in uploaders), None)
+    if claimed:
+        return claimed[0]
+    return only(roll.directory.named(work.name)) or (None if work.ids else upload.guess)
+
+
+def _unmatched(
+    work: Work, upload: Upload, uploaders: tuple[Student, ...], holder: str | None
+) -> Doubt:
+    if uploaders:
+        ids = " or ".join(student.id for student in uploaders)
+        return Doubt("unmatched", f"It was handed in by one of several namesakes: {ids}.")
+    given = upload.stranger or next(iter(work.ids), "") or holder or work.account or work.name
+    if not given:
+        return Doubt("unmatched", "Nothing in it or in its name says whose it is.")
+    return Doubt("unmatched", f"No single student on the roster goes by {given[:80]!r}.")
+
+
+def _paper_doubts(work: Work, roll: Roll) -> Iterator[Doubt]:
+    ours = [code for code in work.codes if code in roll.papers]
+    if len(ours) > 1:
+        yield Doubt("several_papers", f"It names more than one paper: {', '.join(ours[:5])}.")
+    for code in [code for code in work.codes if code not in roll.papers][:1]:
+        if quiz := roll.other_quizzes.get(code):
+            yield Doubt("other_quiz", f"Paper {code} belongs to {quiz}, not to {roll.quiz}.")
+        else:
+            yield Doubt("unknown_paper", f"No paper of {roll.quiz} has the code {code[:20]}.")

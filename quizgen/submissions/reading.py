@@ -1,0 +1,137 @@
+"""From the paths that an instructor names to submissions."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from quizgen.model.codes import PATTERN
+from quizgen.model.errors import QuizgenError
+from quizgen.model.progress import Progress, silent
+from quizgen.model.submission import Doubt, Submission
+from quizgen.submissions.matching import match
+from quizgen.submissions.notebook import read_notebook
+from quizgen.submissions.roll import Roll
+from quizgen.submissions.table import read_answer_table
+from quizgen.submissions.text import read_html, read_text
+from quizgen.submissions.uploads import Upload, read_upload
+from quizgen.submissions.walk import Entry, walk
+from quizgen.submissions.work import File, NotWorkError, TableError, Work
+
+Reader = Callable[[File, Roll], list[Work] | None]
+"""Gives None for a file of another kind, and raises `QuizgenError` for a bad one of its own."""
+
+READERS: tuple[Reader, ...] = (
+    read_notebook,
+    read_answer_table,
+    read_html,
+    read_text,
+)
+
+# What a course and its builds hold, by the end of the path.
+_OURS = re.compile(
+    r"(?:.*/)?(?:keys/[^/]+\.(?:csv|jsonl|pdf|html)|grades/(?:feedback/)?[^/]+\.(?:html|pdf)"
+    r"|feedback/[^/]+\.html|print\.pdf|\.[^/]+\.(?:json|tmp)|records\.sqlite[^/]*"
+    r"|course\.toml|quizzes/[^/]+\.toml|roster\.\w+)"
+)
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A file in a folder or a zip that is nobody's work on this quiz."""
+
+    source: str
+    why: str
+
+
+def read_submissions(
+    paths: Sequence[Path], roll: Roll, progress: Progress = silent
+) -> Iterator[Submission | Skipped]:
+    """Read files, folders and zips. A bad file becomes a submission with a doubt."""
+    for path in paths:
+        if not path.exists():
+            raise QuizgenError(f"{path}: there is no such file or folder. Check the path.")
+    total = None if progress is silent else sum(1 for _ in walk(paths))
+    entries = progress(walk(paths), "Reading", total)
+    return (found for entry in entries for found in _submissions(entry, roll))
+
+
+def _submissions(entry: Entry, roll: Roll) -> Iterator[Submission | Skipped]:
+    upload = read_upload(entry.names, roll)
+    met_on_the_way = not entry.named and not upload.handed_in
+    if met_on_the_way and _OURS.fullmatch("/".join(entry.names)):
+        yield Skipped(entry.source, "one of the course's own files")
+        return
+    data = None
+    try:
+        data = entry.read()
+        if met_on_the_way and _is_unmarked_pdf(entry, data):
+            yield Skipped(entry.source, "a paper as it was issued")
+            return
+        works = _works(File(entry.source, data), roll)
+    except QuizgenError as error:
+        if isinstance(error, TableError) and entry.named and not upload.handed_in:
+            raise
+        if isinstance(error, NotWorkError) and met_on_the_way:
+            yield Skipped(entry.source, "a table of marks")
+            return
+        works = [_unreadable(entry, data, error, roll)]
+    if not works:
+        yield Skipped(entry.source, "a table with no rows")
+    for work in works:
+        if why := _why_not_work(work, upload, met_on_the_way, roll):
+            yield Skipped(work.source, why)
+            continue
+        if not any(response.text for response in work.responses) and work.doubts:
+            # With no answers to tell it from other such work, its bytes must.
+            work = replace(work, digest=_digest(entry, data))
+        yield match(work, upload, roll)
+
+
+def _works(file: File, roll: Roll) -> list[Work]:
+    if not file.data:
+        raise (TableError if file.suffix == ".csv" else QuizgenError)(
+            f"{file.source}: the file is empty. Check that it was saved."
+        )
+    for reader in READERS:
+        if (works := reader(file, roll)) is not None:
+            return works
+    raise QuizgenError(f"{file.source}: answers cannot be read from this kind of file.")
+
+
+def _why_not_work(work: Work, upload: Upload, met_on_the_way: bool, roll: Roll) -> str:
+    if upload.receipt and not work.responses:
+        return "the LMS's receipt"
+    if not met_on_the_way:
+        return ""
+    if work.codes and all(code in roll.other_quizzes for code in work.codes):
+        return f"for another quiz, {roll.other_quizzes[work.codes[0]]}"
+    return "a worked key" if work.key else "an untouched notebook" if work.untouched else ""
+
+
+def _is_unmarked_pdf(entry: Entry, data: bytes) -> bool:
+    """Whether it lies where we put papers, and is as Typst wrote it."""
+    return (
+        entry.names[-2] == "students"
+        and data.startswith(b"%PDF")
+        and b"Typst" in data
+        and data.count(b"%%EOF") == 1
+        and not re.search(rb"/Subtype\s*/(?:Ink|FreeText|Stamp)", data)
+    )
+
+
+def _unreadable(entry: Entry, data: bytes | None, error: QuizgenError, roll: Roll) -> Work:
+    why = str(error).removeprefix(entry.source).lstrip(":, ")
+    # What is left of a damaged notebook often still says whose it is.
+    seen = set(filter(roll.knows, PATTERN.findall((data or b"")[:100_000].decode("latin-1"))))
+    return Work(
+        source=entry.source,
+        doubts=(Doubt("unreadable", why[:1].upper() + why[1:]),),
+        codes=tuple(seen) if len(seen) == 1 else (),
+    )
+
+
+def _digest(entry: Entry, data: bytes | None) -> str:
+    content = data or f"{entry.names[-1]} {entry.fingerprint}".encode()
+    return hashlib.sha256(content).hexdigest()[:16]

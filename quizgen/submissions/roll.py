@@ -1,0 +1,59 @@
+"""Who may hand in what."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+
+from quizgen.course.identity import Directory
+from quizgen.model.codes import tidy_code
+from quizgen.model.paper import Paper
+from quizgen.model.student import Student
+
+
+@dataclass(frozen=True)
+class Roll:
+    quiz: str
+    students: Sequence[Student]
+    papers: Mapping[str, Paper]
+    """By code: all that were ever issued for this quiz."""
+    other_quizzes: Mapping[str, str] = field(default_factory=dict)
+    """The quiz of each of the course's other codes."""
+    due: datetime | None = None
+    """Settles whether a form's 3/4/2026 is in March or April."""
+
+    @cached_property
+    def directory(self) -> Directory:
+        return Directory(self.students)
+
+    @cached_property
+    def has_lms_ids(self) -> bool:
+        return any(student.lms_id for student in self.students)
+
+    def knows(self, code: str) -> bool:
+        return code in self.papers or code in self.other_quizzes
+
+    def code(self, typed: str) -> str:
+        """The printed form of a typed code. A version's letter will do, if it was drawn once."""
+        code = tidy_code(typed.upper().removeprefix("VERSION"))
+        versions = self._versions.get(code, [])
+        return versions[0] if len(versions) == 1 else code
+
+    def kinds(self, code: str | None = None) -> Mapping[str, str]:
+        """The kind of answer by label: on this paper or, with none, on any."""
+        if code is None or code not in self.papers:
+            return self._any_kinds
+        return {item.label: item.kind for _, item in self.papers[code].items()}
+
+    @cached_property
+    def _any_kinds(self) -> dict[str, str]:
+        papers = self.papers.values()
+        return {item.label: item.kind for paper in papers for _, item in paper.items()}
+
+    @cached_property
+    def _versions(self) -> dict[str, list[str]]:
+        versions: dict[str, list[str]] = {}
+        for code, paper in self.papers.items():
+            if paper.series == "version":
+                versions.setdefault(paper.holder.upper(), []).append(code)
+        return versions

@@ -1,0 +1,130 @@
+"""What the names of a file and its folders say about who handed it in."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+
+from quizgen.course.identity import Directory, only
+from quizgen.model.student import Student
+from quizgen.submissions.roll import Roll
+
+_CANVAS = re.compile(
+    r"(?P<name>[^\W\d_][\w-]*?)(?P<late>_(?i:late))?_(?P<user>\d+)_"
+    r"(?:(?P<file>\d+)_.+|(?:\d+_)?(?:text|link)\.html)"
+)
+_CANVAS_ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_[A-Za-z0-9]+_.+")
+_MOODLE = re.compile(r"(?P<name>.*)_(?P<number>\d+)_assignsubmission_.*")
+_BLACKBOARD = re.compile(r"(?P<start>.+)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?P<rest>.*)")
+_BRIGHTSPACE = re.compile(
+    r"\d+-\d+ - (?P<name>.+?) ?- (?P<time>\w{3} \d\d?, \d{4} \d{3,4} [AP]M)(?:\W.*)?"
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Upload:
+    students: tuple[Student, ...] = ()
+    """Who handed it in: several for namesakes, none if the names do not say."""
+    handed_in: bool = False
+    """Whether an LMS or a student's folder holds it, so that it cannot be one of our outputs."""
+    stranger: str = ""
+    """The name of an uploader who is known not to be on the roster."""
+    guess: Student | None = None
+    """Whom the name suggests, too weakly to dispute what the file says."""
+    receipt: bool = False
+    """Whether it is the LMS's note about an attempt."""
+    late: bool = False
+    sent: datetime | None = None
+    serial: int | None = None
+
+
+def read_upload(names: Sequence[str], roll: Roll) -> Upload:
+    """The outermost name counts, since students choose the inner ones."""
+    for name in names:
+        for pattern in (_moodle, _blackboard, _brightspace, _canvas):
+            if upload := pattern(name, roll):
+                return upload
+    stems = [re.sub(r"(\.[A-Za-z]{1,5})+$", "", name) for name in names]
+    for depth, stem in enumerate(stems, 1):
+        if student := _spelled_out(stem, roll.directory):
+            return Upload(students=(student,), handed_in=depth < len(stems))
+    guesses = (roll.directory.find(stem) for stem in reversed(stems))
+    return Upload(guess=next(filter(None, guesses), None))
+
+
+def _spelled_out(stem: str, directory: Directory) -> Student | None:
+    """The student whose id or login is the name, or a word in it."""
+    words = [word for word in re.split(r"[\s_,()\[\]-]+", stem) if len(word) > 3]
+    # In `1.ipynb` or `section/2/` the number is more likely a count than an id.
+    whole = [] if stem.isdecimal() and len(stem) < 3 else [stem]
+    for texts in (whole, words):
+        if found := {student for text in texts if (student := directory.with_account(text))}:
+            return only(list(found))
+    return None
+
+
+def _known(student: Student | None, name: str, roll: Roll) -> tuple[Student, ...]:
+    return (student,) if student else tuple(roll.directory.named(name))
+
+
+def _canvas(name: str, roll: Roll) -> Upload | None:
+    if found := _CANVAS_ANONYMOUS.fullmatch(name):
+        return Upload(handed_in=True, late=bool(found["late"]))
+    found = _CANVAS.fullmatch(name)
+    if found is None:
+        return None
+    numbered = roll.directory.with_lms_id(found["user"])
+    named = roll.directory.named(found["name"])
+    students = [numbered] if numbered else [student for student in named if not student.lms_id]
+    # Names such as `quiz_1_0012345_final.ipynb` have the same shape.
+    if not students and not named and (len(found["user"]) < 3 or len(found["file"] or "text") < 3):
+        return None
+    return Upload(
+        students=tuple(students),
+        handed_in=True,
+        stranger=found["name"] if roll.has_lms_ids and not students else "",
+        late=bool(found["late"]),
+        serial=int(found["file"][:18]) if found["file"] else None,
+    )
+
+
+def _moodle(name: str, roll: Roll) -> Upload | None:
+    found = _MOODLE.fullmatch(name)
+    if found is None:
+        return None
+    numbered = roll.directory.with_participant(found["number"])
+    return Upload(students=_known(numbered, found["name"], roll), handed_in=True)
+
+
+def _blackboard(name: str, roll: Roll) -> Upload | None:
+    found = _BLACKBOARD.fullmatch(name)
+    if found is None:
+        return None
+    # The title before the login, and the login itself, may have underscores.
+    words = found["start"].split("_")
+    logins = (roll.directory.with_account("_".join(words[i:])) for i in range(len(words)))
+    return Upload(
+        students=_known(next(filter(None, logins), None), "", roll),
+        handed_in=True,
+        receipt=found["rest"] == ".txt",
+        sent=_time(found["time"], "%Y-%m-%d-%H-%M-%S"),
+    )
+
+
+def _brightspace(name: str, roll: Roll) -> Upload | None:
+    found = _BRIGHTSPACE.fullmatch(name)
+    if found is None:
+        return None
+    time = re.sub(r"(\d\d [AP]M)", r":\1", found["time"])
+    return Upload(
+        students=_known(None, found["name"], roll),
+        handed_in=True,
+        sent=_time(time, "%b %d, %Y %I:%M %p"),
+    )
+
+
+def _time(text: str, form: str) -> datetime | None:
+    with suppress(ValueError):
+        return datetime.strptime(text, form)
+    return None

@@ -1,0 +1,51 @@
+"""What goes into a reader and what comes out."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import PurePosixPath
+
+from quizgen.model.errors import QuizgenError
+from quizgen.model.submission import Doubt, Response
+
+
+@dataclass(frozen=True)
+class File:
+    source: str
+    """What messages call it."""
+    data: bytes
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.source).suffix.lower()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Work:
+    """One student's answers and what they say of themselves, before they are matched."""
+
+    source: str
+    responses: tuple[Response, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    codes: tuple[str, ...] = ()
+    """The paper codes that it states, the likeliest first."""
+    ids: tuple[str, ...] = ()
+    """The student ids that it states, as typed."""
+    name: str = ""
+    """A last resort for matching."""
+    account: str = ""
+    """The address that a form recorded."""
+    sent: datetime | None = None
+    serial: int | None = None
+    digest: str = ""
+    key: bool = False
+    """Whether it is one of our worked keys."""
+    untouched: bool = False
+    """Whether it is a paper of ours with nothing added."""
+
+
+class TableError(QuizgenError):
+    """A table that cannot be used. The instructor can mend it, so naming it stops the run."""
+
+
+class NotWorkError(TableError):
+    """A table of marks that we wrote."""
