@@ -11,8 +11,10 @@ from quizgen.submissions.labels import LABEL, tidy_label
 _STYLE = r"(?:[*_`]|</?(?:b|i|u|em|strong|span|font|p|h\d)\b[^<>]{0,80}>)"
 _LEAD = rf"(?:[\s>#+-]|\d{{1,2}}[.)]\s|{_STYLE}){{0,20}}+"
 _GAP = rf"(?:\s|{_STYLE}){{0,8}}+"
-_LABELLED = rf"{_GAP}(?:(?:to|for) )?(?:part )?"
+_LABELLED = (
+    rf"{_GAP}(?:(?:to|for) )?(?:part )?"
     rf"(?P<label>\d{{1,3}} ?[a-z]{{1,2}}(?![a-z])|{LABEL}){_GAP}[:：]"
+)
 _ANSWER = re.compile(rf"(?P<lead>{_LEAD}){seals.ANSWER}{_LABELLED}", re.IGNORECASE)
 # After a word, as in a proof's "by Answer 1a: ...", it is a mention and no label.
 _INNER = re.compile(rf"(?<=[^A-Za-z\s\"'`#>*_+-])\s*(?=[*_]{{0,2}}{seals.ANSWER}(?i:{_LABELLED}))")
