@@ -1,12 +1,13 @@
 <# A student's paper. #>
 <% include "style.typ" %>
 
-#set page(margin: (top: 96pt), header-ascent: 18pt, header: running(
+#set page(margin: (top: 96pt), header-ascent: 18pt, header: running(text-width - 62pt))
+<% include "scanning.typ" %>
+
+#running-words(
   [#<< heading.course >>#h(1fr)Paper #strong(<< paper.code >>)],
   [#<< heading.title >>#h(1em)#<< holder >>],
-  width: text-width - 62pt,
-))
-<% include "scanning.typ" %>
+)
 
 #let blank(name, kind, width) = block(above: 12pt, [#box(width: 38pt, name)#box(
   width: width, height: 22pt, stroke: (bottom: 0.5pt), region(width, 22pt, kind: kind),

@@ -6,14 +6,14 @@
 #set page(background: {
   for (x, y) in marks { place(top + left, dx: x, dy: y, rect(width: mark-size, height: mark-size, fill: black)) }
   context place(top + left, dx: qr-place.at(0), dy: qr-place.at(1), {
-    let code = sys.inputs.at("qr" + str(here().page()), default: none)
+    let code = query(<stamps>).first().value.codes.at(here().page() - 1, default: none)
     if code != none { image(bytes(code), format: "svg", width: qr-size) }
   })
 })
 #context {
   let square(corner, size) = (..corner, size, size).map(length => length / 1pt)
   set document(keywords: json.encode(pretty: false, (
-    code: << paper.code >>, edition: sys.inputs.edition,
+    code: << paper.code >>, edition: query(<stamps>).first().value.edition,
     width: sheet-size.at(0) / 1pt, height: sheet-size.at(1) / 1pt,
     pages: counter(page).final().first(),
     marks: marks.map(corner => square(corner, mark-size)), qr: square(qr-place, qr-size),

@@ -50,14 +50,12 @@
 
 #let small(body) = text(size: 9pt, fill: soft, body)
 
-// Two lines at the top of each page, the second with "page i of n" at its end.
-#let running(upper, lower, width: 100%) = block(width: width, stroke: (bottom: rule), inset: (bottom: 5pt), {
-  set text(size: 9pt)
-  upper
-  linebreak()
-  lower
-  h(1fr)
-  context [Page #counter(page).display() of #counter(page).final().first()]
+// Two lines at the top of each page, the second with "page i of n" at its end. Their words come
+// from `running-words`: put in a `set` rule, they would keep papers from sharing any layout.
+#let running-words(upper, lower) = [#metadata((upper, lower))<running>]
+#let running(width) = context block(width: width, stroke: (bottom: rule), inset: (bottom: 5pt), {
+  let (upper, lower) = query(<running>).first().value
+  text(size: 9pt)[#upper\ #lower#h(1fr)Page #here().page() of #counter(page).final().first()]
 })
 
 #let masthead(name, details) = {

@@ -1,5 +1,6 @@
 """Web pages whose math needs no script and no network."""
 
+import re
 from contextlib import suppress
 from functools import lru_cache, partial
 
@@ -14,6 +15,20 @@ from quizgen.render.look import Look
 from quizgen.render.macros import FormulaError
 from quizgen.render.markdown import PARSER, Formula, split_math
 from quizgen.render.mathml import is_tame, to_mathml
+
+# Chromium loses thin bars and misplaces these accents; Firefox enlarges these two operators.
+_MENDS = {
+    '<mo stretchy="false">¯</mo>': '<mspace class="bar" width="0.45em"></mspace>',
+    '<mo stretchy="true">\u0332</mo>': '<mrow class="line"></mrow>',
+    '<mo stretchy="false">\u20d7</mo>': '<mo class="vec" stretchy="false">→</mo>',
+    **{f"<mo>{prime}</mo>": f'<mo class="prime">{prime}</mo>' for prime in "′″‴"},
+    ">⊗</mo>": ' largeop="false">⊗</mo>',
+    ">⊕</mo>": ' largeop="false">⊕</mo>',
+}
+# Chromium pads brackets that may stretch, even around one line of symbols.
+_NEEDLESS_STRETCH = re.compile(
+    r"<mrow><mo((?: lspace=[^ >]*)?>[(\[{]</mo>(?:<m[ino](?: [^>]*)?>[^<∑∏∫]*</m[ino]>)+?)<mo(>[)\]}]</mo></mrow>)"
+)
 
 
 @lru_cache(maxsize=2048)
@@ -31,7 +46,7 @@ def math_html(latex: str) -> Markup:
     """LaTeX made from a student's text. What cannot be typeset is shown as it is."""
     if is_tame(latex):
         with suppress(FormulaError):
-            return Markup(to_mathml(latex, False))
+            return Markup(_formula(Formula(latex, False), ()))
     return Markup("<code>{}</code>").format(latex) if latex else Markup()
 
 
@@ -70,4 +85,7 @@ def _skeleton(skeleton: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _formula(formula: Formula, macros: tuple[tuple[str, str], ...]) -> str:
-    return to_mathml(*formula, macros)
+    mathml = to_mathml(*formula, macros)
+    for fault, mend in _MENDS.items():
+        mathml = mathml.replace(fault, mend)
+    return _NEEDLESS_STRETCH.sub(r'<mrow><mo stretchy="false"\1<mo stretchy="false"\2', mathml)

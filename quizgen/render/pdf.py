@@ -12,7 +12,7 @@ from quizgen.model.student import Student
 from quizgen.render.feedback import marked_exercises, standing
 from quizgen.render.figure import figure_typst
 from quizgen.render.layout import find_layout, qr_svg
-from quizgen.render.literal import Code
+from quizgen.render.literal import Code, literal
 from quizgen.render.look import Look
 from quizgen.render.macros import FormulaError
 from quizgen.render.markdown import Formula
@@ -47,8 +47,9 @@ def scannable_pdf(
     stamp = edition(look, source)
 
     def compile_as(pages: int) -> tuple[bytes, Layout | None]:
-        codes = {f"qr{n}": qr_svg(Stamp(paper.code, n, pages, stamp)) for n in range(1, pages + 1)}
-        pdf = compile_pdf(look, source, {"edition": stamp, **codes})
+        codes = [qr_svg(Stamp(paper.code, n, pages, stamp)) for n in range(1, pages + 1)]
+        stamps = literal({"edition": stamp, "codes": codes})
+        pdf = compile_pdf(look, f"{source}\n#metadata({stamps})<stamps>")
         return pdf, find_layout(pdf)
 
     # The QR codes state the number of pages, which is known only afterwards.

@@ -5,10 +5,13 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
+from itertools import groupby
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from quizgen.course.files import write_file
+from quizgen.model.codes import ALPHABET
 from quizgen.model.layout import Layout
 from quizgen.model.paper import Heading, Paper
 from quizgen.model.progress import Progress, silent
@@ -25,10 +28,11 @@ _FILES = {
     "students/{}.ipynb": "notebook",
     "keys/{}.ipynb": "key",
 }
-_PRINT, _TABLE = "print.pdf", "keys/table.pdf"
-_TABLE_ROWS = 100
-"""Rows compiled at a time, since Typst's memory grows with the document."""
+_TABLE_ROWS = 80
+"""About how many rows of the key table are compiled, and kept, as one piece."""
 _MOST_THREADS = 4
+
+_Made = tuple[bytes | str, Layout | None]
 
 
 class Handout(NamedTuple):
@@ -40,8 +44,9 @@ class Handout(NamedTuple):
 
 class _Job(NamedTuple):
     name: str
+    output: str
     inputs: str
-    make: Callable[[], tuple[bytes | str, Layout | None]]
+    make: Callable[[], _Made]
 
 
 def publish(
@@ -63,38 +68,50 @@ def publish(
     manifest = Manifest(folder)
     common = digest(look_digest(look), heading)
     inputs = {h.stem: digest(common, h.paper, h.student) for h in handouts}
+    # Files of one kind follow each other, because Typst remembers only its last few documents.
     jobs = [
-        (output, _Job(name.format(h.stem), inputs[h.stem], partial(_make, name, look, heading, h)))
+        _Job(name.format(h.stem), output, inputs[h.stem], partial(_make, name, look, heading, h))
         for name, output in _FILES.items()
         for h in handouts
     ]
-    last = []
-    if stack:
-        printed = digest([inputs[stem] for stem in stack])
-        last.append(("pdf", _Job(_PRINT, printed, partial(_stack, folder, stack))))
-    if handouts:
-        listed = digest(sorted(inputs.values()))
-        last.append(("key", _Job(_TABLE, listed, partial(_table, look, heading, handouts))))
+    table = [
+        _Job(
+            name, "key", digest([inputs[h.stem] for h in rows]), partial(_rows, look, heading, rows)
+        )
+        for name, rows in _table_pieces(handouts)
+    ]
+    named = {job.name: job for job in jobs + table}
+    joined = {
+        "print.pdf": [named[f"students/{stem}.pdf"] for stem in stack],
+        "keys/table.pdf": table,
+    }
+    joined = {name: pieces for name, pieces in joined.items() if pieces}
+    due = [
+        j for j in named.values() if j.output in only and not manifest.is_fresh(j.name, j.inputs)
+    ]
     try:
-        manifest.remove(set(manifest.names()) - {job.name for _, job in jobs + last})
-        for title, batch in (("Typesetting", jobs), ("Collating", last)):
-            due = [
-                j for kind, j in batch if kind in only and not manifest.is_fresh(j.name, j.inputs)
-            ]
-            for job, (content, layout) in progress(_run(due), title, len(due)) if due else ():
-                if layout and on_layout:
-                    on_layout(layout)
-                write_file(folder / job.name, content)
-                manifest.record(job.name, job.inputs)
+        manifest.remove(set(manifest.names()) - named.keys() - joined.keys())
+        for job, (content, layout) in progress(_run(due), "Typesetting", len(due)) if due else ():
+            if layout and on_layout:
+                on_layout(layout)
+            write_file(folder / job.name, content)
+            manifest.record(job.name, job.inputs)
+        for name, pieces in joined.items():
+            whole = digest([piece.inputs for piece in pieces])
+            if pieces[0].output in only and not manifest.is_fresh(name, whole):
+                steps = progress(pieces, f"Joining {name}", len(pieces))
+                pdfs = ((folder / piece.name).read_bytes() for piece in steps)
+                _write_stream(folder / name, merge(pdfs, duplex=name == "print.pdf"))
+                manifest.record(name, whole)
     finally:
         manifest.save()
     return _notes(look, handouts) if {"pdf", "key"} & set(only) else []
 
 
-def _run(jobs: Iterable[_Job]) -> Iterator[tuple[_Job, tuple[bytes | str, Layout | None]]]:
+def _run(jobs: Iterable[_Job]) -> Iterator[tuple[_Job, _Made]]:
     """Threads suffice, as Typst releases the interpreter's lock, and need no main guard."""
     threads = min(os.cpu_count() or 1, _MOST_THREADS)
-    running: deque[tuple[_Job, Future[tuple[bytes | str, Layout | None]]]] = deque()
+    running: deque[tuple[_Job, Future[_Made]]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         for job in jobs:
             running.append((job, pool.submit(job.make)))
@@ -105,9 +122,7 @@ def _run(jobs: Iterable[_Job]) -> Iterator[tuple[_Job, tuple[bytes | str, Layout
             yield done, result.result()
 
 
-def _make(
-    name: str, look: Look, heading: Heading, handout: Handout
-) -> tuple[bytes | str, Layout | None]:
+def _make(name: str, look: Look, heading: Heading, handout: Handout) -> _Made:
     paper, student, _ = handout
     key = name.startswith("keys/")
     if name.endswith(".ipynb"):
@@ -119,15 +134,28 @@ def _make(
     return scannable_pdf(look, heading, paper, student)
 
 
-def _stack(folder: Path, stems: Sequence[str]) -> tuple[bytes, None]:
-    pdfs = ((folder / "students" / f"{stem}.pdf").read_bytes() for stem in stems)
-    return merge(pdfs, duplex=True), None
+def _table_pieces(handouts: Sequence[Handout]) -> Iterator[tuple[str, list[Handout]]]:
+    """Split by ranges of codes, not by count, so that one new paper changes one piece."""
+    count = -(-len(handouts) // _TABLE_ROWS)
+
+    def piece(handout: Handout) -> int:
+        first, second = (max(0, ALPHABET.find(letter)) for letter in handout.paper.code[:2])
+        return (first * len(ALPHABET) + second) * count // len(ALPHABET) ** 2
+
+    for number, rows in groupby(sorted(handouts, key=lambda h: h.paper.code), piece):
+        yield f".pieces/key-table-{number}", list(rows)
 
 
-def _table(look: Look, heading: Heading, handouts: Sequence[Handout]) -> tuple[bytes, None]:
-    rows = sorted(((h.paper, h.student) for h in handouts), key=lambda row: row[0].code)
-    starts = range(0, len(rows), _TABLE_ROWS)
-    return merge([table_pdf(look, heading, rows[i : i + _TABLE_ROWS]) for i in starts]), None
+def _rows(look: Look, heading: Heading, handouts: Sequence[Handout]) -> _Made:
+    return table_pdf(look, heading, [(h.paper, h.student) for h in handouts]), None
+
+
+def _write_stream(path: Path, content: Iterable[bytes]) -> None:
+    """Replace a file that is too large to hold in memory."""
+    with TemporaryDirectory(dir=path.parent, prefix=".draft-") as drafts:
+        with (draft := Path(drafts, path.name)).open("wb") as file:
+            file.writelines(content)
+        draft.replace(path)
 
 
 def _notes(look: Look, handouts: Sequence[Handout]) -> list[str]:

@@ -4,7 +4,7 @@ import difflib
 import hashlib
 import re
 import threading
-from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
@@ -33,12 +33,10 @@ class Typesetter:
         self._threads = threading.local()
         self._has: dict[str, bool] = {}
 
-    def compile(self, source: str, inputs: Mapping[str, str] = {}, strict: bool = False) -> bytes:
+    def compile(self, source: str, strict: bool = False) -> bytes:
         if not hasattr(self._threads, "compiler"):
             self._threads.compiler = typst.Compiler(root=str(TEMPLATES), font_paths=self._fonts)
-        pdf = self._threads.compiler.compile(
-            source.encode(), sys_inputs=dict(inputs), pdf_standards=["ua-1"] if strict else []
-        )
+        pdf = self._threads.compiler.compile(source.encode(), pdf_standards=["ua-1"] * strict)
         assert isinstance(pdf, bytes)
         return pdf
 
@@ -102,13 +100,17 @@ def _typst_version() -> str:
     return str(getattr(typst, "__version__", ""))
 
 
-def compile_pdf(look: Look, source: str, inputs: Mapping[str, str] = {}) -> bytes:
+def compile_pdf(look: Look, source: str) -> bytes:
     """Most documents never see the system's fonts, and so are the same on every machine."""
     engine = typesetter(look)
     if engine.lacks(source):
         engine, source = typesetter(look, system=True), spell_out(look, source)
+    # Typst reuses the layout of a paragraph that it has seen before, but only from the same place
+    # in the source. Under `eval` everything has one place, so students share what they can.
+    with suppress(typst.TypstError):
+        return engine.compile(f'#eval(mode: "markup", {quote(source)})')
     try:
-        return engine.compile(source, inputs)
+        return engine.compile(source)  # For the place of the error.
     except typst.TypstError as error:
         raise QuizgenError(_explain(look, source, error)) from error
 
