@@ -97,16 +97,17 @@ def delimited_bytes(rows: Iterable[Sequence[Cell]]) -> bytes:
     return "".join(",".join(_field(cell, ",") for cell in row) + "\n" for row in rows).encode()
 
 
-def _fit(text: str, separator: str) -> tuple[int, int]:
-    """How many of the first rows this separator cuts into equally many cells, and into how many.
+def _fit(text: str, separator: str) -> tuple[float, int]:
+    """The share of the first rows that this separator cuts into equally many cells, and how many.
 
     `csv.Sniffer` is misled by title rows and by the commas in answers.
     """
     widths: Counter[int] = Counter()
     reader = csv.reader(io.StringIO(text[:200_000], newline=""), delimiter=separator)
     with suppress(csv.Error):
-        widths.update(len(cells) for cells in islice(reader, 200) if len(cells) > 1)
-    return max(((count, width) for width, count in widths.items()), default=(0, 0))
+        widths.update(len(cells) for cells in islice(reader, 200) if cells)
+    shares = ((count / widths.total(), width) for width, count in widths.items() if width > 1)
+    return max(shares, default=(0, 0))
 
 
 def _field(cell: Cell, separator: str, quoted: bool = False) -> str:

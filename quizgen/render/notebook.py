@@ -98,7 +98,8 @@ def class_notebook_text(look: Look, heading: Heading, pool: Sequence[Paper]) -> 
         [label for group in labels.values() for label in group],
         heading=heading_view(look, heading),
         codes=" ".join(paper.code for paper in papers),
-        papers=[repr(_shown(look, paper)) for paper in papers],
+        # A seal must count only once it is displayed, so it is broken up here.
+        papers=[repr(_shown(look, paper)).replace("<!-- ", r"<!--\x20") for paper in papers],
         chooser=f"{_source(kernel.pool_index)}\n\n\n{_source(kernel.show_exercise)}",
         exercises=[{"number": n, "labels": sorted(labels[n])} for n in sorted(labels)],
     )

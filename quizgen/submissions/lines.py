@@ -17,7 +17,7 @@ _LABELLED = (
 )
 _ANSWER = re.compile(rf"(?P<lead>{_LEAD}){seals.ANSWER}{_LABELLED}", re.IGNORECASE)
 # After a word, as in a proof's "by Answer 1a: ...", it is a mention and no label.
-_INNER = re.compile(rf"(?<=[^A-Za-z\s\"'`#>*_+-])\s*(?=[*_]{{0,2}}{seals.ANSWER}(?i:{_LABELLED}))")
+_INNER = re.compile(rf"(?<=[\d.,;:)\]}}$])\s*(?=[*_]{{0,2}}{seals.ANSWER}(?i:{_LABELLED}))")
 _HEADING = re.compile(
     rf"{_LEAD}(?:{seals.PART} (?P<part>\w+) \([\d.]+ points?\)"
     rf"|(?:{seals.EXERCISE}|Question|Problem) (?P<exercise>\d+)(?:[.:] [A-Z].*|\W*$))"

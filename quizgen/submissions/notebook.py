@@ -1,6 +1,7 @@
 """Jupyter notebooks. They are read as data and never run."""
 
 import json
+import re
 from typing import Any
 
 import msgspec
@@ -31,7 +32,7 @@ class _Cell(Struct):
 
 def read_notebook(file: File, roll: Roll) -> list[Work] | None:
     opening = file.data[:64].translate(None, b"\0\xef\xbb\xbf\xfe\xff").lstrip()
-    if file.suffix != ".ipynb" and not (opening.startswith(b"{") and b'"cells"' in file.data):
+    if file.suffix != ".ipynb" and not (re.match(rb'{\s*"', opening)):
         return None
     try:
         notebook = json.loads(decode(file.data, file.source), strict=False)

@@ -1,7 +1,7 @@
 """Tables of answers: long ones with a row for each answer, and forms with a row for each try."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from quizgen.course import roster
@@ -29,7 +29,10 @@ _EXTRAS = ("Start time", "Last modified time", "Score", "Total score", "Total po
 
 _TITLE = re.compile(rf"\W*{INTRO}({LABEL})(?![.,]\d)|.*[(\[](\d{{1,3}}[a-z])[)\]]", re.I | re.S)
 _MARKING = re.compile(r"(Points|Feedback) - |Quiz feedback|.*\[(Score|Feedback)\]$", re.I | re.S)
-_MONTH = "(?:jan|feb|m[aä]r|mrz|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,6}\\.?"
+_MONTH = (
+    "(?:jan|feb|m[aä]r|mrz|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"
+    r"(?:r?uary?|ch|il|ust|t?ember|ober|[eitvyz])?\.?"
+)
 _DATE = re.compile(
     rf"(?:\d\d?[-. /]+{_MONTH}(?:[-. /]+\d{{2,4}})?|{_MONTH}[-. /]+\d\d?(?:[-, /]+\d{{4}})?"
     r"|\d\d?([/.-])\d\d?\1(?:19|20)?\d\d|\d{4}([/-])\d\d?\2\d\d?)(?:[ T]\d\d?:[\d:]+(?: [AP]M)?)?",
@@ -83,6 +86,12 @@ def _response(label: str, cell: str, doubt: Doubt | None = None) -> Response:
     return Response(label, text, _DATED if dated else doubt if text else None)
 
 
+def _settled(given: list[Response], kinds: Mapping[str, str]) -> tuple[Response, ...]:
+    """Rows that are all blank are still an attempt, which scores 0."""
+    labels = sorted({response.label for response in given})
+    return settle(given, kinds) or tuple(Response(label, "") for label in labels)
+
+
 def _overflows(table: Table, header: Header, row: Row) -> bool:
     return table.separator is not None and row.width > header.row.width
 
@@ -115,7 +124,7 @@ def _long(table: Table, header: Header, roll: Roll) -> Iterator[Work]:
             own = [entry for entry in entries if not apart or entry[1] in stated]
             yield Work(
                 source=table.place(own[0][0]),
-                responses=settle((entry[2] for entry in own), roll.kinds(*stated[:1])),
+                responses=_settled([entry[2] for entry in own], roll.kinds(*stated[:1])),
                 codes=tuple(stated),
                 ids=(typed,) if typed else (),
             )
@@ -178,7 +187,7 @@ def _wide(table: Table, header: Header, roll: Roll) -> Iterator[Work]:
             given += (Response(label, others, _NO_COLUMN) for label in kinds if label not in asked)
         yield Work(
             source=table.place(row),
-            responses=settle(given, kinds),
+            responses=_settled(given, kinds),
             codes=codes,
             ids=(str(row.get(who)),) if row.get(who) else (),
             name=row.get(name),

@@ -9,7 +9,7 @@ from quizgen.submissions.lines import Piece, unfinished
 _IMAGE = re.compile(r"!\[[^\]\n]{0,300}\]\((?:attachment|data|https?):[^)]*\)|<img\b[^>]*>")
 _IMAGE_FILE = re.compile(r"!\[[^\]\n]{0,300}\]\([^)\n]{0,300}\.(?:png|jpe?g|gif|heic|svg)\)", re.I)
 _WRAPPED = re.compile(
-    r"```(?:\w*\n)?(?P<fenced>[^`]*)```|`(?P<code>[^`]*)`|\*\*(?P<bold>(?:(?!\*\*).)+)\*\*"
+    r"```(?:\w*\n)?(?P<fenced>[^`]*)```|`(?P<code>[^`]*)`|\*\*(?P<bold>.+)\*\*"
     r"|\*(?P<italic>[^*]+)\*|<(?P<tag>b|i|u|em|strong|code)>(?P<tagged>[^<]*)</(?P=tag)>",
     re.DOTALL,
 )

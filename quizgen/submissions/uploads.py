@@ -1,6 +1,7 @@
 """What the names of a file and its folders say about who handed it in."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,12 +12,12 @@ from quizgen.model.student import Student
 from quizgen.submissions.roll import Roll
 
 _CANVAS = re.compile(
-    r"(?P<name>[^\W\d_][\w-]*?)(?P<late>_(?i:late))?_(?P<user>\d+)_"
-    r"(?:(?P<file>\d+)_.+|(?:\d+_)?(?:text|link)\.html)"
+    r"(?P<name>[^\W\d_][^\W_]*(?:[_-]+[^\W\d_]+)*?)(?P<late>_(?i:late))?_(?P<user>\d+)_"
+    r"(?:(?P<file>\d+)_(?!attempt_\d{4}-).+|(?:\d+_)?(?:text|link)\.html)"
 )
 _CANVAS_ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_[A-Za-z0-9]+_.+")
-_MOODLE = re.compile(r"(?P<name>.*)_(?P<number>\d+)_assignsubmission_.*")
-_BLACKBOARD = re.compile(r"(?P<start>.+)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?P<rest>.*)")
+_MOODLE = re.compile(r"(?P<name>.*?)_(?P<number>\d+)_assignsubmission_.*")
+_BLACKBOARD = re.compile(r"(?P<start>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?P<rest>.*)")
 _BRIGHTSPACE = re.compile(
     r"\d+-\d+ - (?P<name>.+?) ?- (?P<time>\w{3} \d\d?, \d{4} \d{3,4} [AP]M)(?:\W.*)?"
 )
@@ -41,8 +42,9 @@ class Upload:
 
 def read_upload(names: Sequence[str], roll: Roll) -> Upload:
     """The outermost name counts, since students choose the inner ones."""
+    names = [unicodedata.normalize("NFC", name) for name in names]
     for name in names:
-        for pattern in (_moodle, _blackboard, _brightspace, _canvas):
+        for pattern in (_canvas, _brightspace, _moodle, _blackboard):
             if upload := pattern(name, roll):
                 return upload
     stems = [re.sub(r"(\.[A-Za-z]{1,5})+$", "", name) for name in names]
