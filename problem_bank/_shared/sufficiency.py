@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import product
+from math import prod
 from typing import Any
+
+from quizgen import LikelihoodRatio
 
 
 def sufficient_among(
@@ -24,3 +27,13 @@ def sufficient_among(
         if len({(statistic(sample), shape) for sample, shape in shapes.items()})
         == len({statistic(sample) for sample in shapes})
     ]
+
+
+def ratio_criterion(
+    density: Callable[[Any, Any], float], parameters: Sequence[Any], values: Sequence[Any]
+) -> LikelihoodRatio:
+    """The criterion for independent draws with this `density(parameter, x)`."""
+    table = {(k, x): density(theta, x) for k, theta in enumerate(parameters) for x in values}
+    return LikelihoodRatio(
+        lambda k, sample: prod(table[k, x] for x in sample), range(len(parameters)), values=values
+    )
