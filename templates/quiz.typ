@@ -23,6 +23,16 @@
     ))).flatten(),
   )
 }
+// A prompt stays on one page with its box. A large part gives up room to work until it fits.
+#let whole-part(label, room, large, body) = if large {
+  context {
+    let spare = sheet-size.at(1) - 160pt - measure(part(label, body(0pt)), width: text-width).height
+    let fits = spare >= calc.min(room, 3 * writing-line)
+    part(label, body(if fits { calc.min(room, spare) } else { calc.min(room, 20 * writing-line) }), breakable: not fits)
+  }
+} else {
+  part(label, body(room), breakable: false)
+}
 #let opening = masthead(<< heading.title >>, (
   << heading.course >>, << heading.date >>, << paper.points | worth >>,
 ))
@@ -49,21 +59,23 @@
 
 <% for item in variant.items %>
 <% block part scoped %>
-#part(<< item.label >>, breakable: false)[#small("[" + << item.points | worth >> + "]") #<< md(item.prompt) >>
+<% set lines = [item.space, 3] | max if item.by_hand else item.space %>
+<% set large = lines > 12 or item.prompt | length > 400 or item.prompt.count("\n") > 8 or item.options | length > 8 %>
+#whole-part(<< item.label >>, << lines >> * writing-line, << large >>, room => [#small("[" + << item.points | worth >> + "]") #<< md(item.prompt) >>
 
 <% if item.options %>
 #options(<< item.label >>, (<% for option in item.options %>(<< option.letter >>, << md(option.text) >>),<% endfor %>))
 #small(<< md(item.instructions) >>)
-#v(<< [item.space, 20] | min >> * writing-line)
+#block(height: room, spacing: 0pt)
 <% elif item.by_hand %>
 #small(<< md(item.instructions) >>)
-#answer-box(<< item.label >>, << [[item.space, 3] | max, 26] | min >> * writing-line)
+#answer-box(<< item.label >>, room)
 <% else %>
-#v(<< [item.space, 24] | min >> * writing-line)
+#v(room)
 #small(<< md(item.instructions) >>)
 #answer-box(<< item.label >>, 34pt)
 <% endif %>
-]
+])
 <% endblock %>
 <% endfor %>
 <% endfor %>

@@ -76,7 +76,7 @@
 #let region(width, height, ..about) = place(top + left,
   [#metadata((..about.named(), w: width / 1pt, h: height / 1pt))<region>])
 
-#let answer-box(label, height) = block(width: text-width - indent, height: height, stroke: 0.6pt, above: 5pt, {
+#let answer-box(label, height) = block(width: text-width - indent, height: height, stroke: 0.6pt, above: 5pt, breakable: false, {
   region(text-width - indent, height, kind: "answer", label: label)
   place(top + left, dx: 3pt, dy: 3pt, text(size: 7pt, fill: soft, "Answer " + label))
 })

@@ -27,7 +27,8 @@ _MENDS = {
 }
 # Chromium pads brackets that may stretch, even around one line of symbols.
 _NEEDLESS_STRETCH = re.compile(
-    r"<mrow><mo((?: lspace=[^ >]*)?>[(\[{]</mo>(?:<m[ino](?: [^>]*)?>[^<∑∏∫]*</m[ino]>)+?)<mo(>[)\]}]</mo></mrow>)"
+    r"<mrow><mo((?: lspace=[^ >]*)?>[(\[{]</mo>"
+    r"(?:<m[ino](?: [^>]*)?>[^<∑∏∫]*</m[ino]>)+?)<mo(>[)\]}]</mo></mrow>)"
 )
 
 

@@ -1,7 +1,7 @@
 """What each file of a build was made from, so that a rebuild can skip it."""
 
 import hashlib
-from collections.abc import Collection
+from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -37,11 +37,9 @@ class Manifest:
     def record(self, name: str, inputs: str) -> None:
         self._entries[name] = self._entry(name, inputs)
 
-    def names(self) -> list[str]:
-        return list(self._entries)
-
-    def remove(self, names: Collection[str]) -> None:
-        for name in names:
+    def keep_only(self, wanted: Mapping[str, str]) -> None:
+        """Delete our files that are unwanted or out of date: an old key would mislead a marker."""
+        for name in [n for n, (inputs, _, _) in self._entries.items() if wanted.get(n) != inputs]:
             del self._entries[name]
             if (self._folder / name).resolve().is_relative_to(self._folder.resolve()):
                 (self._folder / name).unlink(missing_ok=True)

@@ -48,6 +48,7 @@ _RESPELLINGS = [
         (r"\\tag\*\{", r"\\qquad\\text{"),
         (r"\\mathop\{\\(?:mathrm|text|operatorname)\{([^{}]*)\}\}", r"\\operatorname*{\1}"),
         (r"\\mathop\{\\rm ([^{}]*)\}", r"\\operatorname*{\1}"),
+        (r"\\perp\s*((?:\\!\s*)+)\\perp", r"\\mathrel{\\bot\1\\bot}"),
         (r"\\hspace\*", r"\\hspace"),
         (r"\\dots(?=\s*(?:[-+=<>]|\\(?:times|cdot|leq?|geq?|cup|cap)(?![a-zA-Z])))", r"\\cdots"),
         (r"(\\(?:left|right|[bB]igg?[lr]?))\s*<", r"\1\\langle "),
@@ -94,8 +95,7 @@ def css(element: Element) -> dict[str, str]:
 
 def _simplify(latex: str) -> str:
     if control := re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", latex):
-        fault = f'it holds the control character {control[0]!r}. Use a raw string, r"...".'
-        raise FormulaError(latex, fault)
+        raise FormulaError(latex, f"it holds the control character {control[0]!r}.")
     for pattern, replacement in _RESPELLINGS:
         latex = pattern.sub(replacement, latex)
     if "{eqnarray" in latex:

@@ -9,7 +9,7 @@ from array import array
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-_CATALOG, _PAGES, _STRUCTURE = 1, 2, 3
+_CATALOG, _PAGES, _STRUCTURE, _DOCUMENT = 1, 2, 3, 4
 _REFERENCE = re.compile(rb"(\d+) 0 R")
 _PARENT_KEY = re.compile(rb"(?<=/StructParent)(s? )(\d+)")
 _CELL_ID = re.compile(rb"\((?=U\d+x\d+y\d+\))")
@@ -17,7 +17,7 @@ _CELL_ID = re.compile(rb"\((?=U\d+x\d+y\d+\))")
 
 class _Merger:
     def __init__(self) -> None:
-        self.offsets = array("Q", [0] * (_STRUCTURE + 1))
+        self.offsets = array("Q", [0] * (_DOCUMENT + 1))
         self.size = self.pages = self.parent_keys = 0
         self.kids: list[bytes] = []
         self.parts: list[bytes] = []
@@ -70,7 +70,7 @@ class _Merger:
         self.roles = _find(rb"/RoleMap<<(.*?)>>", head)
         self.parts.append(here)
         return b"<</Type/StructElem/S/Part/P %d 0 R/K[%s]>>" % (
-            _STRUCTURE,
+            _DOCUMENT,
             _find(rb"/K\[(.*?)\]", head),
         )
 
@@ -83,10 +83,12 @@ class _Merger:
     def finish(self) -> Iterator[bytes]:
         kids, parts, parents = map(b" ".join, (self.kids, self.parts, self.parents))
         yield self.put(b"<</Type/Pages/Count %d/Kids[%s]>>" % (self.pages, kids), _PAGES)
+        document = b"<</Type/StructElem/S/Document/P %d 0 R/K[%s]>>" % (_STRUCTURE, parts)
+        yield self.put(document, _DOCUMENT)
         yield self.put(
-            b"<</Type/StructTreeRoot/RoleMap<<%s>>/K[%s]/ParentTree<</Nums[%s]>>"
+            b"<</Type/StructTreeRoot/RoleMap<<%s>>/K[%d 0 R]/ParentTree<</Nums[%s]>>"
             b"/ParentTreeNextKey %d/IDTree<</Names[%s]>>>>"
-            % (self.roles, parts, parents, self.parent_keys, b"".join(self.cells)),
+            % (self.roles, _DOCUMENT, parents, self.parent_keys, b"".join(self.cells)),
             _STRUCTURE,
         )
         yield self.put(

@@ -86,23 +86,24 @@ def publish(
         "keys/table.pdf": table,
     }
     joined = {name: pieces for name, pieces in joined.items() if pieces}
+    wanted = {name: job.inputs for name, job in named.items()}
+    wanted |= {name: digest([piece.inputs for piece in pieces]) for name, pieces in joined.items()}
     due = [
         j for j in named.values() if j.output in only and not manifest.is_fresh(j.name, j.inputs)
     ]
     try:
-        manifest.remove(set(manifest.names()) - named.keys() - joined.keys())
         for job, (content, layout) in progress(_run(due), "Typesetting", len(due)) if due else ():
             if layout and on_layout:
                 on_layout(layout)
             write_file(folder / job.name, content)
             manifest.record(job.name, job.inputs)
         for name, pieces in joined.items():
-            whole = digest([piece.inputs for piece in pieces])
-            if pieces[0].output in only and not manifest.is_fresh(name, whole):
+            if pieces[0].output in only and not manifest.is_fresh(name, wanted[name]):
                 steps = progress(pieces, f"Joining {name}", len(pieces))
                 pdfs = ((folder / piece.name).read_bytes() for piece in steps)
                 _write_stream(folder / name, merge(pdfs, duplex=name == "print.pdf"))
-                manifest.record(name, whole)
+                manifest.record(name, wanted[name])
+        manifest.keep_only(wanted)
     finally:
         manifest.save()
     return _notes(look, handouts) if {"pdf", "key"} & set(only) else []

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 # Inline math may hold `\text{if $x$}`, and never runs past the end of a paragraph.
-_INLINE = r"(?:\\(?:text[a-z]*|mbox)\{(?:[^{}]|\{[^{}]*\})*\}|\\.|(?!\n[ \t]*\n)[^$\\])++"
+_INLINE = r"(?:\\(?:text[a-z]*|mbox)\{(?:[^{}]|\{[^{}]*\})*\}|\\.|(?!\n[ \t]*\n)[^$`\\])++"
 _SPAN = re.compile(
     rf"""
       (?P<fence>```+|~~~+).*?(?P=fence)

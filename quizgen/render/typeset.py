@@ -5,7 +5,7 @@ import hashlib
 import re
 import threading
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -50,16 +50,17 @@ class Typesetter:
         """Typst is silent about a missing glyph except under PDF/UA, where it is an error."""
         if not characters:
             return
+        words = quote(" ".join("a" + character for character in characters))
         try:
-            words = quote(" ".join("a" + character for character in characters))
-            self.compile(f'#set document(title: "-", date: none)\n#{words}', strict=True)
-            self._has.update(dict.fromkeys(characters, True))
+            pdf = self.compile(f'#set document(title: "-", date: none)\n#{words}', strict=True)
+            complete = b"LastResort" not in pdf  # The font of boxes that macOS has.
         except typst.TypstError:
-            if len(characters) == 1:
-                self._has[characters[0]] = False
-            else:
-                self._probe(characters[::2])
-                self._probe(characters[1::2])
+            complete = False
+        if complete or len(characters) == 1:
+            self._has.update(dict.fromkeys(characters, complete))
+        else:
+            self._probe(characters[::2])
+            self._probe(characters[1::2])
 
 
 def typesetter(look: Look, system: bool = False) -> Typesetter:
@@ -91,13 +92,8 @@ def spell_out(look: Look, text: str) -> str:
 
 def edition(look: Look, source: str) -> str:
     """A short hash of everything that decides where things fall on the pages."""
-    inputs = f"{_typst_version()}{font_stamp(look)}{source}"
+    inputs = f"{typst.__version__}{font_stamp(look)}{source}"
     return hashlib.sha256(inputs.encode()).hexdigest()[:6].upper()
-
-
-@cache
-def _typst_version() -> str:
-    return str(getattr(typst, "__version__", ""))
 
 
 def compile_pdf(look: Look, source: str) -> bytes:

@@ -73,6 +73,8 @@ def _operator(element: Element) -> str:
     if text.isalpha() and text.isascii():
         return _gap(get("lspace")) + quote(text) + _gap(get("rspace"))
     symbol = _symbols(text)
+    if text == "⋯":
+        return _gap(get("lspace")) + symbol + _gap(get("rspace"))
     if size := get("minsize"):
         side = "opening" if text in _OPENING else "closing" if text in _CLOSING else "normal"
         side = "relation" if _length(get("lspace")) > 0.2 else side
@@ -135,6 +137,9 @@ def _row(element: Element) -> str:
         )
         code = f"lr({left}{typst_math(element[1:-1])}{right})"
         code = _gap(element[0].get("lspace")) + code + _gap(element[-1].get("rspace"))
+    elif len(element) and element[0].text in ("−", "+", "±"):
+        # The sign of `{-3}` belongs to the number, whatever stands before the braces.
+        code = f'class("normal",\\{element[0].text}){typst_math(element[1:])}'
     else:
         code = typst_math(element)
     return _styled(element, code) if element.attrib and code else code
@@ -226,7 +231,8 @@ def _enclosure(element: Element) -> str:
     up, down = "updiagonalstrike" in notation, "downdiagonalstrike" in notation
     if up or down:
         return f"cancel({code},cross:#{str(up and down).lower()},inverted:#{str(not up).lower()})"
-    return f"#box(stroke:0.4pt,inset:(x:3pt),outset:(y:3pt),$display({code})$);"
+    whole = f'text(top-edge:"bounds",bottom-edge:"bounds",$display({code})$)'
+    return f"#box(stroke:0.4pt,inset:3pt,{whole});"
 
 
 def _table(element: Element) -> str:
@@ -239,6 +245,8 @@ def _table(element: Element) -> str:
     down = {i + 1 for row in rows for i, cell in enumerate(row) if "border-right" in css(cell)}
     across |= {0} if "border-top" in css(element) else set()
     down |= {0} if "border-left" in css(element) else set()
+    if across or down:
+        return _ruled(rows, across, down)
     size, first = _size(element) or "inline", css(rows[0][0])
     if first.get("text-align") == "right" and first.get("padding-right") == "0":
         # `aligned`: each pair of columns meets at an alignment point.
@@ -250,13 +258,23 @@ def _table(element: Element) -> str:
         gaps = "row-gap:#0.55em,column-gap:#2em"
     else:
         cells = [[_cell(cell) for cell in row] for row in rows]
-        row_gap = {"script": 0.15, "display": 0.55}.get(size, 0.6 if across else 0.3)
+        row_gap = {"script": 0.15, "display": 0.55}.get(size, 0.3)
         gaps = f"row-gap:#{row_gap}em,column-gap:#{0.5 if size == 'script' else 1}em"
-    if across or down:
-        lines = ("".join(f"{index}," for index in sorted(kind)) for kind in (across, down))
-        gaps += ",augment:#(hline:({}),vline:({}),stroke:0.4pt)".format(*lines)
     body = ";".join(",".join(f"{size}({cell or quote('')})" for cell in row) for row in cells)
     return f"mat(delim:#none,{gaps},{body};)"
+
+
+def _ruled(rows: list[list[Element]], across: set[int], down: set[int]) -> str:
+    """An array with lines, which a Typst matrix cannot draw at its edges."""
+    lines = [f"grid.hline(y:{y},stroke:0.4pt)" for y in sorted(across)]
+    lines += [f"grid.vline(x:{x},stroke:0.4pt)" for x in sorted(down)]
+    cells = [
+        f"grid.cell(x:{x},y:{y},align:horizon+{css(cell).get('text-align', 'center')},"
+        f"$inline({typst_math(cell) or quote('')})$)"
+        for y, row in enumerate(rows)
+        for x, cell in enumerate(row)
+    ]
+    return f"#grid(columns:{max(map(len, rows))},inset:0.5em,{','.join(cells + lines)});"
 
 
 def _cell(cell: Element) -> str:

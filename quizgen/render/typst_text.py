@@ -15,7 +15,7 @@ from quizgen.render.typst_math import is_fenced, typst_math
 
 _LONG_LIST = 8
 """A formula with this many commas is data, and may break after any of them."""
-_WIDE = 60
+_WIDE = 48
 """A displayed formula with this many characters is measured, and shrunk if it would overflow."""
 _WRAPPERS = {"em": "emph", "strong": "strong", "s": "strike"}
 

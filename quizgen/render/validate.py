@@ -13,6 +13,8 @@ from quizgen.render.typeset import unprintable
 from quizgen.render.typst_text import typst_content
 
 _CODE = re.compile(r"(```+|~~~+|`+).*?\1", re.DOTALL)
+# What becomes of `\beta`, `\frac`, `\rho` and `\theta` in a string that is not raw.
+_UNRAW = re.compile(r"(?:[\a\b\f\v]|\r(?=[a-z])|\t(?=heta|imes|ext|au\b|ilde|frac|op?\b))[a-z]*")
 _LEFTOVER = re.compile(r"\\[^A-Za-z(\[]|(\\[A-Za-z]{2,}|\\\((?!.*\\\))|\$(?!\.?\d))", re.DOTALL)
 
 
@@ -28,6 +30,10 @@ def validate(look: Look, variant: Variant) -> None:
 @lru_cache(maxsize=2048)
 def check_text(look: Look, text: str) -> None:
     """Raise QuizgenError if the Markdown cannot be typeset as its author meant it."""
+    if control := _UNRAW.search(text):
+        raise QuizgenError(
+            f'Python has read {control[0]!r} as an escape. Use a raw string, r"...".'
+        )
     _check_prose(split_math(text).skeleton)
     if lacking := unprintable(look, typst_content(look, text)):
         points = ", ".join(f"U+{ord(character):04X}" for character in sorted(lacking))
@@ -37,10 +43,6 @@ def check_text(look: Look, text: str) -> None:
 @lru_cache(maxsize=2048)
 def _check_prose(skeleton: str) -> None:
     prose = _CODE.sub("", skeleton)
-    if control := re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f]", prose):
-        raise QuizgenError(
-            f'it holds the control character {control[0]!r}. Use a raw string, r"...".'
-        )
     for match in _LEFTOVER.finditer(prose):
         if not match[1]:
             continue

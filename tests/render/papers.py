@@ -36,11 +36,16 @@ def item(label="1a", **changes):
 
 
 def variant(*items, number=1, question="A pond holds $N$ fish.", **changes):
-    fields = {"slot": f"s{number}", "problem": "intro/pond", "case": "", "title": "A pond"}
+    fields = {
+        "slot": f"s{number}",
+        "parameters": {},
+        "problem": "intro/pond",
+        "case": "",
+        "title": "A pond",
+    }
     return Variant(
         **fields | changes,
         number=number,
-        parameters={},
         question=question,
         items=items or (item(),),
     )

@@ -1,0 +1,163 @@
+import shutil
+from pathlib import Path
+
+import pytest
+from msgspec.structs import replace
+
+from quizgen.model.errors import QuizgenError
+from quizgen.model.layout import Stamp
+from quizgen.model.student import Student
+from quizgen.render import typeset
+from quizgen.render.layout import read_layout
+from quizgen.render.look import Look
+from quizgen.render.pdf import booklet_pdf, paper_pdf
+from tests.render.pages import page_texts, picture, text_of
+from tests.render.papers import ADA, HEADING, full_paper, item, paper, variant
+
+LOOK = Look()
+
+
+def test_every_page_says_whose_it_is():
+    issued = full_paper(exercises=5)
+    pdf = paper_pdf(LOOK, HEADING, issued, ADA)
+    pages = page_texts(pdf)
+    assert len(pages) > 2
+    assert b"/StructTreeRoot" in pdf
+    for number, page in enumerate(pages, 1):
+        for words in (
+            issued.code,
+            "Ada Example (s001)",
+            f"Page {number} of {len(pages)}",
+            "Quiz 3",
+        ):
+            assert words in page
+
+
+def test_a_students_pdf_does_not_depend_on_the_key():
+    secret = {"key": "1", "key_shown": "$1$", "solution": "Other.", "answer": {"kind": "number"}}
+    one, other = paper(variant(item())), paper(variant(item(**secret), parameters={"N": 9}))
+    assert paper_pdf(LOOK, HEADING, one, ADA) == paper_pdf(LOOK, HEADING, other, ADA)
+
+
+def test_a_key_has_solutions_rubrics_mistakes_and_a_marked_plot():
+    pdf = paper_pdf(LOOK, HEADING, full_paper(), ADA, key=True)
+    for words in ("successive likelihoods", "Takes the limit. (1 point)", "only the fish seen"):
+        assert words in text_of(pdf)
+    assert "with its maximum marked" in text_of(pdf)
+    with pytest.raises(QuizgenError, match="no scanning marks"):
+        read_layout(pdf)
+
+
+def test_a_booklet_keeps_solutions_at_the_back():
+    pages = page_texts(booklet_pdf(LOOK, HEADING, [full_paper(1), full_paper(2)]))
+    back = next(i for i, page in enumerate(pages) if "Solutions" in page)
+    assert " ".join(pages[:back]).count("carry tags") == 2
+    assert "successive" not in " ".join(pages[:back])
+    assert " ".join(pages[back:]).count("successive") == 2
+
+
+@pytest.mark.parametrize(
+    "name", ["O'Neil_&#", '#panic("x") \\ $ ]', "Nguyễn Thị", "李明", "김민준"]
+)
+def test_names_print_without_the_systems_fonts(name):
+    assert not typeset.typesetter(LOOK).lacks(name)
+    assert name in text_of(paper_pdf(LOOK, HEADING, paper(), Student("s9", name)))
+
+
+@pytest.mark.parametrize("name", ["محمد علي", "Zoë 😀", "a\x00\u202e\n\ud800b", "W" * 300, ""])
+def test_no_name_breaks_a_build(name):
+    assert "s9" in text_of(paper_pdf(LOOK, HEADING, paper(), Student("s9", name)))
+
+
+def test_a_name_that_no_font_has_gives_way_to_the_id():
+    assert "Name: s9 " in text_of(paper_pdf(LOOK, HEADING, paper(), Student("s9", "Li \u0378")))
+
+
+def test_a_courses_fonts_are_offered_by_family(tmp_path):
+    shutil.copy(next(Path(typeset._CJK_FOLDER).glob("*.otf")), tmp_path)
+    assert typeset.typesetter(Look(fonts=tmp_path)).families.count("Noto Sans CJK JP") == 2
+
+
+@pytest.mark.parametrize(("size", "width"), [("letter", 612), ("a4", 595.28)])
+def test_the_layout_says_where_the_ink_is(size, width):
+    pdf = paper_pdf(Look(size), HEADING, full_paper(series="version", holder="B"), None)
+    layout = read_layout(pdf)
+    assert (layout.width, layout.pages) == (pytest.approx(width), len(page_texts(pdf)))
+    places = {(r.kind, r.label, r.option, r.column, r.digit) for r in layout.regions}
+    assert len(places) == len(layout.regions) == 2 + 90 + 3 + 3
+    pages = [picture(pdf, number + 1, scale=4) for number in range(layout.pages)]
+
+    def darkest(page, x, y):
+        return pages[page - 1][
+            round(y * 4) - 2 : round(y * 4) + 2, round(x * 4) - 2 : round(x * 4) + 2
+        ].min()
+
+    for page in range(1, layout.pages + 1):
+        for mark in layout.marks:
+            assert darkest(page, mark.x + mark.w / 2, mark.y + mark.h / 2) == 0
+    for r in layout.regions:
+        assert darkest(r.page, r.x + r.w / 2, r.y + r.h) < 100
+        assert darkest(r.page, r.x + r.w / 2, r.y + r.h / 2) == 255
+        if r.kind not in ("name", "id"):
+            assert darkest(r.page, r.x + r.w / 2, r.y) < 100
+            assert darkest(r.page, r.x, r.y + r.h / 2) < 100
+            assert darkest(r.page, r.x + r.w, r.y + r.h / 2) < 100
+
+
+def test_each_pages_qr_code_reads_at_100_dpi():
+    zxingcpp = pytest.importorskip("zxingcpp")
+    for exercises in (5, 1, 3):
+        issued = full_paper(exercises=exercises)
+        pdf = paper_pdf(LOOK, HEADING, issued, ADA)
+        layout = read_layout(pdf)
+        for page in range(1, layout.pages + 1):
+            (found,) = zxingcpp.read_barcodes(picture(pdf, page, 100 / 72))
+            assert Stamp.parse(found.text) == (issued.code, page, layout.pages, layout.edition)
+            assert found.position.top_left.x * 0.72 == pytest.approx(layout.qr.x, abs=2)
+
+
+def test_the_edition_changes_with_whatever_moves_the_boxes():
+    def edition(look=LOOK, issued=None):
+        return read_layout(paper_pdf(look, HEADING, issued or paper(), ADA)).edition
+
+    amended = paper(variant(item(space=5)))
+    assert len({edition(), edition(), edition(Look("a4")), edition(issued=amended)}) == 3
+
+
+@pytest.mark.parametrize("kind", ["number", "written"])
+def test_a_prompt_stays_with_its_box_and_the_box_on_the_page(kind):
+    sizes = [(1, 3), (30, 9), (5, 12), (150, 60), (2, 0), (60, 11), (9, 25), (1, 4)]
+    items = [
+        item(
+            f"1{letter}",
+            prompt=f"Prompt-{letter} " + "word " * n,
+            space=lines,
+            answer={"kind": kind},
+        )
+        for letter, (n, lines) in zip("abcdefgh", sizes, strict=True)
+    ]
+    pdf = paper_pdf(LOOK, HEADING, paper(variant(*items)), ADA)
+    pages, regions = page_texts(pdf), read_layout(pdf).regions
+    assert len(regions) == len(items)
+    for region in regions:
+        assert f"Prompt-{region.label[1]}" in pages[region.page - 1]
+        assert region.y + region.h <= 792 - 56
+
+
+def test_a_course_overrides_a_template_even_after_first_use(tmp_path):
+    look = Look(templates=tmp_path)
+    assert "Good luck" not in text_of(paper_pdf(look, HEADING, paper(), ADA))
+    (tmp_path / "quiz.typ").write_text(
+        '<% extends "shipped/quiz.typ" %><% block front %>Good luck, #<< name >>!<% endblock %>'
+    )
+    assert "Good luck, Ada Example!" in text_of(paper_pdf(look, HEADING, paper(), ADA))
+
+
+@pytest.mark.parametrize(
+    "fault", ["<< paper.cod >>", "<% if %>", "#strnog(<< paper.code >>)", "<< 1 / 0 >>"]
+)
+@pytest.mark.parametrize("name", ["quiz.typ", "question.typ"])
+def test_a_fault_in_a_template_names_file_and_line(tmp_path, name, fault):
+    (tmp_path / name).write_text(f"<# A comment\nof two lines. #>\nHello\n{fault}\n")
+    with pytest.raises(QuizgenError, match=rf"{name}, line 4"):
+        paper_pdf(Look(templates=tmp_path), replace(HEADING, date=""), paper(), ADA)
