@@ -141,6 +141,7 @@ def _source(template: str, look: Look, heading: Heading, **more: object) -> str:
         look=look,
         heading=heading,
         fonts=typesetter(look).families,
+        code=Code,
         md=partial(typst_content, look),
         plot=partial(figure_typst, look),
         **more,

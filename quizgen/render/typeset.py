@@ -6,6 +6,7 @@ import re
 import threading
 from contextlib import suppress
 from functools import lru_cache
+from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from quizgen.render.look import Look
 _TEXT_FONTS = ("New Computer Modern", "Libertinus Serif", "New Computer Modern Math")
 _CJK_FONT = "Noto Sans CJK JP"
 _CJK_FOLDER = str(files("noto_cjk_sans_jp_regular"))
+_TYPST_VERSION = version("typst")
 _ASCII = re.compile(r"[\x00-\x7f]+")
 
 
@@ -92,7 +94,7 @@ def spell_out(look: Look, text: str) -> str:
 
 def edition(look: Look, source: str) -> str:
     """A short hash of everything that decides where things fall on the pages."""
-    inputs = f"{typst.__version__}{font_stamp(look)}{source}"
+    inputs = f"{_TYPST_VERSION}{font_stamp(look)}{source}"
     return hashlib.sha256(inputs.encode()).hexdigest()[:6].upper()
 
 

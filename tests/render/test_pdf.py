@@ -1,4 +1,3 @@
-import shutil
 from pathlib import Path
 
 import pytest
@@ -73,9 +72,15 @@ def test_a_name_that_no_font_has_gives_way_to_the_id():
     assert "Name: s9 " in text_of(paper_pdf(LOOK, HEADING, paper(), Student("s9", "Li \u0378")))
 
 
-def test_a_courses_fonts_are_offered_by_family(tmp_path):
-    shutil.copy(next(Path(typeset._CJK_FOLDER).glob("*.otf")), tmp_path)
-    assert typeset.typesetter(Look(fonts=tmp_path)).families.count("Noto Sans CJK JP") == 2
+def test_a_courses_font_comes_before_the_fallback(tmp_path):
+    font = next(Path(typeset._CJK_FOLDER).glob("*.otf")).read_bytes()
+    for encoding in ("ascii", "utf-16-be"):
+        for old, new in (("Noto Sans CJK", "Ours Sans CJK"), ("NotoSansCJK", "OursSansCJK")):
+            font = font.replace(old.encode(encoding), new.encode(encoding))
+    look, student = Look(fonts=tmp_path), Student("s9", "李明")
+    assert b"+NotoSansCJK" in paper_pdf(look, HEADING, paper(), student)
+    (tmp_path / "ours.otf").write_bytes(font)
+    assert b"+OursSansCJK" in paper_pdf(look, HEADING, paper(), student)
 
 
 @pytest.mark.parametrize(("size", "width"), [("letter", 612), ("a4", 595.28)])
@@ -148,9 +153,10 @@ def test_a_course_overrides_a_template_even_after_first_use(tmp_path):
     look = Look(templates=tmp_path)
     assert "Good luck" not in text_of(paper_pdf(look, HEADING, paper(), ADA))
     (tmp_path / "quiz.typ").write_text(
-        '<% extends "shipped/quiz.typ" %><% block front %>Good luck, #<< name >>!<% endblock %>'
+        '<% extends "shipped/quiz.typ" %><% block front %>'
+        "<< code(super()) >>Good luck, #<< name >>!<% endblock %>"
     )
-    assert "Good luck, Ada Example!" in text_of(paper_pdf(look, HEADING, paper(), ADA))
+    assert "in its box. Good luck, Ada Example!" in text_of(paper_pdf(look, HEADING, paper(), ADA))
 
 
 @pytest.mark.parametrize(
