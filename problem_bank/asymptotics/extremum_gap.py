@@ -87,11 +87,10 @@ class ExtremumGap(Problem):
             """,
             answer=Written(
                 [
-                    r"Uses compactness, continuity and uniqueness to get a gap $\delta > 0$ outside
-                    " r"any open neighbourhood of $\theta_0$.",
+                    r"Uses compactness, continuity and uniqueness to get a gap $\delta > 0$ "
+                    r"outside any open neighbourhood of $\theta_0$.",
                     r"Uses uniform convergence to get $P(D_n < \delta/2) \to 1$.",
-                    r"Chains two half-gap bounds through $Q_n(\hat\theta_n) \ge Q_n(\theta_0)$, and
-                    " "concludes.",
+                    r"Chains two half-gap bounds through $Q_n(\hat\theta_n) \ge Q_n(\theta_0)$.",
                 ]
             ),
             solution=r"""
