@@ -155,7 +155,8 @@ def _unknown_header(table: Table, row: Row) -> QuizgenError:
 def _people(listing: _Listing) -> Iterator[tuple[Row, Student]]:
     """The students as the rows have them: an id may be empty."""
     table, columns = listing.table, listing.columns
-    for row in table.below(listing.header):
+    for raw in table.below(listing.header):
+        row = Row(raw.number, tuple(map(_printable, raw.cells)))
         name, sort_name = _names(row, columns)
         student = Student(
             id=tidy_id(row.get(columns.id)),
@@ -183,6 +184,11 @@ def _people(listing: _Listing) -> Iterator[tuple[Row, Student]]:
         yield row, student
 
 
+def _printable(cell: str) -> str:
+    """Without the control characters that some exports leave, which no page or file name takes."""
+    return cell if cell.isprintable() else re.sub(r"[\x00-\x1f\x7f\ufeff\u200b]", " ", cell)
+
+
 def _names(row: Row, columns: _Columns) -> tuple[str, str]:
     """The name as it is said, and as it is sorted if the table tells."""
     whole, given, family = (
@@ -198,6 +204,8 @@ def _names(row: Row, columns: _Columns) -> tuple[str, str]:
 
 def _is_filler(row: Row, student: Student) -> bool:
     """Whether the row is an LMS's test student, its points and settings, or a line of notes."""
+    if not plain("".join(row.cells)):
+        return True
     if student.login.endswith("_previewuser") or plain(student.name) == "zzdemozzstudent":
         return True
     if not student.id and plain(student.name) in _NOT_STUDENTS:

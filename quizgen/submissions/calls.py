@@ -8,7 +8,7 @@ from quizgen.render.notebook_seals import ANSWER
 from quizgen.submissions.labels import LABEL, tidy_label
 
 _STRING_OR_COMMENT = re.compile(
-    r"""#.*|(?P<raw>\b[rR])?(?P<quote>"{3}|'{3}|["'])(?:\\.|[^\\\n])*?(?P=quote)"""
+    r"""#.*|(?P<raw>\b[rR])?(?P<quote>"{3}|'{3}|["'])(?:\\.|[^\\\n])*?(?:(?P=quote)|\\?$)""", re.M
 )
 _CALL = re.compile(
     rf"""(?<![\w.`])(?:answer\(\s*(?:label\s*=\s*)?(?:["'](?P<label>[^"'\n]{{1,20}})["']\s*,?)?"""

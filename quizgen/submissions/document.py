@@ -16,7 +16,7 @@ from quizgen.submissions.roll import Roll
 from quizgen.submissions.typed import typed_response, unwrapped, without_images
 from quizgen.submissions.work import Work
 
-_MENTION = re.compile(rf"(?:^[\W_]*{INTRO}|\banswer\W*)({LABEL})(.*)", re.I | re.M)
+_MENTION = re.compile(rf"(?:^[\W_]{{0,8}}{INTRO}|\banswer\W{{0,8}})({LABEL})(.*)", re.I | re.M)
 _TELLING = re.compile(rf"{seals.ANSWER}|{seals.PAPER_CODE}| quizgen ", re.IGNORECASE)
 
 _BESIDE = Doubt("beside_label", "Nothing follows the label, but this was typed near it.")
@@ -70,7 +70,9 @@ class _Findings:
                     self.printed.append(Response(piece.tag, piece.text))
                 elif piece.kind != "loose":
                     self._note(piece, "shown ")
-        self.printed += doubted_calls("\n".join(own), printed)
+        # Prose may speak of a call; a cell that was code and is now Markdown starts a line with it.
+        calls = (text for text in own if cell.code or "\nanswer(" in f"\n{text}")
+        self.printed += doubted_calls("\n".join(calls), printed)
 
     def _take_loose(self, piece: Piece, cell: Cell, opens_cell: bool) -> None:
         if not piece.text:
@@ -98,10 +100,10 @@ def read_cells(source: str, cells: Iterable[Cell], roll: Roll) -> Work:
     ids = [_plain_value(text) for text in found.fields["shown id"] + found.fields["id"]]
     codes = _codes(found, ids, roll)
     kinds = roll.kinds(codes[0] if codes else None)
-    given = [typed_response(p, further, kinds.get(p.tag, "")) for p, further in found.answers]
+    given = [typed_response(p.tag, p.text, kinds.get(p.tag, ""), more) for p, more in found.answers]
     given += (response for response in found.printed if response.label)
     responses = settle(given, kinds)
-    untouched = bool(found.places) and not responses and not found.loose
+    untouched = bool(found.places) and not (responses or found.loose or found.printed)
     answered = {response.label for response in responses}
     lost = _lost(found, [label for label in kinds if label not in answered], given)
     responses = settle([*responses, *lost], kinds)

@@ -97,7 +97,7 @@ def _goes_on(piece: Piece, brief: bool) -> bool:
         return True
     if piece.kind == "answer":
         return len(piece.lines) < 50 and unfinished(piece.text)
-    return piece.kind == "id" and not brief and not piece.text
+    return piece.kind == "id" and not brief and len(piece.lines) < 4 and not piece.text
 
 
 def _pool(lines: list[str]) -> Iterator[Piece]:

@@ -32,7 +32,7 @@ READERS: tuple[Reader, ...] = (
 # What a course and its builds hold, by the end of the path.
 _OURS = re.compile(
     r"(?:.*/)?(?:keys/[^/]+\.(?:csv|jsonl|pdf|html)|grades/(?:feedback/)?[^/]+\.(?:html|pdf)"
-    r"|feedback/[^/]+\.html|print\.pdf|\.[^/]+\.(?:json|tmp)|records\.sqlite[^/]*"
+    r"|feedback/[^/]+\.html|print\.pdf|\.[^/]+\.(?:json|tmp)|\.feedback|records\.sqlite[^/]*"
     r"|course\.toml|quizzes/[^/]+\.toml|roster\.\w+)"
 )
 

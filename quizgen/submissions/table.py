@@ -11,6 +11,7 @@ from quizgen.model.submission import Doubt, Response
 from quizgen.submissions.labels import INTRO, LABEL, settle, tidy_label
 from quizgen.submissions.roll import Roll
 from quizgen.submissions.times import read_times
+from quizgen.submissions.typed import typed_response
 from quizgen.submissions.work import File, NotWorkError, TableError, Work
 
 _STUDENTS = (*roster.IDS, *roster.LOGINS, *roster.EMAILS, *roster.NAMES)
@@ -64,7 +65,7 @@ def _read(file: File, roll: Roll) -> list[Work]:
     for table in tables:
         if table.header("student_id", "status", "max_score") or table.header("part", "verdict"):
             raise NotWorkError(f"{table.source}: this table holds marks. Name the students' work.")
-        if header := table.header(_PARTS, _ANSWERS):
+        if header := table.header_where(_is_long):
             works += _long(table, header, roll)
         elif header := table.header_where(_is_form):
             works += _wide(table, header, roll)
@@ -80,10 +81,12 @@ def _read(file: File, roll: Roll) -> list[Work]:
     return works
 
 
-def _response(label: str, cell: str, doubt: Doubt | None = None) -> Response:
-    dated = isinstance(cell, DateCell) or _DATE.fullmatch(cell)
-    text = str(cell).replace("\r\n", "\n")
-    return Response(label, text, _DATED if dated else doubt if text else None)
+def _response(label: str, cell: str, doubt: Doubt | None, roll: Roll) -> Response:
+    if isinstance(cell, DateCell) or _DATE.fullmatch(cell):
+        return Response(label, str(cell), _DATED)
+    if "\n" in cell and doubt is None:
+        return typed_response(label, cell.replace("\r\n", "\n"), roll.kinds().get(label, ""))
+    return Response(label, cell, doubt if cell else None)
 
 
 def _settled(given: list[Response], kinds: Mapping[str, str]) -> tuple[Response, ...]:
@@ -94,6 +97,12 @@ def _settled(given: list[Response], kinds: Mapping[str, str]) -> tuple[Response,
 
 def _overflows(table: Table, header: Header, row: Row) -> bool:
     return table.separator is not None and row.width > header.row.width
+
+
+def _is_long(header: Header) -> bool:
+    # One student's own table needs no ids: the name of its file says whose it is.
+    named = header.has(*_STUDENTS) or header.row.width == 2 + header.has(*_CODES)
+    return named and header.has(*_PARTS) and header.has(*_ANSWERS)
 
 
 def _long(table: Table, header: Header, roll: Roll) -> Iterator[Work]:
@@ -113,7 +122,7 @@ def _long(table: Table, header: Header, roll: Roll) -> Iterator[Work]:
         else:
             typed = str(row.get(who))
         student = roll.directory.find(typed)
-        response = _response(tidy_label(row.get(part)) or "?", text, doubt)
+        response = _response(tidy_label(row.get(part)) or "?", text, doubt, roll)
         code = roll.code(row.get(paper)) if row.get(paper) else ""
         groups.setdefault(student.id if student else typed, []).append((row, code, response))
     for typed, entries in groups.items():
@@ -181,7 +190,7 @@ def _wide(table: Table, header: Header, roll: Roll) -> Iterator[Work]:
         codes = (roll.code(row.get(paper)),) if row.get(paper) else ()
         kinds = roll.kinds(*codes)
         doubt = _SHIFTED if _overflows(table, header, row) else None
-        given = [_response(label, row.get(column), doubt) for column, label in labels.items()]
+        given = [_response(label, row.get(c), doubt, roll) for c, label in labels.items()]
         if others := "\n".join(filter(None, map(row.get, unlabelled))):
             asked = {*labels.values(), *(f"{label}a" for label in labels.values())}
             given += (Response(label, others, _NO_COLUMN) for label in kinds if label not in asked)

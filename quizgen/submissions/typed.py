@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 
 from quizgen.model.submission import Doubt, Response
-from quizgen.submissions.lines import Piece, unfinished
+from quizgen.submissions.labels import MAX_ANSWER
+from quizgen.submissions.lines import unfinished
 
-_IMAGE = re.compile(r"!\[[^\]\n]{0,300}\]\((?:attachment|data|https?):[^)]*\)|<img\b[^>]*>")
+_IMAGE = re.compile(r"!\[[^\]\n]{0,300}\]\((?:attachment|data|https?):[^()]*\)|<img\b[^<>]*>")
 _IMAGE_FILE = re.compile(r"!\[[^\]\n]{0,300}\]\([^)\n]{0,300}\.(?:png|jpe?g|gif|heic|svg)\)", re.I)
 _WRAPPED = re.compile(
     r"```(?:\w*\n)?(?P<fenced>[^`]*)```|`(?P<code>[^`]*)`|\*\*(?P<bold>.+)\*\*"
@@ -14,24 +15,26 @@ _WRAPPED = re.compile(
     re.DOTALL,
 )
 # A rule between answers, a line break, or a comment with which an export opens the next cell.
-_FILLER = re.compile(r"^\s*(?:([-=_*])\1{2,}|# ?(?:%%|In ?\[).*)\s*$|<br ?/?>\s*$", re.MULTILINE)
+_FILLER = re.compile(r"^ *(?:([-=_*])\1{2,}|# ?(?:%%|In ?\[).*) *$|<br ?/?> *$", re.MULTILINE)
 
 _PICTURE = Doubt("image", "The answer has a picture in it. See the file.")
 _SEVERAL_LINES = Doubt("several_lines", "There is more than one line, so the answer is unclear.")
 
 
-def typed_response(piece: Piece, further: Sequence[str], kind: str) -> Response:
+def typed_response(label: str, typed: str, kind: str, further: Sequence[str] = ()) -> Response:
     """The response under a label. A proof goes on in the `further` cells."""
-    whole = "\n\n".join([piece.text, *further]) if kind == "written" else piece.text
+    whole = "\n\n".join([typed, *further]) if kind == "written" else typed
     text = without_images(whole)
     if text != whole:
-        return Response(piece.tag, text.strip(), _PICTURE)
+        return Response(label, text.strip(), _PICTURE)
+    if len(text) > MAX_ANSWER:
+        return Response(label, text)  # `settle` cuts it and says so.
     text = _FILLER.sub("", text).strip()
     if kind == "written":
-        return Response(piece.tag, text)
+        return Response(label, text)
     lines = _joined(unwrapped(text))
     doubtful = len(lines) > 1 and kind != "matrix"
-    return Response(piece.tag, "\n".join(lines), _SEVERAL_LINES if doubtful else None)
+    return Response(label, "\n".join(lines), _SEVERAL_LINES if doubtful else None)
 
 
 def without_images(text: str) -> str:

@@ -67,6 +67,7 @@ def test_a_further_file_adds_students_and_mends_lost_zeros(tmp_path):
     [
         ("STAT 000\n\nID,Name\n 1,A B\n\nID,Name\n2,C\n2 students", [("1", "A B"), ("2", "C")]),
         ("id,name\n1,Test Student", [("1", "Test Student")]),
+        ("```\nid,name\n1\0,A\0B\n---", [("1", "A B")]),
         ("id\n1\n2", [("1", "1"), ("2", "2")]),
         ("Matrikelnummer;Name;Vorname\n1;B;A", [("1", "A B")]),
         ("First name,Last name,Email address,Groups\nA,B,a@x.edu,", [("a@x.edu", "A B")]),

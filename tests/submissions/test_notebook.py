@@ -66,7 +66,9 @@ EDITS = {
     "only the answers": lambda cells: [cells[1], *(c for c in cells if "answer" in c["id"])],
     "endless loop": lambda cells: [new_cell("while True: pass", ""), *cells],
     "huge output": lambda cells: [new_cell("f()", ["x" * 99 + "\n"] * 300_000), *cells],
-    "copied from the screen": lambda cells: [new_cell(one_cell(without_seals(cells[1:])))],
+    "copied from the screen": lambda cells: [
+        new_cell(one_cell(without_seals(cells[1:])).replace("`", ""))
+    ],
 }
 
 

@@ -49,6 +49,7 @@ def test_each_student_has_a_submission_that_other_rows_leave_alone(tmp_path):
     ("rows", "expected"),
     [
         ("0012345,1a,1\n0012345,1a,2", ["1a two_answers"]),
+        ('0012345,1a,"1\n2"\n0012345,2b,"So.\nQED"', ["1a several_lines"]),
         ("0012345,1a,1\n,1b,2", ["1b no_id"]),
         *((f"0012345,1a,{d}", ["1a date"]) for d in ("3-Jan", "Jan-03", "1/3/2026", "03. Mrz")),
         *((f"0012345,1a,{d}", ["1a date"]) for d in ("2026-01-03 00:00:00", "01.03.26")),
@@ -149,6 +150,7 @@ def test_a_question_whose_title_lacks_its_label(tmp_path):
         ("Timestamp,Email,Find the MLE\n1,2,3", "row 1.*'Find the MLE'.*title with its label"),
         ("student_id,name,status,score,max_score,1a\n0012345,Z,graded,1,1,1", "holds marks"),
         (LONG.replace("-x", '"-x'), "line 2: a quotation mark"),
+        ("who,part,answer\n0012345,1a,1", "student_id,part,answer"),
         ("", "empty"),
     ],
 )
