@@ -38,7 +38,7 @@ class UniformConvergence(Problem):
 
     def objective(self, n: int, theta: Fraction) -> Fraction:
         spike = max(Fraction(0), 1 - abs(n * theta - 1))
-        return self.h / n**self.r * spike - (theta - self.t) ** 2
+        return self.h / Fraction(n) ** self.r * spike - (theta - self.t) ** 2
 
     def parts(self) -> Iterator[Part]:
         t, h, r = self.t, self.h, self.r

@@ -126,7 +126,7 @@ class Sandwich(Problem):
 
         def covariance(whiten: np.ndarray) -> np.ndarray:
             errors = np.linalg.lstsq(whiten @ jacobian, whiten @ shocks)[0]
-            return np.round(errors @ errors.T, 12)
+            return np.asarray(errors @ errors.T).round(12)
 
         whiten = np.sqrt(np.array(self.K))
         design = whiten @ jacobian

@@ -56,7 +56,7 @@ class LrtFinite(Problem):
 
     def parts(self) -> Iterator[Part]:
         ratios, null, rival = self.ratios, self.peaks(slice(2)), self.peaks(slice(2, 4))
-        nested = [{x for x in OUTCOMES if ratios[x] <= c} for c in (0, *sorted(ratios.values()))]
+        nested = [{x for x in OUTCOMES if ratios[x] <= c} for c in ratios.values()] + [set()]
         region = max((each for each in nested if self.size(each) <= self.alpha), key=len)
         wider = min((each for each in nested if each > region), key=len)
         split = [region | {x} for x in wider - region if self.size(region | {x}) <= self.alpha]

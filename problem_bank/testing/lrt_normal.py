@@ -75,7 +75,7 @@ class LrtNormal(Problem):
         )
         yield Part(
             "mean-cutoff",
-            prompt=r"The test compares $|\bar x - \mu_0|$ with a critical value. Find that value.",
+            prompt=r"In terms of $|\bar x - \mu_0|$, what is the test's critical value?",
             answer=Number(f"{float(star)}*{sigma}/sqrt({n})", also=[software * sigma / sqrt(n)]),
             mistakes=[
                 Mistake(f"{float(one_sided)}*{sigma}/sqrt({n})", halve),
@@ -89,7 +89,7 @@ class LrtNormal(Problem):
         )
         yield Part(
             "ratio-cutoff",
-            prompt=r"The same test compares $\lambda$ with a critical value. Find that value.",
+            prompt=r"In terms of $\lambda$, what is the test's critical value?",
             answer=Number(f"exp(-{float(star)}^2/2)", also=[exp(-(software**2) / 2)]),
             mistakes=[
                 Mistake(f"exp(-{float(one_sided)}^2/2)", halve),

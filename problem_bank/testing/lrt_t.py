@@ -26,7 +26,8 @@ class LrtT(Problem):
         n, s2, mu0 = rng.integer(4, 12), rng.integer(2, 30), rng.integer(0, 20)
         alpha = rng.choice(LEVELS)
         one, two = t_point(alpha, n - 1), t_point(alpha / 2, n - 1)
-        low, high = {"plain": (0.5, two + 1), "between": (one, two), "negative": (-7, -one)}[case]
+        spans = {"plain": (one / 3, two + 1), "between": (one, two), "negative": (-two - 1, -one)}
+        low, high = spans[case]
         shift = round(Fraction(rng.decimal(low, high, 0.01) * sqrt(s2 / n)), 1)
         drawn = cls(n, mu0 + shift, s2, mu0, alpha)
         require(min(abs(abs(drawn.t) - point) for point in (0, one, two)) > 0.05)

@@ -72,7 +72,7 @@ class NeymanPearson(Problem):
         if chance:
             yield Part(
                 "chance",
-                prompt="At one more value the test rejects only with some probability. Find it.",
+                prompt="At one value of $x$ the test randomizes. With what chance does it reject there?",
                 answer=Number(chance, probability=True),
                 mistakes=[
                     Mistake(self.alpha - spent, "Divide the unspent size by $f_0$ at that value.")

@@ -96,7 +96,7 @@ class WaldNonlinear(Problem):
         )
         yield Part(
             "limit",
-            prompt="What is that statistic's limiting distribution under $H_0$?",
+            prompt="What is the Wald statistic's limiting distribution under $H_0$?",
             answer=Distribution("chi2(1)", {}),
             mistakes=[Mistake("chi2(2)", "Count the restrictions, not the parameters.")],
             solution="There is one degree of freedom for each restriction, and $H_0$ makes one.",
@@ -132,7 +132,7 @@ class WaldNonlinear(Problem):
         def fit(a: Callable[[np.ndarray], np.ndarray]) -> tuple[np.ndarray, float]:
             slope = np.array([a(estimate + step).imag for step in 1e-20j * np.eye(2)]) * 1e20
             system = np.block([[metric, slope[:, None]], [slope, 0]])
-            move = np.linalg.solve(system, [0, 0, -a(estimate)])[:2]
+            move = np.linalg.solve(system, np.append([0, 0], -a(estimate)))[:2]
             return slope, float(move @ metric @ move)
 
         slope, wald = fit(lambda theta: theta.prod() - self.c)

@@ -89,7 +89,10 @@ class WaldScoreLr(Problem):
         )
         yield Part(
             "limit",
-            prompt=r"Under $H_0$, what limiting distribution do all three have as $n \to \infty$?",
+            prompt=r"""
+                Under $H_0$, the Wald, score and likelihood ratio statistics share one limiting
+                distribution as $n \to \infty$. Find it.
+            """,
             answer=Distribution("chi2(1)", {}),
             mistakes=[
                 Mistake("N(0, 1)", "That is the limit of their signed square roots."),
