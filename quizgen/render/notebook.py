@@ -39,10 +39,12 @@ class _Cells:
         """Markdown of ours."""
         return self._add("markdown", seals.sealed(_body(caller), self._code, str(place)), _LOCKED)
 
-    def code(self, place: object, caller: Callable[[], str], folded: bool = False) -> str:
-        """Python of ours."""
+    def code(self, place: object, caller: Callable[[], str], folded: str = "") -> str:
+        """Python of ours. With `folded`, only that title shows until the cell is opened."""
         source = seals.sealed(caller().strip(), self._code, str(place), python=True)
-        return self._add("code", source, _FOLDED if folded else {})
+        if folded:
+            return self._add("code", f"{seals.TITLE} {folded}\n{source}", _FOLDED)
+        return self._add("code", source, {})
 
     def field(self, caller: Callable[[], str], kind: str = "markdown") -> str:
         """A cell that says, or asks, whose work this is."""

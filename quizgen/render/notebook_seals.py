@@ -24,6 +24,8 @@ CLASS = "class"
 """Stands for the paper's code in the notebook for a whole class."""
 POOL_CODES = "_CODES"
 """The name under which that notebook lists the codes of its pool."""
+TITLE = "#@title"
+"""Starts the line above a folded cell's seal, which is all of the cell that an editor shows."""
 
 SEAL = re.compile(
     rf"(?:<!--|#) quizgen (?P<code>{PATTERN.pattern}|{CLASS}) (?P<place>\w+) (?P<sum>[a-z]{{8}})"

@@ -39,7 +39,7 @@ def _one(label: str, responses: Sequence[Response]) -> Response:
     texts: dict[str, str] = {}
     for response in responses:
         if response.text:
-            texts.setdefault(_gist(response.text), response.text)
+            texts.setdefault(gist(response.text), response.text)
     doubt = next((response.doubt for response in responses if response.doubt), None)
     if len(texts) > 1 and doubt is None:
         doubt = Doubt("two_answers", "Different answers were given to this part.")
@@ -50,7 +50,7 @@ def _one(label: str, responses: Sequence[Response]) -> Response:
     return Response(label, storable(text[:MAX_ANSWER]), doubt)
 
 
-def _gist(text: str) -> str:
+def gist(text: str) -> str:
     """Without the spaces that cannot matter: `1 1/2` is not `11/2`."""
     return re.sub(r" (?!\w)|(?<!\w) ", "", " ".join(text.split()))
 

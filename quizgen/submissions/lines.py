@@ -54,6 +54,8 @@ def pieces(text: str, code: bool = False, printed: bool = False) -> Iterator[Pie
     while index < len(lines):
         line = lines[index]
         index += 1
+        if line.startswith(seals.TITLE):
+            continue
         if " quizgen " in line and (seal := seals.SEAL.search(line)):
             yield piece
             yield Piece("seal", seal["place"], [seal["code"]])

@@ -91,6 +91,13 @@ def _paper_doubts(work: Work, roll: Roll) -> Iterator[Doubt]:
     ours = [code for code in work.codes if code in roll.papers]
     if len(ours) > 1:
         yield Doubt("several_papers", f"It names more than one paper: {', '.join(ours[:5])}.")
+    elif ours and roll.papers[ours[0]].series == "pool":
+        # An id that is changed and run again in a new kernel leaves no other trace of the first.
+        fits = roll.pool_fits(work.responses)
+        if any(count >= fits[ours[0]] + 2 for count in fits.values()):
+            yield Doubt(
+                "several_papers", f"Its answers fit paper {max(fits, key=fits.__getitem__)} better."
+            )
     for code in [code for code in work.codes if code not in roll.papers][:1]:
         if quiz := roll.other_quizzes.get(code):
             yield Doubt("other_quiz", f"Paper {code} belongs to {quiz}, not to {roll.quiz}.")

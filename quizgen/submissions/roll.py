@@ -1,6 +1,7 @@
 """Who may hand in what."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -9,6 +10,8 @@ from quizgen.course.identity import Directory
 from quizgen.model.codes import tidy_code
 from quizgen.model.paper import Paper
 from quizgen.model.student import Student
+from quizgen.model.submission import Response
+from quizgen.submissions.labels import gist
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,22 @@ class Roll:
         if code is None or code not in self.papers:
             return self._any_kinds
         return {item.label: item.kind for _, item in self.papers[code].items()}
+
+    def pool_fits(self, responses: Iterable[Response]) -> Counter[str]:
+        """For each paper of the pool, how many of these answers are its keys to the letter."""
+        fits: Counter[str] = Counter()
+        for response in responses:
+            fits.update(self._pool_keys.get((response.label, gist(response.text)), ()))
+        return fits
+
+    @cached_property
+    def _pool_keys(self) -> dict[tuple[str, str], list[str]]:
+        keys: dict[tuple[str, str], list[str]] = {}
+        for code, paper in self.papers.items():
+            for _, item in paper.items() if paper.series == "pool" else ():
+                if item.key and not item.options:  # A letter fits by chance too often.
+                    keys.setdefault((item.label, gist(item.key)), []).append(code)
+        return keys
 
     @cached_property
     def _any_kinds(self) -> dict[str, str]:

@@ -186,6 +186,19 @@ def test_one_id_and_then_another(tmp_path, run):
     assert (submission.student, doubts(submission)) == (SAM.id, ["several_papers"])
 
 
+def test_answers_to_the_paper_of_an_earlier_id(tmp_path):
+    def with_own_keys(paper):
+        variant = paper.variants[0]
+        items = tuple(replace(item, key=paper.holder + "5") for item in variant.items)
+        return replace(paper, variants=(replace(variant, items=items),))
+
+    roll = Roll("week01", STUDENTS, {paper.code: with_own_keys(paper) for paper in POOL})
+    answers = dict.fromkeys(["1a", "1b"], pool_paper(ZOE).holder + "5")
+    for student, expected in [(ZOE, []), (SAM, ["several_papers"])]:
+        notebook = filled(for_the_class(student.id), answers)
+        assert doubts(read_one(tmp_path, notebook, roll=roll)) == expected
+
+
 def test_cleared_outputs_keep_the_paper(tmp_path):
     submission = read_one(tmp_path, filled(for_the_class(ZOE.id)))
     assert (submission.student, submission.code) == (ZOE.id, pool_paper(ZOE).code)
