@@ -92,14 +92,15 @@ def _listings(path: Path) -> list[_Listing]:
         raise QuizgenError(
             f"{path}: {error.strerror}. Save the class list there, with columns id and name."
         ) from None
-    headers = [(table, table.header_where(_names_students)) for table in tables]
+    headers = [(table, table.header_where(names_students)) for table in tables]
     found = [_Listing(table, header, _columns(header)) for table, header in headers if header]
     if not found:
         raise _unknown_header(tables[0], max(tables[0].rows[:10], key=lambda row: row.width))
     return found
 
 
-def _names_students(header: Header) -> bool:
+def names_students(header: Header) -> bool:
+    """Whether a row is the header of a list of students."""
     titles = [name for name in header.names if name]
     named = header.has(*NAMES, *_GIVEN, *_FAMILY) or _KNOWN.issuperset(titles)
     return named and header.has(*IDS, *LOGINS, *EMAILS, "Identifier")
@@ -152,8 +153,12 @@ def _unknown_header(table: Table, row: Row) -> QuizgenError:
     )
 
 
-def _people(listing: _Listing) -> Iterator[tuple[Row, Student]]:
+def people_in(table: Table, header: Header) -> list[tuple[Row, Student]]:
     """The students as the rows have them: an id may be empty."""
+    return list(_people(_Listing(table, header, _columns(header))))
+
+
+def _people(listing: _Listing) -> Iterator[tuple[Row, Student]]:
     table, columns = listing.table, listing.columns
     for raw in table.below(listing.header):
         row = Row(raw.number, tuple(map(_printable, raw.cells)))
@@ -223,7 +228,7 @@ def _merged(known: list[Student], listing: _Listing) -> list[Student]:
     seen: dict[str, Row] = {}
     for row, person in people:
         place = listing.table.place(row)
-        if same := _same_person(person, directory, neighbours):
+        if same := same_person(person, directory, neighbours):
             person = _combined(same, person)
         elif known and listing.columns.id is None:
             continue  # A table without ids only describes students who are already listed.
@@ -242,7 +247,8 @@ def _merged(known: list[Student], listing: _Listing) -> list[Student]:
     return list(students.values())
 
 
-def _same_person(person: Student, directory: Directory, neighbours: Directory) -> Student | None:
+def same_person(person: Student, directory: Directory, neighbours: Directory) -> Student | None:
+    """Who in the directory a row's person is. `neighbours` are the people of its own table."""
     if person.id:
         return directory.with_id(person.id)
     for account in (person.email, person.login):

@@ -4,10 +4,14 @@ import pytest
 
 from quizgen.model.errors import QuizgenError
 from quizgen.model.student import Student
+from quizgen.render.pdf import paper_pdf
 from quizgen.submissions import Roll, Skipped, read_submissions, walk
 from tests.handins import (
     ANSWERS,
+    HEADING,
     LAST_WEEK,
+    LOOK,
+    PAPERS,
     ROLL,
     SAM,
     STUDENTS,
@@ -128,7 +132,7 @@ def test_what_a_walk_skips_goes_to_review_if_it_was_uploaded(tmp_path, reason):
 def test_a_build_folder_holds_no_work_but_a_named_key_is_read(tmp_path):
     files = {
         "students/0012345.ipynb": issued(),
-        "students/0012345.pdf": b"%PDF-1.7 Typst %%EOF",
+        "students/0012345.pdf": paper_pdf(LOOK, HEADING, PAPERS[ZOE.id], ZOE),
         "print.pdf": b"%PDF",
         "keys/0012345.ipynb": issued(key=True),
         "keys/0012345.pdf": b"%PDF",
