@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from quizgen.cli import correcting, weekly, writing
+from quizgen.cli import correcting, handing_out, spreadsheets, weekly, writing
 from quizgen.cli.terminal import complain
 from quizgen.model.errors import QuizgenError
 
@@ -18,7 +18,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for commands in (weekly.commands, writing.commands, correcting.commands):
+for commands in (
+    weekly.commands,
+    writing.commands,
+    correcting.commands,
+    handing_out.commands,
+    spreadsheets.commands,
+):
     app.add_typer(commands)
 
 

@@ -16,6 +16,7 @@ from quizgen.model.marks import Sheet
 from quizgen.model.progress import Progress, silent
 from quizgen.model.shipped import code_stamp, files_stamp
 from quizgen.workflows.issued import IssuedQuiz
+from quizgen.workflows.report import report_html
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ def write_results(state: IssuedQuiz, progress: Progress = silent) -> Results:
         write_file(folder / "grades.csv", table_bytes(grade_rows(sheets, labels)))
         write_file(folder / "answers.csv", table_bytes(answer_rows(sheets)))
         _write_feedback(state, folder / "feedback", sheets, progress)
+        write_file(folder / "report.html", report_html(state))
         state.memory.save()
         return Results(folder, tuple(sheets), tuple(state.history.unmatched))
 
@@ -62,6 +64,11 @@ def _write_feedback(
     folder.mkdir(parents=True, exist_ok=True)
     present = {path.name for path in folder.glob("*.html")}
     stale = [name for name in pages if name not in present or written.get(name) != stamps[name]]
+    # A PDF is made on request, and must not outlive the marks that it shows.
+    fresh = pages.keys() - stale
+    for path in folder.glob("*.pdf"):
+        if path.with_suffix(".html").name not in fresh:
+            path.unlink()
     if stale:
         from quizgen.render.html import feedback_page
 

@@ -1,0 +1,151 @@
+"""The commands that get papers, feedback and practice to students."""
+
+import sys
+from collections import Counter
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import quizgen
+from quizgen.cli.arguments import Quiz, Yes, course_of
+from quizgen.cli.terminal import counted, progress, say, say_table, short
+from quizgen.model.errors import QuizgenError
+
+if TYPE_CHECKING:
+    from quizgen.course.folder import Course
+    from quizgen.model.delivery import Mailing
+    from quizgen.workflows.send import Letter, Mailed
+
+commands = typer.Typer()
+
+_MOST_DUE = 40
+_LOGGED = {"begun": "doubtful", "sent": "sent", "refused": "refused"}
+_TROUBLES = {
+    "held": "Held back:",
+    "refused": "Refused by the server, and tried again by the next run:",
+    "doubtful": "May or may not have gone. To repeat one, add --student ID --again:",
+}
+
+
+@commands.command()
+def send(
+    quiz: Quiz,
+    feedback: Annotated[bool, typer.Option("--feedback", help="Send marks and solutions.")] = False,
+    makeup: Annotated[bool, typer.Option("--makeup", help="Send the make-up papers.")] = False,
+    class_notebook: Annotated[
+        bool, typer.Option("--class-notebook", help="Send the one notebook for the whole class.")
+    ] = False,
+    student: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Only this student; may be repeated.")
+    ] = None,
+    only: Annotated[str, typer.Option(help="How papers are attached.")] = "pdf,notebook",
+    again: Annotated[bool, typer.Option("--again", help="Also send what went before.")] = False,
+    in_review: Annotated[
+        bool, typer.Option("--in-review", help="Also send feedback with parts still open.")
+    ] = False,
+    as_recorded: Annotated[
+        bool, typer.Option("--as-recorded", help="Ignore changes made since the papers were drawn.")
+    ] = False,
+    log: Annotated[bool, typer.Option("--log", help="Only show what has been sent.")] = False,
+    yes: Yes = False,
+) -> None:
+    """Mail each student their paper or feedback. It is a dry run until you confirm."""
+    from quizgen.workflows.send import NO_SETTINGS
+
+    flags: dict[Mailing, bool] = {
+        "feedback": feedback,
+        "makeup": makeup,
+        "class-notebook": class_notebook,
+    }
+    chosen = [what for what, given in flags.items() if given]
+    if len(chosen) > 1:
+        raise typer.BadParameter("choose one of --feedback, --makeup and --class-notebook")
+    course = course_of(quiz)
+    if log:
+        return _say_log(course, quiz)
+    run = partial(
+        quizgen.send,
+        *(course, quiz, chosen[0] if chosen else "paper"),
+        students=student or (),
+        only=only.lower().replace(",", " ").split(),
+        again=again,
+        in_review=in_review,
+        as_recorded=as_recorded,
+        password=_ask_password,
+        progress=progress,
+    )
+    if not yes:
+        planned = run(dry_run=True)
+        due = [each for each in planned.letters if each.standing == "due"]
+        _say_letters("To send:", due[:_MOST_DUE], len(due) - _MOST_DUE)
+        _say_mailed(planned)
+        if not course.settings.mail:
+            return say(f"Nothing was sent. {NO_SETTINGS}")
+        if not due:
+            return say("Nothing is due.")
+        say(f"Send {counted(len(due), 'letter')} through {course.settings.mail.host}? [y/N]")
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            return say("Nothing was sent. To send, answer y or add --yes.")
+    mailed = run(dry_run=False)
+    _say_mailed(mailed)
+    if mailed.stopped:
+        raise QuizgenError(mailed.stopped)
+    raise typer.Exit(any(each.standing in ("refused", "doubtful") for each in mailed.letters))
+
+
+def _ask_password() -> str:
+    return str(typer.prompt("Mail password", hide_input=True)) if sys.stdin.isatty() else ""
+
+
+def _say_letters(title: str, letters: list["Letter"], more: int = 0) -> None:
+    if letters:
+        say(title)
+        rows = [(each.student.id, each.student.name, each.address, each.detail) for each in letters]
+        say_table(rows, "  ")
+    if more > 0:
+        say(f"  and {more:,} more")
+
+
+def _say_mailed(mailed: "Mailed") -> None:
+    for standing, title in _TROUBLES.items():
+        _say_letters(title, [each for each in mailed.letters if each.standing == standing])
+    for note in mailed.notes:
+        say(note, "yellow")
+    tally = Counter(each.standing for each in mailed.letters).most_common()
+    counts = ", ".join(f"{count:,} {standing}" for standing, count in tally)
+    say(f"{counted(len(mailed.letters), 'student')}: {counts}.")
+
+
+def _say_log(course: "Course", quiz: Path) -> None:
+    log = quizgen.mail_log(course, quiz)
+    say_table(
+        [
+            (at, d.what, d.student, d.address, _LOGGED[d.outcome], d.detail or d.letter)
+            for _, at, _, d in log
+        ]
+        or [("Nothing has been sent.",)]
+    )
+
+
+@commands.command()
+def feedback(quiz: Quiz) -> None:
+    """Write each student's marks and solutions as a PDF."""
+    paths = quizgen.feedback(course_of(quiz), quiz, progress=progress)
+    say(f"Feedback PDFs for {counted(len(paths), 'student')} are in {short(paths[0].parent)}.")
+
+
+@commands.command()
+def practice(
+    targets: Annotated[list[str], typer.Argument(metavar="ID|TOPIC|QUIZ.toml...")],
+    draws: Annotated[int, typer.Option(min=1, help="How many sets of them.")] = 1,
+    seed: Annotated[int, typer.Option(min=0, help="The first set's seed.")] = 1,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="The PDF to write.")] = None,
+) -> None:
+    """Write a practice booklet, with solutions at the back."""
+    course = course_of(*map(Path, targets))
+    booklet = quizgen.practice(course, *targets, draws=draws, seed=seed, out=out)
+    say(f"Wrote {short(booklet.path)}, with {counted(booklet.exercises, 'exercise')}.")
+    for note in booklet.notes:
+        say(note, "yellow")

@@ -1,0 +1,119 @@
+"""The commands that carry marks in spreadsheets: gradebooks and review sheets."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import quizgen
+from quizgen.cli.arguments import Marker, Quiz, course_of
+from quizgen.cli.summaries import say_moves
+from quizgen.cli.terminal import counted, progress, say, say_table, short
+
+commands = typer.Typer()
+review = typer.Typer(help="Mark in a spreadsheet, and merge it back.", no_args_is_help=True)
+commands.add_typer(review, name="review")
+
+
+class Missing(StrEnum):
+    EMPTY = "empty"
+    ZERO = "zero"
+
+
+@commands.command()
+def gradebook(
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The file to write.")],
+    quizzes: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[QUIZ.toml]...", help="By default, all that are built."),
+    ] = None,
+    into: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The gradebook, as your LMS exports it.")
+    ] = None,
+    column: Annotated[
+        str | None, typer.Option(metavar="TITLE", help="Its column, if not the quiz's title.")
+    ] = None,
+    missing: Annotated[Missing, typer.Option(help="What missing work gets.")] = Missing.EMPTY,
+    drop_lowest: Annotated[
+        int, typer.Option(min=0, metavar="N", help="Leave each student's worst out of the total.")
+    ] = 0,
+    keep: Annotated[
+        list[Path] | None, typer.Option(metavar="QUIZ.toml", help="Never drop this one.")
+    ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Go on despite open reviews, leaving them out.")
+    ] = False,
+) -> None:
+    """Fill an LMS's gradebook file, or write a table for the term."""
+    exported = quizgen.gradebook(
+        course_of(*quizzes or ()),
+        *quizzes or (),
+        out=out,
+        into=into,
+        column=column,
+        missing_as_zero=missing is Missing.ZERO,
+        drop_lowest=drop_lowest,
+        keep=keep or (),
+        force=force,
+        progress=progress,
+    )
+    say(f"Wrote {short(exported.path)}.")
+    say_table([(title, counted(n, "grade")) for title, n in exported.filled.items()], "  ")
+    for note in exported.notes:
+        say(note, "yellow")
+
+
+@review.command()
+def export(
+    quiz: Quiz,
+    part: Annotated[list[str] | None, typer.Option(help="Only this part; may be repeated.")] = None,
+    section: Annotated[list[str] | None, typer.Option(help="Only this section, likewise.")] = None,
+    pen: Annotated[
+        bool, typer.Option("--pen", help="Write a grid of students and parts, for work on paper.")
+    ] = False,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="An xlsx or CSV file.")] = None,
+) -> None:
+    """Write the open answers into a spreadsheet, with identical ones grouped."""
+    sheet = quizgen.review_export(
+        course_of(quiz), quiz, parts=part or (), sections=section or (), pen=pen, out=out
+    )
+    say(f"Wrote {short(sheet.path)}, with {counted(sheet.rows, 'row')} to mark.")
+    if sheet.rows:
+        say("Fill in the scores, then run `quizgen review merge`.")
+    elif not pen:
+        say("No answer is open. For a quiz marked on paper, add --pen.")
+    if sheet.doubts:
+        doubts = counted(sheet.doubts, "submission")
+        say(f"In doubt, and not settled by a score: {doubts}. See `quizgen grade`.", "yellow")
+
+
+@review.command()
+def merge(
+    quiz: Quiz,
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="The filled sheets.")],
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Override marks made since the export.")
+    ] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would move.")] = False,
+    marker: Marker = None,
+) -> None:
+    """Record the marks in review sheets, and report conflicts."""
+    merged = quizgen.review_merge(
+        course_of(quiz),
+        quiz,
+        *files,
+        replace=replace,
+        marker=marker,
+        dry_run=dry_run,
+        progress=progress,
+    )
+    say_moves(merged.moves)
+    if merged.conflicts:
+        say(f"{counted(len(merged.conflicts), 'conflict')}, not applied:", "yellow")
+        say_table([(each.student, each.label, each.message) for each in merged.conflicts], "  ")
+    for note in merged.notes:
+        say(note, "yellow")
+    standing = f"; {merged.unchanged:,} stood already" if merged.unchanged else ""
+    done = "Would record" if dry_run else "Recorded"
+    say(f"{done} {counted(len(merged.decisions), 'mark')}{standing}.")

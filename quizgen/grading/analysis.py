@@ -1,0 +1,199 @@
+"""Item analysis: how the class did on each part, and signs that a key may be wrong."""
+
+import math
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from quizgen.grading.likeness import Fit, Keys, fits_elsewhere, gist, unexplained, value
+from quizgen.model.marks import Mark, Sheet
+from quizgen.model.paper import Item, Paper, Variant
+
+ENOUGH_STUDENTS = 30
+"""With fewer, a correlation's 95% interval is wider than 0.7, and says nothing."""
+_FEWEST_TO_WARN = 3
+_NEARLY_NOBODY = 0.1
+_MANY = 0.25
+_Z = 1.96
+
+
+class Interval(NamedTuple):
+    """An estimate and its 95% limits."""
+
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class PartAnalysis:
+    label: str
+    variant: Variant
+    item: Item
+    """One student's, to name the part by."""
+    outcomes: Counter[str]
+    """How many were `right`, `partial`, `wrong`, `blank`, `open` or `void`."""
+    success: float | None
+    """The share of the points earned, among settled marks."""
+    mistakes: list[tuple[str, int]]
+    difficulty: Interval | None
+    """The share of the points lost."""
+    discrimination: Interval | None
+    """The correlation with the score on the other parts."""
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class Analysis:
+    statuses: Counter[str]
+    percents: list[float]
+    """The final scores, in order."""
+    parts: list[PartAnalysis]
+    fits: list[Fit]
+
+    @property
+    def histogram(self) -> list[int]:
+        """How many scores fall in each tenth. Full marks count with the last."""
+        tenths = Counter(min(int(round(percent, 6) // 10), 9) for percent in self.percents)
+        return [tenths[tenth] for tenth in range(10)]
+
+    @property
+    def summary(self) -> dict[str, float]:
+        if not self.percents:
+            return {}
+        middle = {
+            "Mean": statistics.fmean(self.percents),
+            "Median": statistics.median(self.percents),
+        }
+        return middle | {"Lowest": self.percents[0], "Highest": self.percents[-1]}
+
+
+def analyse(sheets: Sequence[Sheet], papers: Mapping[str, Paper]) -> Analysis:
+    marked = [sheet for sheet in sheets if sheet.marks]
+    keys = Keys(papers.values() if marked else ())
+    by_part: dict[tuple[str, str], list[tuple[Sheet, Mark]]] = defaultdict(list)
+    for sheet in marked:
+        for mark in sheet.marks:
+            by_part[mark.slot, mark.part].append((sheet, mark))
+    totals = {sheet.student.id: _settled(sheet) for sheet in marked}
+    parts = [_part(keys, pairs, totals) for pairs in by_part.values()]
+    final = (s for s in sheets if s.status == "graded" and s.max_score)
+    return Analysis(
+        Counter(sheet.status for sheet in sheets),
+        sorted(100 * (sheet.score or 0) / sheet.max_score for sheet in final),
+        sorted(parts, key=lambda part: (part.variant.number, len(part.label), part.label)),
+        fits_elsewhere(marked, keys),
+    )
+
+
+def _settled(sheet: Sheet) -> tuple[float, float]:
+    """The points earned and the points at stake, on the parts that are settled."""
+    marks = [mark for mark in sheet.marks if not mark.open]
+    return sum(mark.score or 0 for mark in marks), sum(mark.points for mark in marks)
+
+
+def _outcome(mark: Mark) -> str:
+    if mark.score is None:
+        return "open"
+    if mark.reason == "void" or not mark.points:
+        return "void"
+    if mark.reason == "blank":
+        return "blank"
+    return "right" if mark.score >= mark.points else "partial" if mark.score else "wrong"
+
+
+def _part(
+    keys: Keys, pairs: Sequence[tuple[Sheet, Mark]], totals: Mapping[str, tuple[float, float]]
+) -> PartAnalysis:
+    first = pairs[0][1]
+    variant, item = keys.examples[first.slot, first.part]
+    outcomes = Counter(_outcome(mark) for _, mark in pairs)
+    shares, paired = [], []
+    for sheet, mark in pairs:
+        if mark.score is not None and mark.points and mark.reason != "void":
+            shares.append(mark.score / mark.points)
+            earned, at_stake = totals[sheet.student.id]
+            if at_stake - mark.points > 1e-9:
+                rest = (earned - mark.score) / (at_stake - mark.points)
+                paired.append((shares[-1], round(rest, 9)))
+    success = statistics.fmean(shares) if shares else None
+    discrimination = _correlation(paired)
+    warnings = [] if item.by_hand else list(_warnings(keys, pairs, outcomes))
+    if discrimination and discrimination.high < 0:
+        warnings.append("Students who did well on the other parts did worse on this one.")
+    named = (m.mistake for _, m in pairs if m.mistake and _outcome(m) in ("partial", "wrong"))
+    return PartAnalysis(
+        label=statistics.mode(mark.label for _, mark in pairs),
+        variant=variant,
+        item=item,
+        outcomes=outcomes,
+        success=success,
+        mistakes=Counter(named).most_common(),
+        difficulty=None if success is None else _proportion(1 - success, len(shares)),
+        discrimination=discrimination,
+        warnings=warnings,
+    )
+
+
+def _proportion(share: float, size: int) -> Interval | None:
+    """Wilson's interval, which partial credit only makes cautious."""
+    if size < ENOUGH_STUDENTS:
+        return None
+    pull = _Z**2 / size
+    centre = (share + pull / 2) / (1 + pull)
+    reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return Interval(share, max(centre - reach, 0), min(centre + reach, 1))
+
+
+def _correlation(pairs: Sequence[tuple[float, float]]) -> Interval | None:
+    """Pearson's, with Fisher's interval."""
+    if len(pairs) < ENOUGH_STUDENTS:
+        return None
+    own, rest = zip(*pairs, strict=True)
+    if len(set(own)) == 1 or len(set(rest)) == 1:
+        return None
+    found = statistics.correlation(own, rest)
+    centre, reach = math.atanh(found * (1 - 1e-12)), _Z / math.sqrt(len(pairs) - 3)
+    return Interval(found, math.tanh(centre - reach), math.tanh(centre + reach))
+
+
+def _warnings(
+    keys: Keys, pairs: Sequence[tuple[Sheet, Mark]], outcomes: Counter[str]
+) -> Iterator[str]:
+    right = outcomes["right"]
+    tried = right + outcomes["partial"] + outcomes["wrong"]
+    if tried >= _FEWEST_TO_WARN and right <= _NEARLY_NOBODY * tried:
+        few = f"Only {right:,}" if right else "None"
+        yield f"{few} of the {tried:,} answers earned full marks."
+    habits = Counter(
+        habit for sheet, mark in pairs if unexplained(mark) for habit in _habits(keys, sheet, mark)
+    )
+    if habits:
+        # Where everyone has one key, the answer itself says more than its ratio to that key.
+        (rank, words), count = max(habits.items(), key=lambda each: (each[1], -each[0][0]))
+        # A popular wrong option is a good distractor, unless it beats the key.
+        if count >= max(_FEWEST_TO_WARN, _MANY * tried, 0 if rank else right + 1):
+            yield f"{count:,} of the {tried:,} answers are {words}, which is not a listed mistake."
+
+
+def _habits(keys: Keys, sheet: Sheet, mark: Mark) -> Iterator[tuple[int, str]]:
+    """Ways to describe a wrong answer that students with other numbers could share."""
+    key = keys.of(sheet, mark)
+    if key.options:
+        letters = (mark.read_as or mark.answer).upper().replace(",", " ").split()
+        chosen = sorted(key.options.get(letter.strip("{}()"), "") for letter in letters)
+        if all(chosen):
+            yield 0, f"the option “{', '.join(chosen)}”"
+        return
+    yield 1, f"“{gist(mark.read_as or mark.answer)[:80]}”"
+    given, right = value(mark.read_as or mark.answer), value(key.text)
+    if given and right:
+        close = abs(given / right - 1) < 0.01
+        yield 2, "within 1% of the key" if close else f"{given / right:.3g} times the key"
+        yield 3, f"the key {'+' if given > right else '−'} {abs(given - right):.3g}"
+        if abs(given + right - 1) < 1e-3:
+            yield 4, "1 − the key"
+        if abs(given * right - 1) < 1e-3:
+            yield 4, "1 / the key"

@@ -1,0 +1,103 @@
+"""Send marks on: into an LMS's gradebook file, or into a table for the term."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from quizgen.course.files import write_file
+from quizgen.course.folder import Course, QuizName
+from quizgen.exchange.filling import fill
+from quizgen.exchange.scores import QuizScores, Score, listed
+from quizgen.exchange.spreadsheet import spreadsheet_bytes
+from quizgen.exchange.term import term_rows
+from quizgen.model.errors import QuizgenError
+from quizgen.model.progress import Progress, silent
+from quizgen.workflows.issued import IssuedQuiz, NotBuilt, issued
+from quizgen.workflows.outputs import output_path, same_file
+
+
+@dataclass(frozen=True)
+class Exported:
+    path: Path
+    filled: dict[str, int]
+    """How many students have a grade, by column."""
+    notes: tuple[str, ...]
+
+
+def gradebook(
+    course: Course,
+    *quizzes: QuizName,
+    out: str | Path,
+    into: str | Path | None = None,
+    column: str | None = None,
+    missing_as_zero: bool = False,
+    drop_lowest: int = 0,
+    keep: Sequence[QuizName] = (),
+    force: bool = False,
+    progress: Progress = silent,
+) -> Exported:
+    """Write the scores of these quizzes, or else of all that are built.
+
+    `into` is a file from an LMS, of which `out` becomes a filled copy. `keep` names quizzes that
+    `drop_lowest` spares. `force` goes on despite open reviews, giving those students no grade.
+    """
+    if into and (drop_lowest or keep):
+        raise QuizgenError("An LMS drops scores by its own rules, so leave out --drop-lowest.")
+    if column and not into:
+        raise QuizgenError("--column names a column of an LMS's file. Give that with --into.")
+    path = Path(out) if into and same_file(Path(into), Path(out)) else output_path(course, out)
+    found: list[QuizScores] = []
+    pending: list[str] = []
+    for state in _built(course, quizzes):
+        sheets = state.sheets(progress)
+        scores = {s.student.id: Score(s.student, s.status, s.score, s.max_score) for s in sheets}
+        found.append(QuizScores(state.quiz, scores, missing_as_zero))
+        pending += _open_reviews(state)
+    if pending and not force:
+        raise QuizgenError(
+            "\n  ".join(["Reviews are open, so nothing was written.", *pending])
+            + "\nSettle them (`quizgen grade` lists them), or add --force to leave them out."
+        )
+    notes = [f"Left out: {line}" for line in pending]
+    notes += (f"Nobody has a score for {each.quiz.name} yet." for each in found if not each.sat)
+    if into:
+        data = Path(into).read_bytes()
+        if data.startswith(b"PK\x03\x04") != (path.suffix.lower() == ".xlsx"):
+            raise QuizgenError(f"{path} will have the format of {into}, so end both names alike.")
+        wanted = [each for each in found if each.sat or quizzes] or found
+        result = fill(data, str(into), wanted, column=column, named=bool(quizzes))
+        content, filled = result.content, result.filled
+        notes += result.notes
+    else:
+        spared = {course.quiz(each).name for each in keep}
+        content = spreadsheet_bytes(term_rows(found, drop_lowest, spared), path)
+        filled = {q.quiz.name: sum(q.share(s) is not None for s in q.scores) for q in found}
+    missing = sum(s.status == "missing" for each in found if each.sat for s in each.scores.values())
+    if missing and not missing_as_zero:
+        fate = "left as they were" if into else "empty, and left out of the percent"
+        notes.append(f"Missing results ({missing:,}) are {fate}. --missing zero counts them as 0.")
+    write_file(path, content)
+    return Exported(path, filled, tuple(notes))
+
+
+def _built(course: Course, quizzes: Sequence[QuizName]) -> Iterator[IssuedQuiz]:
+    seen = set()
+    for name in quizzes or course.quiz_files:
+        try:
+            state = issued(course, name)
+        except NotBuilt:
+            if quizzes:
+                raise
+        else:
+            if state.quiz.id not in seen:
+                seen.add(state.quiz.id)
+                yield state
+    if not seen:
+        raise QuizgenError(f"{course.root}: no quiz has been built here. Run `quizgen build`.")
+
+
+def _open_reviews(state: IssuedQuiz) -> Iterator[str]:
+    if students := [sheet.student.id for sheet in state.sheets() if sheet.status == "review"]:
+        yield f"{state.quiz.name}, in review: {listed(students)}"
+    if files := [attempt.submission.source for attempt in state.history.unmatched]:
+        yield f"{state.quiz.name}, unmatched: {listed(files)}"
