@@ -1,0 +1,143 @@
+"""The base class of every kind of answer."""
+
+import copy
+import logging
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any, ClassVar, Self
+
+from quizgen.checker import limits
+from quizgen.checker.errors import ReadError
+from quizgen.checker.notation.keys import notation
+from quizgen.checker.result import Mistake, Result
+
+_BLANK = Result("invalid", "blank", "No answer was given.")
+_TOO_LONG = Result("invalid", "too_long", f"An answer may have up to {limits.LENGTH} characters.")
+_FAULT = Result("undecided", "checker_error", "The checker failed here; a person will mark this.")
+# Verdicts that a named mistake explains but does not rename.
+_KEPT_REASONS = ("not_sufficient", "not_minimal")
+
+
+class Answer(ABC):
+    """A key with its declarations. It is immutable, and validated on construction.
+
+    A kind sets `kind` and `instructions` and implements `judge`. `vars` and `options` are JSON
+    data, and the constructor takes them back as `cls(key, vars=vars, **options)`.
+    """
+
+    kind: ClassVar[str]
+    longest: ClassVar[float] = limits.LENGTH
+
+    def __init__(self, key: Any, vars: Mapping[str, str] | None = None, **options: Any) -> None:
+        self.key = notation(key)
+        self._vars = dict(vars or {})
+        self._options = {name: value for name, value in options.items() if value is not None}
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in self.__dict__:
+            raise AttributeError(f"An answer is immutable; {name} cannot be changed.")
+        super().__setattr__(name, value)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Answer) and self.to_data() == other.to_data()
+
+    def __hash__(self) -> int:
+        return hash((self.kind, self.key))
+
+    def __repr__(self) -> str:
+        details = {"vars": self._vars, **self._options}
+        shown = "".join(f", {name}={value!r}" for name, value in details.items() if value != {})
+        return f"{type(self).__name__}({self.key!r}{shown})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).from_data, (self.to_data(),)
+
+    @abstractmethod
+    def judge(self, text: str) -> Result:
+        """The verdict on a text that is neither blank nor too long. It may raise ReadError."""
+
+    @property
+    @abstractmethod
+    def instructions(self) -> str:
+        """One line of Markdown on how to answer, which gives nothing of the key away."""
+
+    @property
+    def typed_key(self) -> str:
+        """A right answer, as a student would type it."""
+        return self.key
+
+    @property
+    def shown_key(self) -> str:
+        """The key as Markdown."""
+        return f"`{self.key}`"
+
+    def to_data(self) -> dict[str, Any]:
+        options = copy.deepcopy(self._options) if self._options else {}
+        return {"kind": self.kind, "key": self.key, "vars": dict(self._vars), "options": options}
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> Self:
+        declared = {"vars": data["vars"]} if data.get("vars") else {}
+        return cls(data["key"], **declared, **(data.get("options") or {}))
+
+    def with_key(self, key: Any) -> Self:
+        """The same declarations with another key. Further accepted keys do not carry over."""
+        options = {name: value for name, value in self._options.items() if name != "also"}
+        return self.from_data({"key": key, "vars": self._vars, "options": options})
+
+    def typed(self, key: Any) -> str:
+        """Another key of this kind, as a student would type it."""
+        return self.mistaken(key).typed_key
+
+    def mistaken(self, key: Any) -> "Answer":
+        """The answer that recognises a mistake, which need not be a possible key."""
+        return self.with_key(key)
+
+    def check(self, text: str, mistakes: Iterable[Mistake] = ()) -> Result:
+        """Judge what a student typed. This never raises."""
+        if not text or text.isspace():
+            return _BLANK
+        if len(text) > self.longest:
+            return _TOO_LONG
+        try:
+            result = self.judge(text)
+            return (
+                self._explain(result, text, mistakes) if result.verdict == "incorrect" else result
+            )
+        except ReadError as error:
+            return Result("invalid", error.reason, str(error))
+        except Exception:
+            logging.getLogger(__name__).exception("%r failed on %r", self, text[:200])
+            return _FAULT
+
+    def _explain(self, result: Result, text: str, mistakes: Iterable[Mistake]) -> Result:
+        if result.reason == "rounded":  # a person decides whether it is the key or the mistake
+            return result
+        for mistake in mistakes:
+            if self.mistaken(mistake.key).is_right(text):
+                kept = result.reason in _KEPT_REASONS
+                return replace(
+                    result,
+                    reason=result.reason if kept else "mistake",
+                    message=result.message if kept else mistake.feedback,
+                    credit=max(result.credit, mistake.credit),
+                    mistake=mistake,
+                )
+        return result
+
+    def is_right(self, text: str) -> bool:
+        return self.check(text).verdict == "correct"
+
+    def spellings(self, key: Any) -> list[str]:
+        """The ways in which a student who arrives at `key` is likely to type it."""
+        return [self.typed(key)]
+
+    def collides(self, mistake: Mistake) -> bool:
+        """Whether a student who makes this mistake would be marked right, or as only rounding."""
+        results = (self.check(text) for text in self.spellings(mistake.key))
+        return any(result.verdict == "correct" or result.reason == "rounded" for result in results)
+
+    def confirms(self, value: Any, error: float = 0.0) -> bool:
+        """Whether a value found by another road agrees with the key, strictly."""
+        return self.is_right(self.typed(value))

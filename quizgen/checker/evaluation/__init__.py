@@ -1,0 +1,1 @@
+"""Values of trees, and what they show about whether two trees mean the same."""

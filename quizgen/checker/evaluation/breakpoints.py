@@ -1,0 +1,194 @@
+"""Where formulas change their rule. Random points would miss x*I(x > 0.001); these do not."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from quizgen.checker.evaluation.floats import Array
+from quizgen.checker.evaluation.points import Domain, Points
+from quizgen.checker.evaluation.space import Space
+from quizgen.checker.notation.tree import (
+    COMPARISONS,
+    Node,
+    free_indices,
+    minus,
+    names_in,
+    number,
+    rewrite,
+    walk,
+)
+
+_KINKS = COMPARISONS | {"abs", "sign", "min", "max"}
+_MOST_SWITCHES, _MOST_BRACKETS = 40, 600
+_DECADES = 10.0 ** np.array([-30, -15, -9, -6, *np.arange(-4, 4.1, 0.25), 5, 6, 9, 12, 15]) * 1.0137
+_GRID = np.concatenate([-_DECADES, [0.0], _DECADES])
+_UNIT_GRID = np.concatenate([_DECADES, 1 - _DECADES[2:], np.arange(0.0213, 1, 0.04)])
+_SPLITS = np.linspace(0, 1, 14)
+
+
+def has_kinks(trees: Iterable[Node]) -> bool:
+    """Whether a formula is given in pieces, or holds a root of a square such as sqrt((x-9)^2)."""
+    return any(
+        part.op in _KINKS or (part.op in ("sqrt", "pow") and _is_power_of_sum(part.args[0]))
+        for tree in trees
+        for part in walk(tree)
+    )
+
+
+def _is_power_of_sum(node: Node) -> bool:
+    return node.op == "pow" and node.args[0].op == "add"
+
+
+def switches(trees: Iterable[Node], most: int = _MOST_SWITCHES) -> list[Node]:
+    """Formulas whose signs decide which rule applies."""
+    found: list[Node] = []
+    for part in (part for tree in trees for part in walk(tree)):
+        if part.op in COMPARISONS or part.op in ("min", "max"):
+            if not any(arg.op == "floor" for arg in part.args) or part.op != "eq":
+                found += [minus(a, b) for a, b in combinations(part.args[:5], 2)]
+        elif part.op in ("abs", "sign", "sqrt", "log", "pow"):
+            found.append(part.args[0])
+        elif part.op == "div":
+            found.append(part.args[1])
+    useful = (_at_first(node) for node in found if node.op != "name" and names_in(node))
+    return list(dict.fromkeys(useful))[:most]
+
+
+def _at_first(node: Node) -> Node:
+    """A term of a sum, for the first observation."""
+    loose = free_indices(node)
+
+    def rule(part: Node) -> Node | None:
+        if part.op == "loop" and not free_indices(part):
+            return part
+        return number(1) if part.op == "index" and part.text in loose else None
+
+    return rewrite(node, rule) if loose else node
+
+
+@dataclass(frozen=True)
+class Lines:
+    """Lines through some points, along which one variable moves. A sample moves as a whole."""
+
+    base: Points
+    name: str
+    domain: Domain
+
+    def at(self, lines: Array, values: Array) -> Points:
+        points = self.base.take(lines)
+        column = points.columns[self.name]
+        if column.ndim == 1:
+            moved = values
+        elif self.domain.low < 0 or self.domain.integer:
+            moved = column - column[0] + values
+        else:
+            moved = column / column[0] * values
+        return Points({**points.columns, self.name: moved}, points.count)
+
+    def roots(self, functions: Sequence[Node], passes: int = 1) -> list[Array]:
+        """For each line, the sorted values at which one of the functions changes sign."""
+        functions = [node for node in functions if self.name in names_in(node)]
+        grid = _UNIT_GRID if self.domain.high == 1 and not self.domain.integer else _GRID
+        if self.domain.integer:
+            grid = np.concatenate([grid, np.arange(-2, 40), [self.domain.low]])
+        grid = np.unique(grid[(grid >= self.domain.low) & (grid <= self.domain.high)])
+        grid = grid[np.isfinite(grid)]
+        count = self.base.count
+        lines, values = np.repeat(np.arange(count), len(grid)), np.tile(grid, count)
+        found_lines, found = np.zeros(0, dtype=int), np.zeros(0)
+        for remaining in reversed(range(passes if functions else 0)):
+            crossings = [self._crossings(node, lines, values) for node in functions]
+            found_lines, found = (np.concatenate(part) for part in zip(*crossings, strict=True))
+            if remaining and len(found):  # a narrow piece lies around a root of an inner function
+                near = [found, found * (1 + 1e-9), found * (1 - 1e-9)]
+                lines = np.concatenate([lines, *[found_lines] * len(near)])
+                values = np.concatenate([values, *near])
+                order = np.lexsort((values, lines))
+                lines, values = lines[order], values[order]
+        return [_distinct(found[found_lines == line]) for line in range(count)]
+
+    def _crossings(self, function: Node, lines: Array, values: Array) -> tuple[Array, Array]:
+        heights = self.at(lines, values).floats(function)
+        signs = np.sign(heights)
+        places = np.flatnonzero((signs[:-1] * signs[1:] < 0) & (lines[:-1] == lines[1:]))
+        places = places[:_MOST_BRACKETS]
+        flat = np.concatenate([[False], signs == 0, [False]])
+        zeros = np.flatnonzero(flat[1:-1] & ~(flat[:-2] & flat[2:]))
+        ends = (values[places], values[places + 1], heights[places], heights[places + 1])
+        roots = self._refine(function, lines[places], *ends) if len(places) else values[places]
+        return np.concatenate([lines[places], lines[zeros]]), np.concatenate([roots, values[zeros]])
+
+    def _refine(
+        self, function: Node, lines: Array, low: Array, high: Array, left: Array, right: Array
+    ) -> Array:
+        """Close in on sign changes by secant steps, with even splits in case those stall."""
+        rows = np.arange(len(lines))
+        with np.errstate(all="ignore"):
+            for _ in range(16):
+                secant = low + (high - low) * (left / (left - right))
+                secant = np.where(np.isfinite(secant), secant, low)[:, None]
+                trials = np.concatenate(
+                    [
+                        low[:, None] + (high - low)[:, None] * _SPLITS[:-1],
+                        secant * np.array([1 - 4e-15, 1, 1 + 4e-15]),
+                        high[:, None],
+                    ],
+                    axis=1,
+                )
+                trials = np.sort(np.clip(trials, low[:, None], high[:, None]), axis=1)
+                points = self.at(np.repeat(lines, trials.shape[1]), trials.ravel())
+                heights = points.floats(function).reshape(trials.shape)
+                after = np.maximum(np.argmax(np.sign(heights) != np.sign(left)[:, None], axis=1), 1)
+                low, high = trials[rows, after - 1], trials[rows, after]
+                left, right = heights[rows, after - 1], heights[rows, after]
+                if ((high - low <= 1e-14 * abs(high)) | (right == 0)).all():
+                    break
+        return np.where(abs(right) <= abs(left), high, low)
+
+
+def _distinct(values: Array) -> Array:
+    values = np.sort(values)
+    return values[np.diff(values, prepend=-np.inf) > 1e-13 * abs(values)]
+
+
+def between(roots: Array, domain: Domain, shares: Sequence[float] = (0.47,)) -> Array:
+    """Values in each stretch that the roots cut the domain into, and on them if it is discrete."""
+    if domain.integer:
+        values = (np.rint(roots)[:, None] + np.arange(-2, 3)).ravel()
+    else:
+        edges = np.concatenate([[domain.low], roots[domain.holds(roots)], [domain.high]])
+        if not np.isfinite(edges[1:-1]).any():
+            return roots[:0]
+        if np.isinf(edges[0]):
+            edges[0] = edges[1] - max(1, abs(edges[1]))
+        if np.isinf(edges[-1]):
+            edges[-1] = edges[-2] + max(1, abs(edges[-2]))
+        values = (edges[:-1, None] + np.diff(edges)[:, None] * np.array(shares)).ravel()
+    return values[domain.holds(values)]
+
+
+def probes(
+    trees: Sequence[Node],
+    space: Space,
+    base: Points,
+    names: Iterable[str] | None = None,
+    shares: Sequence[float] = (0.47,),
+) -> list[tuple[Array, Points]]:
+    """Points on either side of each breakpoint, with the base point that each was moved from."""
+    functions = switches([*trees, *space.constraints])
+    inner = sum(part.op in _KINKS or part.op == "pow" for node in functions for part in walk(node))
+    involved = set().union(*map(names_in, functions)) & space.domains.keys()
+    found = []
+    for name in sorted(involved if names is None else involved.intersection(names)):
+        domain = space.domains[name]
+        lines = Lines(base, name, domain)
+        values = [between(r[:12], domain, shares) for r in lines.roots(functions, 1 + bool(inner))]
+        origins = np.repeat(np.arange(base.count), [len(row) for row in values])
+        points = lines.at(origins, np.concatenate(values))
+        inside = np.atleast_2d(domain.holds(points.columns[name])).all(axis=0)
+        keep = np.flatnonzero(inside & space.allows(points))
+        if len(keep):
+            found.append((origins[keep], points.take(keep)))
+    return found

@@ -1,0 +1,158 @@
+"""Whether two formulas are equal everywhere on their domains.
+
+Floats say where to look. A difference is believed only once precise arithmetic shows it too.
+"""
+
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from quizgen.checker.evaluation.breakpoints import has_kinks, probes, switches
+from quizgen.checker.evaluation.floats import Array, Floats
+from quizgen.checker.evaluation.points import Points
+from quizgen.checker.evaluation.precise import DEEP, NOISE, USUAL, Precise, close
+from quizgen.checker.evaluation.space import SIZES, Space
+from quizgen.checker.evaluation.walker import TooLarge
+from quizgen.checker.notation.tree import Node, names_in, walk
+
+_FLOAT_AGREEMENT = 1e-10
+_ENOUGH = 8  # points of agreement, after which fewer points out of float range are looked into
+_CACHED_KEYS = 64
+
+
+class Finding(NamedTuple):
+    outcome: Literal["same", "differs", "undefined", "unsure", "too_large", "skipped"]
+    point: Mapping[str, Any] = {}
+
+    @property
+    def refutes(self) -> bool:
+        return self.outcome in ("differs", "undefined")
+
+
+SAME = Finding("same")
+
+
+def compare_at(key: Node, answer: Node, point: Mapping[str, Any], digits: int = USUAL) -> Finding:
+    """Compare precisely at one point. It is skipped if the key has no value there."""
+    first, second = Precise(point, digits), Precise(point, digits)
+    try:
+        wanted = first.evaluate(key)
+        if wanted.is_nan() or (wanted.is_infinite() and first.off_range):
+            return Finding("skipped")
+        given = second.evaluate(answer)
+    except TooLarge:
+        return Finding("too_large")
+    lost = max(first.cancelled, second.cancelled)
+    absorbed = max(first.absorbed, second.absorbed)
+    agree = close(wanted, given, digits - NOISE - 6)
+    if digits == USUAL:
+        # At a point of a domain, a term too small to see shows up at another point.
+        hidden = not point and (absorbed > USUAL - 2 * NOISE or wanted.adjusted() > 2 * NOISE)
+        if hidden if agree else first.strained or second.strained:
+            return compare_at(key, answer, point, DEEP)
+    elif absorbed > DEEP - 2 * NOISE and (not point if agree else _is_noise(wanted, given)):
+        return Finding("unsure")
+    if agree or (lost < digits - 3 * NOISE and close(wanted, given, digits - NOISE - 6 - lost)):
+        return SAME
+    if given.is_finite():
+        return Finding("differs", point)
+    return Finding("skipped") if first.off_range else Finding("undefined", point)
+
+
+def _is_noise(wanted: Decimal, given: Decimal) -> bool:
+    """Whether digits lost even in deep arithmetic could explain a difference."""
+    return not (wanted and given and given.is_finite()) or close(wanted, given, 3)
+
+
+def watched(node: Node, points: Points) -> tuple[Array, Any]:
+    """A tree's float values, and where they are not to be trusted."""
+    arithmetic = Floats(points.columns, points.count, watch=True)
+    return arithmetic.array(node), arithmetic.strained
+
+
+def key_values(key: Node, points: Points) -> tuple[Array, Any]:
+    found = points.known.get(key)
+    if found is None:
+        if len(points.known) >= _CACHED_KEYS:
+            points.known.clear()
+        found = points.known[key] = watched(key, points)
+    return found
+
+
+def compare_on(key: Node, answer: Node, points: Points, confirm: bool = True) -> Finding:
+    """Compare at some points. With `confirm`, agreement too is checked precisely at one."""
+    try:
+        wanted, key_strained = key_values(key, points)
+        given, strained = watched(answer, points)
+    except TooLarge:
+        return Finding("too_large")
+    strained = strained | key_strained
+    with np.errstate(all="ignore"):
+        size = abs(wanted)
+        agree = (abs(wanted - given) <= _FLOAT_AGREEMENT * size) & (size < np.inf)
+    agree &= ~(strained & (size == 0))
+    agreed = int(np.count_nonzero(agree))
+    places = [int(np.argmax(agree & (size > 0)))] if agreed and confirm else []
+    if agreed < points.count:
+        clear = np.flatnonzero(~(agree | strained) & (size < np.inf)).tolist()
+        murky = np.flatnonzero(~agree & strained).tolist()
+        enough = agreed >= max(_ENOUGH, points.count // 2)
+        places = [*clear[:64], *places, *murky[: 2 if enough else 16]]
+    outcomes = set()
+    for place in places:
+        finding = compare_at(key, answer, points.point(place))
+        if finding.refutes:
+            return finding
+        agreed += finding is SAME
+        outcomes.add(finding.outcome)
+    if agreed >= min(_ENOUGH, points.count) or not outcomes & {"too_large", "unsure"}:
+        return SAME if agreed else Finding("skipped")
+    return Finding("too_large" if "too_large" in outcomes else "unsure")
+
+
+def combine(findings: Iterator[Finding]) -> Finding:
+    """One finding for many sets of points; it stops at the first that refutes."""
+    outcomes = set()
+    for finding in findings:
+        if finding.refutes or finding.outcome == "too_large":
+            return finding
+        outcomes.add(finding.outcome)
+    return SAME if "same" in outcomes and "unsure" not in outcomes else Finding("unsure")
+
+
+def compare(key: Node, answer: Node, space: Space) -> Finding:
+    """Compare two formulas, abbreviations already written out, over the whole space."""
+    if key == answer:
+        return SAME
+    if not names_in(key) and not names_in(answer):
+        return compare_at(key, answer, {})
+    return combine(_findings(key, answer, space))
+
+
+def _findings(key: Node, answer: Node, space: Space) -> Iterator[Finding]:
+    # A middling n first, so that the example shown to a student is an ordinary one.
+    batches = space.batches[1:] + space.batches[:1]
+    for count, points in enumerate(batches):
+        yield compare_on(key, answer, points, confirm=not count)
+    if not has_kinks((key, answer)):
+        return
+    base = batches[0].take(np.arange(min(3, batches[0].count)))
+    for _, points in probes((key, answer), space, base):
+        yield compare_on(key, answer, points, confirm=False)
+    if space.samples and space.n is None:
+        for size in _telling_sizes(key, answer):
+            yield compare_on(key, answer, space.points(size), confirm=False)
+
+
+def _telling_sizes(key: Node, answer: Node) -> list[int]:
+    """Sample sizes past a bound that a formula puts on n, as min(n, 30) does."""
+    bounds = {
+        int(part.text)
+        for node in switches((key, answer))
+        if names_in(node) == {"n"}
+        for part in walk(node)
+        if part.op == "num" and part.text.isdigit() and len(part.text) < 4
+    }
+    return [bound + step for bound in sorted(bounds)[-2:] if bound > SIZES[3] for step in (0, 1)]

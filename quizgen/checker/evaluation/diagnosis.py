@@ -1,0 +1,77 @@
+"""Common ways in which a formula is wrong, for feedback that says more than "no"."""
+
+from decimal import Decimal
+
+import numpy as np
+
+from quizgen.checker.evaluation.compare import key_values
+from quizgen.checker.evaluation.floats import Array
+from quizgen.checker.evaluation.points import Points
+from quizgen.checker.evaluation.tolerance import significant_digits
+from quizgen.checker.notation.tree import Node, has_decimal, number, rewrite, walk
+
+MESSAGES = {
+    "rounded": "This is off only by rounding; give more digits, or the exact value.",
+    "wrong_sign": "The sign is wrong.",
+    "reciprocal": "This is upside down: it is one over the right answer.",
+    "constant_factor": "This is off by a constant factor.",
+    "constant_term": "This is off by an added constant.",
+    "n_for_n_minus_1": "Check where n should be n - 1, or the other way round.",
+    "factor_n": "This is off by a factor of n.",
+    "complement": "This is one minus the right answer.",
+    "percent": "This is off by a factor of 100; write a percentage with its % sign.",
+}
+
+
+def diagnose(key: Node, answer: Node, batches: list[Points]) -> str | None:
+    """The reason code of a pattern that holds between the two at ordinary points."""
+    batches = batches[1:3] or batches
+    wanted = np.concatenate([key_values(key, points)[0] for points in batches])
+    given = _values(answer, batches)
+    with np.errstate(all="ignore"):
+        ratio = given / wanted
+        usable = np.isfinite(ratio) & (abs(wanted) > 1e-100) & (abs(wanted) < 1e100)
+        if np.count_nonzero(usable) < 4 or _mostly(ratio[usable], 1):
+            return None
+        if has_decimal(answer) and _is_rounded(answer, batches, wanted, given, usable):
+            return "rounded"
+        wanted, given, ratio = wanted[usable], given[usable], ratio[usable]
+        if ratio[0] and _mostly(ratio, ratio[0]):
+            return "wrong_sign" if abs(ratio[0] + 1) < 1e-9 else "constant_factor"
+        if _mostly(given * wanted, 1):
+            return "reciprocal"
+        if abs(given[0] - wanted[0]) > 1e-9 and _mostly(given - wanted, given[0] - wanted[0]):
+            return "constant_term"
+        if "n" in batches[0].columns:
+            n = _values(Node("name", (), "n"), batches)[usable]
+            for power in (1, 2, 0.5):
+                if _mostly(np.maximum(ratio, 1 / ratio), (n / (n - 1)) ** power):
+                    return "n_for_n_minus_1"
+            if _mostly(np.maximum(ratio, 1 / ratio), n):
+                return "factor_n"
+    return None
+
+
+def _values(node: Node, batches: list[Points]) -> Array:
+    return np.concatenate([points.floats(node) for points in batches])
+
+
+def _mostly(values: Array, target: Array | float) -> bool:
+    """Equal but for the few far points at which floats fail."""
+    return np.count_nonzero(abs(values - target) <= 1e-8 * abs(target)) >= 0.9 * len(values)
+
+
+def _is_rounded(
+    answer: Node, batches: list[Points], wanted: Array, given: Array, usable: Array
+) -> bool:
+    """Whether less than one unit in the last place of the answer's decimals explains the error."""
+    decimals = {part for part in walk(answer) if part.op == "num" and not part.text.isdigit()}
+    slack = 1e-12 * abs(wanted)
+    for literal in sorted(decimals)[:8]:
+        value = Decimal(literal.text)
+        if significant_digits(value) > 1 and abs(value.adjusted()) < 100:
+            unit = Decimal(1).scaleb(int(value.as_tuple().exponent))
+            moved = (number(str(value + sign * unit * Decimal("0.8"))) for sign in (-1, 1))
+            shifts = [_values(rewrite(answer, {literal: m}.get), batches) - given for m in moved]
+            slack = slack + np.fmax(*map(abs, shifts))
+    return bool((abs(given - wanted) <= slack)[usable].all())

@@ -1,0 +1,136 @@
+"""Domains, and the fixed points of them at which formulas are compared."""
+
+import math
+import random
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from quizgen.checker.evaluation.floats import Array, Floats
+from quizgen.checker.notation.tree import Node
+
+
+class Domain(NamedTuple):
+    low: float
+    high: float
+    integer: bool = False  # an integer domain holds its ends, any other does not
+
+    def holds(self, values: Array) -> Array:
+        if self.integer:
+            return (values >= self.low) & (values <= self.high) & (values == np.rint(values))
+        return (values > self.low) & (values < self.high)
+
+
+DOMAINS = {
+    "real": Domain(-math.inf, math.inf),
+    "positive": Domain(0, math.inf),
+    "unit": Domain(0, 1),
+    "count": Domain(2, math.inf, integer=True),
+    "positive_integer": Domain(1, math.inf, integer=True),
+    "natural": Domain(0, math.inf, integer=True),
+    "integer": Domain(-math.inf, math.inf, integer=True),
+    "binary": Domain(0, 1, integer=True),
+}
+DOMAINS |= {f"sample:{word}": domain for word, domain in DOMAINS.items()}
+DOMAINS["sample:count"] = DOMAINS["natural"]
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """Points with one sample size. A variable has a value a point, a sample n rows of them."""
+
+    columns: Mapping[str, Any]
+    count: int
+    known: dict[Node, tuple[Array, Any]] = field(default_factory=dict, repr=False)
+
+    def floats(self, node: Node) -> Array:
+        return Floats(self.columns, self.count).array(node)
+
+    def take(self, places: Any) -> "Points":
+        columns = {k: v[..., places] if v.ndim else v for k, v in self.columns.items()}
+        return Points(columns, len(places))
+
+    def join(self, other: "Points") -> "Points":
+        columns = {
+            k: np.concatenate([v, other.columns[k]], axis=-1) if v.ndim else v
+            for k, v in self.columns.items()
+        }
+        return Points(columns, self.count + other.count)
+
+    def point(self, place: int) -> dict[str, Any]:
+        """One point, exactly, as decimals."""
+        point: dict[str, Any] = {}
+        for name, column in self.columns.items():
+            value = (column[..., place] if column.ndim else column).tolist()
+            many = isinstance(value, list)
+            point[name] = [Decimal(repr(x)) for x in value] if many else Decimal(repr(value))
+        return point
+
+
+def describe(point: Mapping[str, Any]) -> str:
+    """A point as a student would read it."""
+
+    def show(value: Any) -> str:
+        if isinstance(value, list):
+            return f"({', '.join(map(show, value))})"
+        return f"{float(value):.7g}"
+
+    return ", ".join(f"{name} = {show(value)}" for name, value in point.items())
+
+
+@lru_cache(maxsize=256)
+def draw(variables: tuple[tuple[str, str], ...], size: int | None, count: int) -> Points:
+    """Seeded points. Of each four, three are moderate and the last may be far out."""
+    columns: dict[str, Any] = {} if size is None else {"n": np.float64(size)}
+    for name, word in variables:
+        # The standard generator's random() is the same in every release, and so is a verdict.
+        rng = random.Random(f"{name} {size} {count}")
+        domain = DOMAINS[word]
+        if word.startswith("sample:"):
+            rows = [_sample(rng, domain, size or 0, place) for place in range(count)]
+            columns[name] = np.array(rows, dtype=float).T
+        else:
+            values = [_value(rng, domain, _reach(rng, place)) for place in range(count)]
+            if domain.integer:  # where factors such as n - 2 vanish
+                for offset, place in enumerate(range(5, 18, 4)):
+                    values[place] = min(max(domain.low, -1) + offset, domain.high)
+            columns[name] = np.array(values, dtype=float)
+    return Points(columns, count)
+
+
+def _reach(rng: random.Random, place: int) -> float:
+    """How many powers of ten a value may lie from 1."""
+    if place % 4 != 3:
+        return 0.5 if place % 4 == 0 else 1.0
+    return (1.0, 2.0, 4.0)[int(3 * rng.random())]
+
+
+def _value(rng: random.Random, domain: Domain, reach: float) -> float:
+    sign = -1 if domain.low < 0 and rng.random() < 0.5 else 1
+    if domain.integer:
+        top = min(domain.high + 1, 24 * reach**2 + 4)
+        return sign * math.floor(max(domain.low, 0) + (top - max(domain.low, 0)) * rng.random())
+    size = 10 ** (reach * (2 * rng.random() - 1))
+    if domain.high == 1:
+        return round(size / (1 + size), 7)
+    return float(f"{sign * size * 1.5:.6g}")
+
+
+def _sample(rng: random.Random, domain: Domain, size: int, place: int) -> Sequence[float]:
+    reach = min(_reach(rng, place), 3.0)
+    if domain.integer:
+        if place == 6:
+            return [max(domain.low, 0)] * size
+        top = min(domain.high + 1, (3, 8, 5, 40)[place % 4] + max(domain.low, 0))
+        low = -top if domain.low < 0 else domain.low
+        return [math.floor(low + (top - low) * rng.random()) for _ in range(size)]
+    if place % 2 == 0:
+        return [_value(rng, domain, max(reach, 0.8)) for _ in range(size)]
+    # A tight cluster: all of one sign, all large or all small, or inside a narrow support.
+    centre = _value(rng, domain, reach)
+    spread = min(abs(centre), domain.high - centre) * (0.05 + 0.4 * rng.random())
+    return [float(f"{centre + spread * (2 * rng.random() - 1):.9g}") for _ in range(size)]

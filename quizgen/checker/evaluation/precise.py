@@ -1,0 +1,289 @@
+"""Decimal arithmetic at one point, with 50 or 400 digits and an almost unbounded exponent.
+
+Rounding noise is removed where it would change a result: a sum that cancels to noise is zero, and
+a value within noise of an integer is that integer. Undefined values are NaN.
+"""
+
+import decimal
+import math
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
+from functools import cache, lru_cache, reduce
+from typing import Any
+
+from quizgen.checker import limits
+from quizgen.checker.evaluation.walker import TooLarge, Walker
+from quizgen.checker.notation.tree import COMPARISONS, Node
+
+USUAL, DEEP = 50, 400
+NOISE = 12  # trailing digits that are not trusted
+NAN, ONE, INFINITY = Decimal("nan"), Decimal(1), Decimal("inf")
+# A false condition. As a factor it switches off an undefined value: sqrt(x)*I(x > 0).
+OFF = Decimal(0)
+_EXACT_FACTORIALS = 2000
+_LIBRARY = frozenset(
+    {"sin", "cos", "tan", "sinh", "cosh", "tanh", "asin", "acos", "atan", "asinh", "acosh", "atanh"}
+)
+
+
+@cache
+def context(digits: int) -> decimal.Context:
+    traps = [decimal.Overflow, decimal.Underflow]
+    return decimal.Context(prec=digits, Emin=-(10**15), Emax=10**15, traps=traps)
+
+
+@cache
+def _library(digits: int) -> Any:
+    import mpmath
+
+    library = mpmath.mp.clone()
+    library.dps = digits + 5
+    return library
+
+
+@lru_cache(maxsize=4096)
+def _special(function: str, digits: int, argument: str) -> Decimal:
+    library = _library(digits)
+    result = getattr(library, function)(library.mpf(argument))
+    if not isinstance(result, library.mpf):
+        return NAN
+    return context(digits).create_decimal(library.nstr(result, digits + 2))
+
+
+class Precise(Walker[Decimal]):
+    def __init__(self, values: Mapping[str, Any], digits: int = USUAL) -> None:
+        super().__init__(values)
+        self.digits = digits
+        self.context = context(digits)
+        self.absorbed = 0  # the most digits by which one term of a sum dwarfed another
+        self.cancelled = 0  # the most digits that a sum lost
+        self.off_range = False  # a factorial or binomial coefficient was outside its usual range
+
+    def evaluate(self, node: Node) -> Decimal:
+        return self.evaluate_all([node])[0]
+
+    def evaluate_all(self, nodes: Sequence[Node]) -> list[Decimal]:
+        try:
+            return self.members(nodes)
+        except decimal.DecimalException:
+            raise TooLarge from None
+
+    @property
+    def strained(self) -> bool:
+        """Whether more digits could tell a different story."""
+        return self.absorbed > self.digits - 2 * NOISE or self.cancelled > NOISE // 2
+
+    def literal(self, text: str) -> Decimal:
+        if len(text) > self.digits - NOISE:
+            self.absorbed = max(self.absorbed, len(text))
+        return self.context.create_decimal(text)
+
+    def whole(self, value: Decimal) -> int | None:
+        value = self.snap(value)
+        if value.is_finite() and value.adjusted() > 15:
+            raise TooLarge
+        return int(value) if _is_integer(value) else None
+
+    def ordered(self, observations: Any) -> Any:
+        return sorted(observations)
+
+    def snap(self, value: Decimal) -> Decimal:
+        nearest = value.to_integral_value()
+        if value.is_finite() and nearest and value != nearest:
+            gap = self.context.subtract(value, nearest)
+            if value.adjusted() - gap.adjusted() > self.digits - NOISE:
+                self.cancelled = self.digits
+                return nearest
+        return value
+
+    def call(self, op: str, args: Sequence[Decimal]) -> Decimal:
+        if op in ("add", "sum"):
+            return reduce(self.plus, args)
+        if op in ("mul", "prod"):
+            return reduce(self.times, args)
+        if op == "div":
+            return OFF if args[0] is OFF and not args[1].is_zero() else self.over(*args)
+        if op in ("and", "or", "piecewise"):
+            return _logic(op, args)
+        if any(arg.is_nan() for arg in args):
+            return NAN
+        if op in COMPARISONS:
+            gap = Decimal(0) if args[0] == args[1] else self.minus(*args)
+            return ONE if getattr(operator, op)(gap, 0) else OFF
+        if op in _LIBRARY:
+            return self.trigonometric(op, args[0])
+        return _OPERATIONS[op](self, *args)
+
+    def plus(self, left: Decimal, right: Decimal) -> Decimal:
+        total = self.context.add(left, right)
+        if not (left and right and total.is_finite()):
+            return total
+        first, second = left.adjusted(), right.adjusted()
+        self.absorbed = max(self.absorbed, abs(first - second))
+        if not total:
+            return total
+        lost = max(first, second) - total.adjusted()
+        self.cancelled = max(self.cancelled, lost)
+        return Decimal(0) if lost > self.digits - NOISE else total
+
+    def minus(self, left: Decimal, right: Decimal) -> Decimal:
+        return self.plus(left, right.copy_negate())
+
+    def times(self, left: Decimal, right: Decimal) -> Decimal:
+        return OFF if left is OFF or right is OFF else self.context.multiply(left, right)
+
+    def over(self, top: Decimal, bottom: Decimal) -> Decimal:
+        if bottom.is_infinite() and top.is_finite():
+            return Decimal(0)
+        return self.context.divide(top, bottom) if bottom else NAN
+
+    def exp(self, x: Decimal) -> Decimal:
+        if x and x.is_finite():
+            self.absorbed = max(self.absorbed, -x.adjusted())
+        return self.context.exp(x)
+
+    def log(self, x: Decimal) -> Decimal:
+        if x <= 0:
+            return NAN
+        return self.context.ln(self.snap(x))
+
+    def power(self, base: Decimal, exponent: Decimal) -> Decimal:
+        exponent = self.snap(exponent)
+        if not exponent:
+            return ONE
+        if not base:
+            return base if exponent > 0 else NAN
+        if base.copy_abs() != 1 and exponent.is_finite() and exponent.adjusted() > 17:
+            raise TooLarge
+        if _is_integer(exponent):
+            return self.context.power(base, exponent)
+        doubled = self.context.multiply(exponent, 2)
+        if _is_integer(doubled):
+            return self.context.power(self.context.sqrt(base), doubled)
+        if base == _euler(self.digits):
+            return self.exp(exponent)
+        return self.exp(self.context.multiply(exponent, self.log(base)))
+
+    def cbrt(self, x: Decimal) -> Decimal:
+        return self.power(x.copy_abs(), self.over(ONE, Decimal(3))).copy_sign(x)
+
+    def gamma(self, x: Decimal) -> Decimal:
+        x = self.snap(x)
+        if x.copy_abs() > limits.FACTORIAL:
+            raise TooLarge
+        if _is_integer(x):
+            if x <= 0:
+                self.off_range = True
+                return INFINITY
+            if x <= _EXACT_FACTORIALS:
+                return _factorial(int(x) - 1, self.digits)
+        return _special("gamma", self.digits, str(x))
+
+    def factorial(self, x: Decimal) -> Decimal:
+        return self.gamma(self.plus(x, ONE))
+
+    def binomial(self, top: Decimal, k: Decimal) -> Decimal:
+        below = self.times(self.factorial(k), self.factorial(self.minus(top, k)))
+        return self.over(self.factorial(top), below)
+
+    def beta(self, a: Decimal, b: Decimal) -> Decimal:
+        return self.over(self.times(self.gamma(a), self.gamma(b)), self.gamma(self.plus(a, b)))
+
+    def trigonometric(self, op: str, x: Decimal) -> Decimal:
+        if not x.is_finite() or x.adjusted() > 12:
+            raise TooLarge
+        if op == "tan":
+            return self.over(self.trigonometric("sin", x), self.trigonometric("cos", x))
+        if x:
+            self.absorbed = max(self.absorbed, -2 * x.adjusted())
+        result = _special(op, self.digits, str(self.snap(x)))
+        if op in ("sin", "cos") and x.adjusted() - result.adjusted() > self.digits - NOISE:
+            return Decimal(0)  # sin(pi)
+        return result if result.is_finite() else NAN
+
+    def mean(self, *args: Decimal) -> Decimal:
+        return self.over(reduce(self.plus, args), Decimal(len(args)))
+
+    def median(self, *args: Decimal) -> Decimal:
+        ordered = sorted(args)
+        return self.mean(ordered[len(args) // 2], ordered[(len(args) - 1) // 2])
+
+    def variance(self, args: Sequence[Decimal], divisor: int) -> Decimal:
+        mean = self.mean(*args)
+        squares = [self.context.power(self.minus(arg, mean), 2) for arg in args]
+        return self.over(reduce(self.plus, squares), Decimal(divisor))
+
+
+def _is_integer(value: Decimal) -> bool:
+    return value.is_finite() and value == value.to_integral_value()
+
+
+@lru_cache(maxsize=1024)
+def _factorial(k: int, digits: int) -> Decimal:
+    return context(digits).create_decimal(math.factorial(k))
+
+
+@cache
+def _euler(digits: int) -> Decimal:
+    return context(digits).exp(ONE)
+
+
+def _logic(op: str, args: Sequence[Decimal]) -> Decimal:
+    if op == "piecewise":
+        for value, test in zip(args[::2], args[1::2], strict=True):
+            if test:
+                return NAN if test.is_nan() else value
+        return OFF
+    decisive, other = (OFF, ONE) if op == "and" else (ONE, OFF)
+    if decisive in args:
+        return decisive
+    return NAN if any(arg.is_nan() for arg in args) else other
+
+
+_OPERATIONS: dict[str, Callable[..., Decimal]] = {
+    "pi": lambda p: _special("acos", p.digits, "-1"),
+    "e": lambda p: _euler(p.digits),
+    "inf": lambda p: INFINITY,
+    "true": lambda p: ONE,
+    "false": lambda p: OFF,
+    "neg": lambda p, x: x if x is OFF else x.copy_negate(),
+    "abs": lambda p, x: x.copy_abs(),
+    "sign": lambda p, x: Decimal((x > 0) - (x < 0)),
+    "percent": lambda p, x: p.context.scaleb(x, -2),
+    "sqrt": lambda p, x: p.context.sqrt(x),
+    "floor": lambda p, x: p.snap(x).to_integral_value(decimal.ROUND_FLOOR),
+    "ceil": lambda p, x: p.snap(x).to_integral_value(decimal.ROUND_CEILING),
+    "indicator": lambda p, test: test,
+    "not": lambda p, test: OFF if test else ONE,
+    "min": lambda p, *args: min(args),
+    "max": lambda p, *args: max(args),
+    "var": lambda p, *args: p.variance(args, len(args) - 1),
+    "pvar": lambda p, *args: p.variance(args, len(args)),
+    "pow": Precise.power,
+    "Gamma": Precise.gamma,
+    **{op: getattr(Precise, op) for op in ("exp", "log", "cbrt", "mean", "median")},
+    **{op: getattr(Precise, op) for op in ("factorial", "binomial", "beta")},
+}
+
+
+def close(left: Decimal, right: Decimal, digits: int) -> bool:
+    """Whether two values share about that many leading digits."""
+    if left == right:
+        return True
+    if not (left and right and left.is_finite() and right.is_finite()):
+        return False
+    gap = context(USUAL).subtract(left, right)
+    return left.adjusted() - gap.adjusted() >= digits
+
+
+@lru_cache(maxsize=4096)
+def constant(node: Node) -> Decimal:
+    """The value of a tree without names, good to about 30 digits."""
+    arithmetic = Precise({})
+    value = arithmetic.evaluate(node)
+    if arithmetic.strained or value.adjusted() > USUAL - 2 * NOISE:
+        value = Precise({}, DEEP).evaluate(node)
+    if value and value.is_finite() and abs(value.adjusted()) > limits.EXPONENT:
+        raise TooLarge
+    return NAN if arithmetic.off_range and value.is_infinite() else value

@@ -1,0 +1,130 @@
+"""Whether two conditions pick out the same values of one variable."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from quizgen.checker.evaluation.breakpoints import Lines, switches
+from quizgen.checker.evaluation.floats import Array, SnappingFloats
+from quizgen.checker.evaluation.points import Domain, Points
+from quizgen.checker.evaluation.space import Space
+from quizgen.checker.notation.tree import Node, names_in, walk
+
+_LINES, _MOST_SWITCHES = 12, 2000
+
+
+class Piece(NamedTuple):
+    """An interval or a point; of a discrete variable, a run of neighbouring values."""
+
+    low: float
+    high: float
+    closed: tuple[bool, bool] = (True, True)
+
+
+class Slice(NamedTuple):
+    """Two sets at one setting of the other names."""
+
+    base: Points
+    line: int
+    wanted: list[Piece]
+    given: list[Piece]
+
+
+def holds(condition: Node, points: Points) -> Array:
+    return SnappingFloats(points.columns, points.count).array(condition) == 1
+
+
+@dataclass(frozen=True)
+class Universe:
+    """The values that a set's variable can take."""
+
+    space: Space
+    var: str
+    domain: Domain
+    support: tuple[float, ...] | None = None
+
+    @property
+    def discrete(self) -> bool:
+        return self.domain.integer or self.support is not None
+
+    def slices(self, key: Node, answer: Node) -> Iterator[Slice]:
+        trees = (key, answer, *self.space.constraints)
+        others = set().union(*map(names_in, trees)) - {self.var}
+        functions = switches(trees, _MOST_SWITCHES)
+        stepped = any(part.op in ("floor", "ceil") for tree in trees for part in walk(tree))
+        batches = self.space.batches
+        for batch in batches[:4] if others else batches[:1]:
+            count = min(batch.count, (2 * _LINES if len(batches) == 1 else _LINES) if others else 1)
+            lines = Lines(batch.take(np.arange(count)), self.var, self.domain)
+            if self.support is None:
+                inner = len(functions) < 40 and any(
+                    part.op not in ("add", "neg", "name", "num")
+                    for node in functions
+                    for part in walk(node)
+                    if self.var in names_in(part)
+                )
+                marks = [self._marks(roots, stepped) for roots in lines.roots(functions, 1 + inner)]
+            else:
+                marks = [np.array(self.support)] * count
+            origins = np.repeat(np.arange(count), [len(row) for row in marks])
+            points = lines.at(origins, np.concatenate(marks))
+            possible = self.space.allows(points)
+            wanted, given = (holds(tree, points) & possible for tree in (key, answer))
+            for line, row in enumerate(marks):
+                here = origins == line
+                pieces = (self._pieces(row, inside[here]) for inside in (wanted, given))
+                yield Slice(lines.base, line, *pieces)
+
+    def _marks(self, roots: Array, stepped: bool) -> Array:
+        """Where to test. If continuous: a value inside each stretch, with the roots in between."""
+        domain = self.domain
+        if domain.integer or stepped:
+            centres = np.rint(np.append(roots, max(domain.low, 0)))
+            near = (centres[:, None] + np.arange(-6, 7)).ravel()
+            roots = np.unique(near if domain.integer else np.append(near, roots))
+        roots = roots[domain.holds(roots) & (abs(roots) < 1e15)]
+        if domain.integer:
+            return roots
+        roots = roots[np.diff(roots, prepend=-np.inf) > 1e-12 * abs(roots)]
+        first, last = (roots[0], roots[-1]) if len(roots) else (max(domain.low, 0.0),) * 2
+        low = domain.low if math.isfinite(domain.low) else first - 1 - abs(first)
+        high = domain.high if math.isfinite(domain.high) else last + 1 + abs(last)
+        edges = np.concatenate([[low], roots, [high]])
+        marks = np.empty(2 * len(roots) + 1)
+        marks[::2], marks[1::2] = edges[:-1] + 0.47 * np.diff(edges), roots
+        return marks
+
+    def _pieces(self, marks: Array, inside: Array) -> list[Piece]:
+        changes = np.flatnonzero(np.diff(np.concatenate([[False], inside, [False]])))
+        runs = zip(changes[::2].tolist(), (changes[1::2] - 1).tolist(), strict=True)
+        if self.discrete:
+            return [Piece(marks[first], marks[last]) for first, last in runs]
+        edges = [self.domain.low, *marks.tolist(), self.domain.high]
+        return [
+            Piece(
+                edges[first + first % 2], edges[last + 2 - last % 2], (first % 2 > 0, last % 2 > 0)
+            )
+            for first, last in runs
+        ]
+
+
+def ends(pieces: Sequence[Piece]) -> list[float]:
+    return [float(end) for piece in pieces for end in (piece.low, piece.high)]
+
+
+def stray(wanted: Sequence[Piece], given: Sequence[Piece]) -> tuple[float, bool] | None:
+    """A value in just one of two sets, and whether that one is the given set."""
+    edges = sorted({end for end in ends([*wanted, *given]) if math.isfinite(end)}) or [0.0]
+    middles = [(a + b) / 2 for a, b in zip(edges, edges[1:], strict=False)]
+    if all(piece.closed == (True, True) for piece in (*wanted, *given)):
+        trials = [*edges, *middles]
+    else:
+        trials = [*middles, edges[0] - 1, edges[-1] + 1, *edges]
+    for value in trials:
+        in_key, in_answer = (any(p.low <= value <= p.high for p in s) for s in (wanted, given))
+        if in_key != in_answer:
+            return value, in_answer
+    return None

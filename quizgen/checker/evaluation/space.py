@@ -1,0 +1,101 @@
+"""Everything that a question declares about its names: domains, constraints, abbreviations, n."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from quizgen.checker.errors import KeyProblem, ReadError
+from quizgen.checker.evaluation.floats import Array
+from quizgen.checker.evaluation.points import DOMAINS, Points, draw
+from quizgen.checker.notation.formulas import condition, scalar
+from quizgen.checker.notation.reading import read_key
+from quizgen.checker.notation.scope import Scope
+from quizgen.checker.notation.tree import Node, names_in, number, substitute
+
+Pairs = tuple[tuple[str, str], ...]
+
+SIZES = (2, 3, 4, 5, 8, 13)
+_LARGEST_SIZE = 500
+_POOLS = (512, 8192)  # candidates drawn when constraints reject some
+
+
+class Space:
+    def __init__(self, variables: Pairs, where: tuple[str, ...], let: Pairs, n: int | None) -> None:
+        for name, word in variables:
+            if word not in DOMAINS:
+                raise KeyProblem(f"{name} has no domain {word!r}; use one of {', '.join(DOMAINS)}.")
+        for name, _ in (*variables, *let):
+            if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name):
+                raise KeyProblem(f"{name!r} cannot be a name; spell it in letters, as theta_0.")
+        if n is not None and not 1 <= n <= _LARGEST_SIZE:
+            raise KeyProblem(f"n must lie between 1 and {_LARGEST_SIZE}, not {n}.")
+        self.samples = tuple(name for name, word in variables if word.startswith("sample:"))
+        self.n = n
+        sized = bool(self.samples) or n is not None
+        given = {name for name, _ in let} | ({"n"} if sized else set())
+        self.variables = tuple(pair for pair in variables if pair[0] not in given)
+        self.domains = {name: DOMAINS[word] for name, word in self.variables}
+        scalars = [name for name, _ in (*variables, *let) if name not in self.samples]
+        self.scope = Scope(dict.fromkeys([*scalars, *(["n"] if sized else [])]), self.samples)
+        self.abbreviations: dict[str, Node] = {} if n is None else {"n": number(n)}
+        try:
+            meanings = {name: scalar(read_key(text, self.scope)) for name, text in let}
+            self._resolve(meanings)
+            self.constraints = [self.expand(condition(read_key(t, self.scope))) for t in where]
+        except ReadError as error:
+            raise KeyProblem(f"`let` or `where` cannot be read. {error}") from None
+        if self.samples and "n" in meanings and meanings["n"].text.isdigit():
+            self.n = int(meanings["n"].text)
+        self._points: dict[int | None, Points] = {}
+
+    def _resolve(self, meanings: dict[str, Node]) -> None:
+        waiting = dict(meanings)
+        while waiting:
+            ready = [name for name, tree in waiting.items() if not names_in(tree) & waiting.keys()]
+            if not ready:
+                raise KeyProblem(f"`let` defines {', '.join(waiting)} in a circle.")
+            for name in ready:
+                self.abbreviations[name] = self.expand(waiting.pop(name))
+
+    def expand(self, node: Node) -> Node:
+        """The tree with abbreviations written out."""
+        return substitute(node, self.abbreviations)
+
+    def sizes(self, usual: Sequence[int] = SIZES) -> Sequence[int | None]:
+        if not self.samples:
+            return (None,)
+        return usual if self.n is None else (self.n,)
+
+    def allows(self, points: Points, constraints: Iterable[Node] | None = None) -> Array:
+        """Which points meet the constraints."""
+        allowed = np.ones(points.count, dtype=bool)
+        for constraint in self.constraints if constraints is None else constraints:
+            allowed &= points.floats(constraint) == 1
+        return allowed
+
+    def points(self, size: int | None) -> Points:
+        """The fixed points for one sample size; none if the constraints rule that size out."""
+        if size not in self._points:
+            count = 24 if self.samples and self.n is None else 48
+            found = draw(self.variables, size, count)
+            for pool in _POOLS if self.constraints else ():
+                found = draw(self.variables, size, pool)
+                found = found.take(np.flatnonzero(self.allows(found))[:count])
+                if found.count >= count // 2:
+                    break
+            self._points[size] = found
+        return self._points[size]
+
+    @cached_property
+    def batches(self) -> list[Points]:
+        found = [points for size in self.sizes() if (points := self.points(size)).count]
+        if not found:
+            raise KeyProblem("No point was found that meets `where`; loosen it, or use `let`.")
+        return found
+
+
+@lru_cache(maxsize=1024)
+def space_of(variables: Pairs, where: tuple[str, ...], let: Pairs, n: int | None) -> Space:
+    return Space(variables, where, let, n)

@@ -1,0 +1,95 @@
+"""The walk over a tree that both arithmetics share: names, observations and loops."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, Generic, TypeVar
+
+from quizgen.checker import limits
+from quizgen.checker.notation.tree import Node, free_indices
+
+V = TypeVar("V")
+
+
+class TooLarge(ArithmeticError):
+    """The value, or the work to find it, is past a limit."""
+
+
+class Walker(ABC, Generic[V]):
+    """Evaluates trees. `values` maps a variable to its value and a sample to its observations."""
+
+    def __init__(self, values: Mapping[str, Any]) -> None:
+        self.values = values
+        self.indices: dict[str, V] = {}
+        self.steps = 0
+        self.closed_loops: dict[Node, V] = {}
+
+    @abstractmethod
+    def literal(self, text: str) -> V: ...
+
+    @abstractmethod
+    def whole(self, value: V) -> int | None:
+        """The value as an index, or None if it is no integer."""
+
+    @abstractmethod
+    def call(self, op: str, args: Sequence[V]) -> V: ...
+
+    @abstractmethod
+    def ordered(self, observations: Any) -> Any: ...
+
+    def value(self, node: Node) -> V:
+        op, args, text = node
+        if op == "name":
+            found: V = self.values[text]
+            return found
+        if op == "num":
+            return self.literal(text)
+        if op == "index":
+            return self.indices[text]
+        if op == "loop":
+            return self.reduce(node)
+        self.steps += 1
+        if self.steps > limits.STEPS:
+            raise TooLarge
+        if op in ("at", "order"):
+            sample = self.values[text]
+            place = self.whole(self.value(args[0]))
+            if place is None or not 1 <= place <= len(sample):
+                return self.literal("nan")
+            found = (sample if op == "at" else self.ordered(sample))[place - 1]
+            return found
+        return self.call(op, [self.value(arg) for arg in args])
+
+    def reduce(self, loop: Node) -> V:
+        known = self.closed_loops.get(loop)
+        if known is not None:
+            return known
+        terms = self.terms(loop)
+        if not terms:
+            terms = [self.literal({"sum": "0", "prod": "1"}.get(loop.text, "nan"))]
+        result = self.call(loop.text, terms)
+        # The mean inside a sum of squares is found once, not once a term.
+        if not self.indices or not free_indices(loop):
+            self.closed_loops[loop] = result
+        return result
+
+    def terms(self, loop: Node) -> list[V]:
+        body, index, first, last = loop.args
+        start, end = self.whole(self.value(first)), self.whole(self.value(last))
+        if start is None or end is None:
+            return [self.literal("nan")]
+        self.steps += max(0, end - start)
+        if self.steps > limits.STEPS:
+            raise TooLarge
+        outer, terms = self.indices, []
+        for place in range(start, end + 1):
+            self.indices = {**outer, index.text: self.literal(str(place))}
+            terms.append(self.value(body))
+        self.indices = outer
+        return terms
+
+    def members(self, nodes: Sequence[Node]) -> list[V]:
+        """The values of a tuple, in which a member such as sort(X) stands for n values."""
+        found: list[V] = []
+        for node in nodes:
+            found += self.terms(node) if node.text == "each" else [self.value(node)]
+        return found

@@ -1,0 +1,150 @@
+"""Credit for right work on a wrong earlier answer."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from quizgen.checker.answer import Answer
+from quizgen.checker.errors import KeyProblem, ReadError
+from quizgen.checker.evaluation.precise import constant
+from quizgen.checker.evaluation.tolerance import value_of
+from quizgen.checker.evaluation.walker import TooLarge
+from quizgen.checker.kinds.choice import Choice
+from quizgen.checker.notated import Notated
+from quizgen.checker.notation.formulas import condition
+from quizgen.checker.notation.keys import notation
+from quizgen.checker.notation.reading import read_key
+from quizgen.checker.notation.scope import Scope
+from quizgen.checker.notation.text import to_text
+from quizgen.checker.notation.tree import Node, names_in, substitute
+from quizgen.checker.result import Result
+
+_SOURCE = re.compile(r"(.+?)(?:\[(\d+)\])?", re.DOTALL)
+_MESSAGE = "This follows correctly from your earlier answer."
+
+
+@dataclass(frozen=True)
+class FollowThrough:
+    """A second key, in which each name of `bind` stands for the student's own earlier answer.
+
+    A name is bound to a part ("cutoff") or to one of its values ("posterior[0]"): an entry of a
+    matrix counted along rows, a parameter of a law, or a member or end point of a set. For a
+    choice, `key` maps option ids to conditions.
+    """
+
+    key: Any
+    bind: Mapping[str, str] = field(default_factory=dict)
+    credit: float = 1.0
+
+    def __post_init__(self) -> None:
+        if not self.bind or not all(self.bind.values()):
+            raise KeyProblem("A follow-through rule must bind a name to an earlier part.")
+        if not 0 < self.credit <= 1:
+            raise KeyProblem(f"Follow-through credit lies above 0 and up to 1, not {self.credit}.")
+        by_option = isinstance(self.key, Mapping)
+        key = dict(self.key) if by_option else notation(self.key, "[]", "[]")
+        object.__setattr__(self, "key", key)
+        object.__setattr__(self, "bind", dict(self.bind))
+        object.__setattr__(self, "credit", float(self.credit))
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        """The names of the earlier parts that this builds on."""
+        return tuple(dict.fromkeys(_source(source)[0] for source in self.bind.values()))
+
+    def to_data(self) -> dict[str, Any]:
+        key = self.key if isinstance(self.key, str) else dict(self.key)
+        return {"key": key, "bind": dict(self.bind), "credit": self.credit}
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> Self:
+        return cls(data["key"], data["bind"], data.get("credit", 1.0))
+
+    def check(
+        self, answer: Answer, text: str, earlier: Mapping[str, tuple[Answer, str]]
+    ) -> Result | None:
+        """A `correct` result if the text follows from the student's earlier answers, else None."""
+        try:
+            values = self._values(earlier)
+            true = self._values({part: (a, a.key) for part, (a, _) in earlier.items()}, keys=True)
+            derived = self._derive(answer, values)
+            if any(_is_trivial(values[name], true[name], derived) for name in values):
+                return None
+        except (KeyProblem, ReadError, TooLarge):
+            return None
+        result = derived.check(text)
+        if result.verdict != "correct":
+            return None
+        return replace(result, reason="follow_through", message=_MESSAGE, credit=self.credit)
+
+    def agrees(self, answer: Answer, earlier_keys: Mapping[str, Answer]) -> bool:
+        """Whether the true earlier keys give the true key."""
+        earlier = {part: (key, key.key) for part, key in earlier_keys.items()}
+        try:
+            return answer.confirms(self._derive(answer, self._values(earlier, keys=True)).key)
+        except ReadError as error:
+            raise KeyProblem(f"The follow-through key cannot be used. {error}") from None
+
+    def _values(
+        self, earlier: Mapping[str, tuple[Answer, str]], keys: bool = False
+    ) -> dict[str, Node]:
+        values = {}
+        for name, source in self.bind.items():
+            part, place = _source(source)
+            answer, text = earlier.get(part, (None, ""))
+            if not isinstance(answer, Notated):
+                raise KeyProblem(f"{part} is not an earlier part that has a value.")
+            if not keys and answer.check(text).verdict == "invalid":
+                raise ReadError("no_value", "The earlier answer is blank or cannot be read.")
+            entries = answer.entries() if keys else answer.entries_of(answer.understand(text))
+            if place is None and len(entries) != 1:
+                raise KeyProblem(f"{part} has {len(entries)} values; bind one, as {part}[0].")
+            if len(entries) != len(answer.entries()) and place is not None:
+                raise KeyProblem(f"The answer to {part} has another shape than its key.")
+            if (place or 0) >= len(entries):
+                raise KeyProblem(f"{part} has no value [{place}]; count from 0.")
+            values[name] = entries[place or 0]
+        return values
+
+    def _derive(self, answer: Answer, values: Mapping[str, Node]) -> Answer:
+        """The part as it would be if the earlier answers were right."""
+        if isinstance(answer, Choice) and isinstance(self.key, Mapping):
+            right = set(answer.right - self.key.keys())
+            for id, text in self.key.items():
+                test = substitute(condition(read_key(text, Scope(values))), values)
+                if names_in(test):
+                    raise KeyProblem("The condition of an option can build on numbers only.")
+                if value_of(test):
+                    right.add(id)
+            return answer.with_key(right)
+        if not isinstance(answer, Notated) or not isinstance(self.key, str):
+            raise KeyProblem("Give conditions by option id for a choice, and notation otherwise.")
+        declared = answer.space.scope
+        scope = Scope([*declared.variables, *values], declared.samples)
+        tree = answer.shape(substitute(answer.read_key(self.key, scope), values))
+        return (
+            answer.mistaken(to_text(tree))
+            if answer.kind == "number"
+            else answer.with_key(to_text(tree))
+        )
+
+
+def _source(source: str) -> tuple[str, int | None]:
+    match = _SOURCE.fullmatch(source)
+    assert match is not None
+    return match[1], None if match[2] is None else int(match[2])
+
+
+def _is_trivial(value: Node, true: Node, derived: Answer) -> bool:
+    """Whether an earlier answer leaves no work to do: 0, a 1 that stays, a number for a formula."""
+    if names_in(value):
+        return False
+    if names_in(true):
+        return True
+    given = constant(value)
+    if given == constant(true):
+        return False
+    if given == 1 and isinstance(derived, Notated):
+        return all(not names_in(x) and constant(x) in (0, 1) for x in derived.entries())
+    return not given or not given.is_finite()

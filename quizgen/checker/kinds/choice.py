@@ -1,0 +1,134 @@
+"""One of several options, answered by its letter."""
+
+import re
+from collections.abc import Mapping, Sequence
+from string import ascii_uppercase
+from types import MappingProxyType
+from typing import Any, Self
+
+from quizgen.checker.answer import Answer
+from quizgen.checker.errors import KeyProblem, ReadError
+from quizgen.checker.result import Result
+
+_FILLER = re.compile(
+    r"\\[a-z]+|\b(?:and|options?|choices?|answers?|letters?|only|both|the|is|are)\b", re.IGNORECASE
+)
+_LETTER_THEN_TEXT = re.compile(r"\W*([A-Za-z])\s*[).:\-–]\s*(.+)", re.DOTALL)
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[\s$*`]", "", text).rstrip(".").casefold()
+
+
+class Choice(Answer):
+    kind = "choice"
+
+    def __init__(self, choices: Mapping[str, str], key: Any, shuffle: bool = True) -> None:
+        if not isinstance(choices, Mapping) or not 2 <= len(choices) <= len(ascii_uppercase):
+            raise KeyProblem("Give 2 to 26 choices, as a mapping from id to text.")
+        if not all(isinstance(id, str) and id.strip() and "," not in id for id in choices):
+            raise KeyProblem("The id of a choice is text without a comma.")
+        self.choices: Mapping[str, str] = MappingProxyType(dict(choices))
+        self.shuffle = bool(shuffle)
+        self.letters = dict(zip(choices, ascii_uppercase, strict=False))
+        self.right = self.ids(key)
+        self.validate()
+        # Pairs, because a JSON object need not keep its order.
+        pairs = [[id, text] for id, text in choices.items()]
+        super().__init__(", ".join(sorted(self.right)), choices=pairs, shuffle=self.shuffle)
+
+    def validate(self) -> None:
+        if len(self.right) != 1:
+            raise KeyProblem("A Choice has one right option; use MultiChoice for any other number.")
+
+    def ids(self, key: Any) -> frozenset[str]:
+        """The options that a key names."""
+        named = [id.strip() for id in key.split(",")] if isinstance(key, str) else list(key)
+        if named == ["none"] and "none" not in self.choices:
+            return frozenset()
+        for id in named:
+            if id and id not in self.choices:
+                raise KeyProblem(f"{id!r} is not among the choices {', '.join(self.choices)}.")
+        return frozenset(filter(None, named))
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> Self:
+        """Also takes a case that gives letters for its key, and a list or count of choices."""
+        options, key = data.get("options") or {}, data["key"]
+        given = options.get("choices", options.get("count", len(ascii_uppercase)))
+        if isinstance(given, int):
+            given = ascii_uppercase[:given]
+        if isinstance(given, Sequence) and all(isinstance(text, str) for text in given):
+            given = zip(ascii_uppercase, given, strict=False)
+        choices = dict(given)
+        try:
+            return cls(choices, key, options.get("shuffle", True))
+        except KeyProblem:
+            if "shuffle" in options:  # our own record, whose key holds ids
+                raise
+            lettered = cls(choices, next(iter(choices)))
+            return cls(choices, lettered.picked(key if isinstance(key, str) else ",".join(key)))
+
+    def with_key(self, key: Any) -> Self:
+        return type(self)(self.choices, key, self.shuffle)
+
+    def arranged(self, choices: Mapping[str, str]) -> Self:
+        """The same question with its options in this order and these words."""
+        if choices.keys() != self.choices.keys():
+            raise KeyProblem("An arrangement must hold the same option ids.")
+        return type(self)(choices, self.right, self.shuffle)
+
+    def picked(self, text: str) -> frozenset[str]:
+        """The options that a student's text names, by their letters or their own words."""
+        by_letter = {letter: id for id, letter in self.letters.items()}
+        bare = _bare(text)
+        by_words = [id for id, words in self.choices.items() if _bare(words) == bare]
+        if len(by_words) == 1 and bare.upper() not in by_letter:
+            return frozenset(by_words)
+        if both := _LETTER_THEN_TEXT.fullmatch(text):
+            id = by_letter.get(both[1].upper(), "")
+            if id and _bare(self.choices[id]) == _bare(both[2]) and len(_bare(both[2])) > 1:
+                return frozenset([id])
+        if bare in ("none", "noneofthem", "noneofthese", "noneoftheabove", "nothing", "{}", "∅"):
+            return frozenset()
+        rest = _FILLER.sub(" ", re.sub(r"^\s*c(?=\([\"'])", "", text))
+        letters = "".join(re.findall(r"[^\W_]", rest)).upper()
+        repeated = any(len(set(word)) < len(word) for word in re.findall(r"\w+", rest.upper()))
+        prose = repeated or re.search(r"\b(?:or|not|no)\b|\w\s*(?:-|–|\.\.+)\s*\w", rest, re.I)
+        if not letters or prose or not set(letters) <= by_letter.keys():
+            last = ascii_uppercase[len(self.choices) - 1]
+            raise ReadError("unknown_choice", f"Answer with letters from A to {last}.")
+        return frozenset(by_letter[letter] for letter in letters)
+
+    def spell(self, ids: frozenset[str]) -> str:
+        return ", ".join(sorted(self.letters[id] for id in ids)) or "none"
+
+    def verdict(self, picked: frozenset[str], credit: float) -> Result:
+        shown = self.spell(picked)
+        read = (shown, rf"\text{{{shown}}}")
+        if picked == self.right:
+            return Result("correct", "equal", "Correct.", *read, 1.0)
+        if credit:
+            return Result("incorrect", "partial", "This is partly right.", *read, credit)
+        return Result("incorrect", "different", "This is not the right choice.", *read)
+
+    def judge(self, text: str) -> Result:
+        picked = self.picked(text)
+        if len(picked) != 1:
+            raise ReadError("one_choice", "Give exactly one letter.")
+        return self.verdict(picked, 0.0)
+
+    @property
+    def typed_key(self) -> str:
+        return self.spell(self.right)
+
+    @property
+    def shown_key(self) -> str:
+        return self.typed_key
+
+    @property
+    def instructions(self) -> str:
+        return "One letter."
+
+    def confirms(self, value: Any, error: float = 0.0) -> bool:
+        return self.ids(value) == self.right

@@ -1,0 +1,204 @@
+"""A number: exact, or a decimal near enough."""
+
+import math
+import re
+from collections.abc import Sequence
+from decimal import Decimal, localcontext
+from functools import cached_property
+from typing import Any
+
+from quizgen.checker import instructions
+from quizgen.checker.audit import agree
+from quizgen.checker.errors import KeyProblem
+from quizgen.checker.evaluation.diagnosis import MESSAGES
+from quizgen.checker.evaluation.precise import USUAL, constant, context
+from quizgen.checker.evaluation.tolerance import (
+    DIGITS,
+    RTOL,
+    Tolerance,
+    decimal_text,
+    is_approximate,
+    is_whole,
+    value_of,
+)
+from quizgen.checker.kinds.forms import BY_MATCH, WRONG_VALUE, banned_operations, check_form
+from quizgen.checker.notated import Notated, texts
+from quizgen.checker.notation.formulas import scalar
+from quizgen.checker.notation.keys import notation
+from quizgen.checker.notation.latex import to_latex
+from quizgen.checker.notation.reading import Reading, comma_readings, readings
+from quizgen.checker.notation.scanner import Token
+from quizgen.checker.notation.tree import Node, apply, is_numeral, names_in, number
+from quizgen.checker.result import Result, incorrect
+
+_SHORT = 60  # characters of an exact key that anyone would type or want to read
+
+
+class Number(Notated):
+    kind = "number"
+
+    def __init__(
+        self,
+        key: Any,
+        *,
+        rtol: float | None = None,
+        integer: bool = False,
+        probability: bool = False,
+        unit: str | None = None,
+        also: Any = None,
+        without: Sequence[str] | None = None,
+        **declarations: Any,
+    ) -> None:
+        if rtol is not None and not 0 <= rtol < 1:
+            raise KeyProblem(f"rtol must be at least 0 and below 1, not {rtol}.")
+        rtol = None if rtol is None else float(rtol)
+        self.tolerance = Tolerance(RTOL if rtol is None else rtol, integer, probability)
+        super().__init__(
+            key,
+            rtol=rtol,
+            integer=integer or None,
+            probability=probability or None,
+            unit=unit or None,
+            also=texts(also),
+            without=texts(without),
+            **declarations,
+        )
+
+    @cached_property
+    def value(self) -> Decimal:
+        return value_of(self.formula)
+
+    @cached_property
+    def _keys(self) -> list[Node]:
+        others = (self.read_key(text, self.space.scope) for text in self._options.get("also", ()))
+        return [self.formula, *(self.space.expand(scalar(raw)) for raw in others)]
+
+    def shape(self, raw: Node) -> Node:
+        return scalar(raw)
+
+    def validate(self) -> None:
+        banned_operations(self._options.get("without"))
+        for key in self._keys:
+            if names_in(key):
+                raise KeyProblem(f"The key {self.key} is not a number; use Expression.")
+            value_of(key)
+        if self.tolerance.integer and not is_whole(self.value):
+            raise KeyProblem(f"The key {self.key} is declared an integer, and is not one.")
+        if self.tolerance.probability and not 0 <= self.value <= 1:
+            raise KeyProblem(f"The key {self.key} is declared a probability, and is not in 0..1.")
+
+    def sides(self, text: str) -> list[list[Token]]:
+        if unit := self._options.get("unit"):
+            stem = re.escape(unit.removesuffix("s") if len(unit) > 2 else unit)
+            plural = "s?" if len(unit) > 2 else ""
+            pattern = rf"(?<![A-Za-z]){stem}{plural}(?=[\s.$}}]*(?:[=≈]|$))"
+            text = re.sub(pattern, "", text, flags=re.IGNORECASE if len(unit) > 2 else 0)
+        return super().sides(text)
+
+    def read(self, tokens: list[Token]) -> list[Reading]:
+        variants = comma_readings(tokens, self.tolerance.integer)
+        return [found for variant in variants for found in readings(variant, self.space.scope)]
+
+    def grade(self, tree: Node) -> Result:
+        answer = self.space.expand(tree)
+        if self._vars and names_in(answer):
+            return incorrect("different", "A number is needed here, not a formula.")
+        matches = [self.tolerance.match(key, answer) for key in self._keys]
+        result = next(BY_MATCH[match] for match in _BEST_FIRST if match in matches)
+        if result.verdict == "correct":
+            return check_form(tree, self._options.get("without")) or result
+        return self._diagnose(constant(answer)) if result is WRONG_VALUE else result
+
+    def _diagnose(self, given: Decimal) -> Result:
+        wanted = self.value
+        if not (wanted and given and wanted.is_finite() and given.is_finite()):
+            return WRONG_VALUE
+        with localcontext(context(USUAL)):
+            slips = {"wrong_sign": -wanted, "reciprocal": 1 / wanted}
+            if 0 < wanted < 1:
+                slips |= {"complement": 1 - wanted, "percent": 100 * wanted}
+            for reason, value in slips.items():
+                if abs(given / value - 1) < Decimal("0.002") <= abs(wanted / value - 1) / 10:
+                    return incorrect(reason, MESSAGES[reason])
+        return WRONG_VALUE
+
+    def _decimal(self, digits: int) -> str:
+        """The value to so many digits, and as many of 1 - p for a probability."""
+        if not self.value.is_finite():
+            return self.key
+        if self.tolerance.integer:
+            return format(self.value.to_integral_value(), "f")
+        if self.tolerance.probability and 0 < self.value < 1:
+            digits += max(0, -context(USUAL).subtract(1, self.value).adjusted() - 1)
+        return decimal_text(self.value, digits)
+
+    @property
+    def typed_key(self) -> str:
+        plain = len(self.key) <= _SHORT and not is_approximate(self.tree)
+        if plain and not check_form(self.tree, self._options.get("without")):
+            return self.key
+        digits = max(6, 2 - math.floor(math.log10(self.tolerance.rtol or 1e-20)))
+        text = self._decimal(digits)
+        return text if self.check(text).verdict == "correct" else self.key
+
+    @property
+    def shown_key(self) -> str:
+        if is_numeral(self.tree) and not is_approximate(self.tree):
+            return super().shown_key
+        if not self.value.is_finite():
+            return super().shown_key
+        decimal = number(self._decimal(5))
+        sign = (
+            "=" if Tolerance(integer=True).match(self.formula, decimal) == "exact" else r"\approx"
+        )
+        if is_approximate(self.tree) or len(self.key) > _SHORT:
+            return rf"$\approx {to_latex(decimal)}$"
+        exact = self.tree
+        if exact.op == "div" and exact.args[0].op == "neg":
+            exact = apply("neg", apply("div", exact.args[0].args[0], exact.args[1]))
+        return f"${to_latex(exact)} {sign} {to_latex(decimal)}$"
+
+    @property
+    def instructions(self) -> str:
+        if self.tolerance.integer:
+            line = "An integer"
+        else:
+            line = f"A number, {instructions.PRECISION}"
+            if self.tolerance.probability:
+                line += " (in 1 minus it too)"
+            line += instructions.example(("17/23", "sqrt(13)/7"), self.is_right)
+        unit = f" The unit is {self._options['unit']}." if "unit" in self._options else ""
+        return f"{line}.{unit}{instructions.without(self._options.get('without'))}"
+
+    def mistaken(self, key: Any) -> "Number":
+        """A mistake may be no integer, or no probability, where the key must be one."""
+        kept = {k: v for k, v in self._options.items() if k in ("rtol", "unit", "let")}
+        loose = Number(key, **kept)
+        if self.tolerance.integer and is_whole(loose.value):
+            return Number(key, integer=True, **kept)
+        if self.tolerance.probability and 0 <= loose.value <= 1:
+            return Number(key, probability=True, **kept)
+        return loose
+
+    def spellings(self, key: Any) -> list[str]:
+        other = self.mistaken(key)
+        decimals = (other._decimal(digits) for digits in (DIGITS, DIGITS + 1))
+        exact = is_numeral(other.tree) and is_whole(other.value)
+        return list(dict.fromkeys([other.typed_key, *(() if exact else decimals)]))
+
+    def confirms(self, value: Any, error: float = 0.0) -> bool:
+        if type(value).__module__.startswith("sympy") and not value.is_Rational:
+            value = value.evalf(30)
+        raw = self.read_key(notation(value), self.space.scope)
+        found = constant(self.space.expand(scalar(raw)))
+        if (
+            self.tolerance.integer
+            and not error
+            and is_whole(found)
+            and not isinstance(value, float)
+        ):
+            return found.to_integral_value() == self.value.to_integral_value()
+        return agree(self.value, found, error)
+
+
+_BEST_FIRST = ("exact", "close", "unsure", "rounded", "wrong")

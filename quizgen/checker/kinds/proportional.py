@@ -1,0 +1,173 @@
+"""A formula up to a positive factor that is free of some names, as a likelihood or a prior."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from quizgen.checker import audit, instructions
+from quizgen.checker.errors import KeyProblem
+from quizgen.checker.evaluation.breakpoints import has_kinks, probes
+from quizgen.checker.evaluation.compare import Finding, combine, compare_on
+from quizgen.checker.evaluation.diagnosis import diagnose
+from quizgen.checker.evaluation.floats import Array
+from quizgen.checker.evaluation.points import Points
+from quizgen.checker.evaluation.precise import Precise
+from quizgen.checker.evaluation.tolerance import value_of
+from quizgen.checker.kinds.forms import ROUNDED, from_finding, require_value
+from quizgen.checker.notated import Notated, texts
+from quizgen.checker.notation.formulas import scalar
+from quizgen.checker.notation.keys import notation
+from quizgen.checker.notation.tree import ONE, Node, apply, has_decimal, names_in
+from quizgen.checker.result import CORRECT, Result, incorrect
+
+_GROUPS, _PER_GROUP = 12, 6
+_COUNTING = ("binomial", "factorial", "Gamma", "beta")
+
+
+class Proportional(Notated):
+    kind = "proportional"
+
+    def __init__(
+        self,
+        key: Any,
+        vars: Mapping[str, str] | None = None,
+        *,
+        wrt: Sequence[str] | None = None,
+        where: Sequence[str] | None = None,
+        let: Mapping[str, Any] | None = None,
+        n: int | None = None,
+    ) -> None:
+        self.wrt = tuple(texts(wrt) or (vars if vars and len(vars) == 1 else ()))
+        super().__init__(key, vars, where=where, let=let, n=n, wrt=list(self.wrt))
+
+    def shape(self, raw: Node) -> Node:
+        return scalar(raw)
+
+    def validate(self) -> None:
+        if not self.wrt or not set(self.wrt) <= self.space.domains.keys():
+            raise KeyProblem("`wrt` must list the declared names that the factor is free of.")
+        require_value(self.formula, self.space)
+
+    def grade(self, tree: Node) -> Result:
+        answer = self.space.expand(tree)
+        if not names_in(answer):
+            value_of(answer)
+        key, answer = self._kernel(self.formula), self._kernel(answer)
+        if key == answer:
+            return CORRECT
+        # answer = c * key exactly when answer(w) * key(w') = key(w) * answer(w') and signs match.
+        crossed = apply("mul", key, self._primed(answer)), apply("mul", answer, self._primed(key))
+        paired = list(self._paired(key, answer))
+        signs = combine(self._signs(key, answer, paired))
+        shown = names_in(key) | names_in(answer)
+        if signs.outcome != "same":
+            return from_finding(signs, shown, "This has the wrong sign, or is wrongly zero or not,")
+        finding = combine(compare_on(*crossed, p, confirm=not k) for k, p in enumerate(paired))
+        if finding.outcome != "differs":
+            return from_finding(finding, shown, "")
+        if has_decimal(answer) and diagnose(*crossed, paired[:1]) == "rounded":
+            return ROUNDED
+        names = " and ".join(self.wrt)
+        return incorrect(
+            "not_proportional", f"This over the right answer still depends on {names}."
+        )
+
+    def _signs(self, key: Node, answer: Node, paired: list[Points]) -> Iterator[Finding]:
+        signs = apply("sign", key), apply("sign", answer)
+        for points in paired:
+            yield compare_on(*signs, points, confirm=False)
+        if has_kinks((key, answer)):
+            base = self._batches[0].take(np.arange(min(3, self._batches[0].count)))
+            others = self.space.domains.keys() - self.wrt
+            for _, points in probes((key, answer), self.space, base, others):
+                yield compare_on(*signs, points, confirm=False)
+
+    def _kernel(self, node: Node) -> Node:
+        """Without counting factors such as C(n, y), which are positive wherever data can be."""
+        if node.op in _COUNTING and not names_in(node).intersection(self.wrt):
+            return ONE
+        if node.op in ("mul", "div"):
+            return Node(node.op, tuple(map(self._kernel, node.args)))
+        if node.op == "loop" and node.text == "prod":
+            return node._replace(args=(self._kernel(node.args[0]), *node.args[1:]))
+        return node
+
+    def _primed(self, node: Node) -> Node:
+        """The formula at the second set of values of the `wrt` names."""
+        moved = node.op in ("name", "at", "order") and node.text in self.wrt
+        return Node(node.op, tuple(map(self._primed, node.args)), node.text + "'" * moved)
+
+    @cached_property
+    def _batches(self) -> list[Points]:
+        sized = (self.space.points(size) for size in self.space.sizes((3, 2, 6)))
+        return [points for points in sized if points.count] or self.space.batches
+
+    def _paired(self, key: Node, answer: Node) -> Iterator[Points]:
+        """Groups of points that differ only in `wrt`, each paired with its group's reference."""
+        for batch in self._batches:
+            groups = np.repeat(np.arange(min(_GROUPS, batch.count)), _PER_GROUP)
+            donors = batch.take((groups + np.arange(len(groups)) % _PER_GROUP * 7) % batch.count)
+            moved = {name: donors.columns[name] for name in self.wrt}
+            points = Points({**batch.take(groups).columns, **moved}, len(groups))
+            allowed = np.flatnonzero(self.space.allows(points))
+            points, groups = points.take(allowed), groups[allowed]
+            if has_kinks((key, answer, *self.space.constraints)):
+                points, groups = self._with_probes(key, answer, points, groups)
+            with np.errstate(all="ignore"):
+                distance = np.nan_to_num(abs(np.log(abs(points.floats(key)))), nan=np.inf)
+            order = np.lexsort((distance, groups))
+            reference = points.take(order[np.searchsorted(groups[order], groups)])
+            primed = {name + "'": reference.columns[name] for name in self.wrt}
+            yield Points({**points.columns, **primed}, points.count)
+
+    def _with_probes(
+        self, key: Node, answer: Node, points: Points, groups: Array
+    ) -> tuple[Points, Array]:
+        # One name after another, so that a support bounded in two of them is still entered.
+        for name in self.wrt:
+            with np.errstate(all="ignore"):
+                order = np.lexsort((-np.arange(points.count), points.floats(key) == 0, groups))
+            starts = order[np.unique(groups[order], return_index=True)[1]]
+            if len(self.wrt) > 1:
+                starts = np.flatnonzero(np.arange(points.count) % 2 == 0)[-96:]
+            base, homes = points.take(starts), groups[starts]
+            for origins, found in probes((key, answer), self.space, base, [name], (0.2, 0.7)):
+                points, groups = points.join(found), np.concatenate([groups, homes[origins]])
+        return points, groups
+
+    @property
+    def instructions(self) -> str:
+        examples = instructions.formula_examples(self.space, self.wrt)
+        free = ", ".join(f"`{name}`" for name in self.wrt)
+        return (
+            f"A formula{instructions.in_names(self.space)}"
+            f"{instructions.example(examples, self.is_right)}."
+            f" Positive factors free of {free} may be left out."
+        )
+
+    def confirms(self, value: Any, error: float = 0.0) -> bool:
+        if not audit.is_function(value):
+            return self.is_right(notation(value))
+        points = next(self._paired(self.formula, self.formula))
+        ordinary = np.ones(points.count, dtype=bool)
+        for column in points.columns.values():
+            ordinary &= np.atleast_2d(abs(column) < 30).all(axis=0) if column.ndim else True
+        wanted = points.floats(self.formula)
+        ordinary &= (wanted == 0) | (abs(np.log10(abs(wanted) + 1e-300)) < 60)
+        checks = []
+        for place in np.flatnonzero(ordinary)[:40]:
+            both = points.point(int(place))
+            point = {name: x for name, x in both.items() if not name.endswith("'")}
+            other = point | {name: both[name + "'"] for name in self.wrt}
+            keys = [Precise(at).evaluate(self.formula) for at in (point, other)]
+            found = [float(audit.call(value, self.space, at)) for at in (point, other)]
+            if keys[1] and found[1]:
+                same_sign = (keys[1] > 0) == (found[1] > 0)
+                checks.append(
+                    same_sign and audit.agree(keys[0] / keys[1], found[0] / found[1], error)
+                )
+            elif found[1]:
+                checks.append(False)
+        return bool(checks) and all(checks)

@@ -1,0 +1,359 @@
+"""A set: of numbers, of points, or of the values of a variable that meet a condition."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from functools import cached_property
+from itertools import repeat
+from typing import Any
+
+from quizgen.checker import audit, instructions
+from quizgen.checker.errors import KeyProblem, ReadError
+from quizgen.checker.evaluation.points import Domain, describe
+from quizgen.checker.evaluation.precise import constant
+from quizgen.checker.evaluation.regions import Slice, Universe, ends, stray
+from quizgen.checker.evaluation.space import space_of
+from quizgen.checker.evaluation.tolerance import Tolerance, is_whole, value_of
+from quizgen.checker.kinds.forms import BY_MATCH, ROUNDED, grade_member, require_value, worst
+from quizgen.checker.kinds.number import Number
+from quizgen.checker.kinds.set_reading import bracket_readings, own_variable, set_tokens
+from quizgen.checker.notated import Notated
+from quizgen.checker.notation.formulas import condition, scalar
+from quizgen.checker.notation.keys import notation, plain
+from quizgen.checker.notation.reading import Reading, comma_readings, readings
+from quizgen.checker.notation.scanner import Token
+from quizgen.checker.notation.scope import Scope
+from quizgen.checker.notation.sets import is_pair, listed, membership, settle_set
+from quizgen.checker.notation.text import to_text
+from quizgen.checker.notation.tree import (
+    COMPARISONS,
+    Node,
+    has_decimal,
+    is_numeral,
+    name,
+    names_in,
+    substitute,
+    walk,
+)
+from quizgen.checker.result import CORRECT, Result, incorrect
+
+_UNNAMED = "value"  # the variable of a set that declares none
+_DIFFERENT = incorrect("different", "This is not the right set.")
+
+
+class Set(Notated):
+    kind = "set"
+
+    def __init__(
+        self,
+        key: Any,
+        vars: Mapping[str, str] | None = None,
+        *,
+        var: str | None = None,
+        support: Iterable[Any] | None = None,
+        integer: bool = False,
+        endpoints: bool = False,
+        solved: bool = False,
+        **declarations: Any,
+    ) -> None:
+        if var is not None and var not in (vars or {}):
+            vars = {**(vars or {}), var: "real"}
+        if support is not None:
+            support = [x if type(x) in (int, float) else notation(x) for x in support]
+        super().__init__(
+            _key_text(key),
+            vars,
+            var=var,
+            support=support,
+            integer=integer or None,
+            endpoints=endpoints or None,
+            solved=solved or None,
+            **declarations,
+        )
+
+    @cached_property
+    def var(self) -> str:
+        """The variable: as declared, or else the only name there is if the key tests it."""
+        if "var" in self._options:
+            return str(self._options["var"])
+        tests = any(sign in self.key for sign in "<>=")
+        return next(iter(self._vars)) if len(self._vars) == 1 and tests else _UNNAMED
+
+    @cached_property
+    def universe(self) -> Universe:
+        space = self.space
+        if self.var == _UNNAMED:
+            let = tuple(self._options.get("let", {}).items())
+            where = tuple(self._options.get("where", ()))
+            space = space_of((*self._vars.items(), (_UNNAMED, "real")), where, let, space.n)
+        if self.var not in space.domains or self.var in space.samples:
+            raise KeyProblem(f"`var` must be a declared variable, and {self.var} is not.")
+        domain = space.domains[self.var]
+        if self._options.get("integer") and not domain.integer:
+            domain = Domain(domain.low + 1, domain.high, integer=True)
+        support = self._options.get("support")
+        if support is not None:
+            values = (constant(scalar(self.read_key(str(x), space.scope))) for x in support)
+            support = tuple(sorted(set(map(float, values))))
+        return Universe(space, self.var, domain, support)
+
+    @cached_property
+    def _width(self) -> int:
+        """The number of coordinates of a member."""
+        raw = self.read_key(self.key, self.space.scope)
+        if raw.op == "list" and raw.text == "{}" and raw.args and raw.args[0].text == "()":
+            return len(raw.args[0].args)
+        return 1
+
+    def sides(self, text: str) -> list[list[Token]]:
+        return [set_tokens(text, self.space.scope, self.var)]
+
+    def read_key(self, text: str, scope: Scope) -> Node:
+        return readings(set_tokens(text, scope, self.var), scope)[0].tree
+
+    def read(self, tokens: list[Token]) -> list[Reading]:
+        scope = self.space.scope
+        letter = own_variable(tokens, scope) if self.var == _UNNAMED else None
+        if letter:
+            scope = Scope([*scope.variables, letter], scope.samples)
+        found = [
+            Reading(substitute(tree, {letter: name(_UNNAMED)} if letter else {}), ruled)
+            for tree, ruled in readings(tokens, scope)
+        ]
+        if self._width > 1:
+            return found
+        if len(tokens) <= 4:  # 1,740 and 0,25 list two values, but may have been meant as one
+            lone = (variant for variant in comma_readings(tokens) if variant != tokens)
+            found += [Reading(readings(variant, scope)[0].tree, False) for variant in lone]
+        return [each for r in found for each in bracket_readings(r, self._lists_first)]
+
+    @cached_property
+    def _lists_first(self) -> bool:
+        members = self._members(self.tree) if self.var == _UNNAMED else None
+        whole = members and all(not names_in(m) and is_whole(constant(m)) for m in members)
+        return self.universe.domain.integer or bool(whole)
+
+    def shape(self, raw: Node) -> Node:
+        if self._width > 1:
+            points = _points(raw)
+            return Node(
+                "list", tuple(Node("list", tuple(map(scalar, p)), "()") for p in points), "{}"
+            )
+        members = listed(raw)
+        if members is not None:
+            return Node("list", tuple(map(scalar, members)), "{}")
+        tree = settle_set(raw, scalar, condition)
+        self._condition(tree)
+        return tree
+
+    def _members(self, tree: Node) -> list[Node] | None:
+        members = list(tree.args) if self._width > 1 else listed(tree)
+        return None if members is None else [self.space.expand(member) for member in members]
+
+    def _condition(self, tree: Node) -> Node:
+        return self.space.expand(condition(membership(name(self.var), tree)))
+
+    def entries_of(self, tree: Node) -> Sequence[Node]:
+        if is_pair(tree) or tree.op == "interval":
+            return [self.space.expand(end) for end in tree.args]
+        members = self._members(tree) or []
+        return [x for member in members for x in (member.args if self._width > 1 else [member])]
+
+    def validate(self) -> None:
+        for entry in self.entries():
+            require_value(entry, self.space)
+        if self.universe.space.batches and self._options.get("solved"):
+            if not self._is_solved(self.tree):
+                raise KeyProblem(f"The key {self.key} is not solved for its variable.")
+
+    def _is_solved(self, tree: Node) -> bool:
+        var = name(self.var)
+        return self._width > 1 or all(
+            self.var not in names_in(side) or side == var
+            for part in walk(self.space.expand(tree))
+            if part.op in COMPARISONS or part.op == "in"
+            for side in part.args
+        )
+
+    def grade(self, tree: Node) -> Result:
+        wanted, given = self._members(self.tree), self._members(tree)
+        for member in self.entries_of(tree):
+            if not names_in(member):
+                value_of(member)
+        if given and any(self.var in names_in(member) for member in given):
+            raise ReadError("shape", f"Give a set, or a condition on {self.var}.")
+        if wanted is not None and given is not None and self.universe.support is None:
+            return self._grade_members(wanted, given)
+        if given and self.universe.support is None and self._strays(given):
+            return _DIFFERENT
+        result = self._grade_regions(self._condition(self.tree), self._condition(tree))
+        if (
+            result.verdict == "correct"
+            and self._options.get("solved")
+            and not self._is_solved(tree)
+        ):
+            return incorrect("form", f"This is the right set, but solve it for {self.var}.")
+        return result
+
+    def _strays(self, members: Sequence[Node]) -> bool:
+        """Whether a listed value is one that the variable cannot take."""
+        low, high, integer = self.universe.domain
+        values = [constant(member) for member in members if not names_in(member)]
+        return any(not low <= x <= high or (integer and not is_whole(x)) for x in values)
+
+    def _grade_members(self, wanted: Sequence[Node], given: Sequence[Node]) -> Result:
+        def best(member: Node, others: Sequence[Node], is_key: bool) -> Result:
+            if member in others:
+                return CORRECT
+            pairs = [(member, other) if is_key else (other, member) for other in others]
+            results = [self._grade_member(*pair) for pair in pairs]
+            near = [r for r in results if r.verdict != "incorrect" or r.reason == "rounded"]
+            return min(near, key=lambda r: r.verdict != "correct", default=_DIFFERENT)
+
+        results = []
+        for members, others, fault in (
+            (given, wanted, incorrect("extra", "This holds a value that does not belong.")),
+            (wanted, given, incorrect("missing", "Something is missing from this set.")),
+        ):
+            for member in members:
+                results.append(best(member, others, members is wanted))
+                if results[-1] is _DIFFERENT:
+                    return fault
+        return worst(results)
+
+    def _grade_member(self, key: Node, answer: Node) -> Result:
+        if self._width == 1:
+            return grade_member(key, answer, self.space)
+        if len(answer.args) != self._width:
+            return _DIFFERENT
+        pairs = zip(key.args, answer.args, strict=True)
+        return worst(grade_member(*pair, self.space) for pair in pairs)
+
+    def _grade_regions(self, key: Node, answer: Node) -> Result:
+        slices = list(self.universe.slices(key, answer))
+        first = ends(slices[0].wanted)
+        fixed = {end for end in first if all(end in ends(s.wanted) for s in slices)}
+        results = [self._grade_slice(s, fixed, has_decimal(answer)) for s in slices]
+        result = worst(results)
+        if result is not _DIFFERENT:
+            return result
+        at = slices[results.index(result)]
+        found = stray(at.wanted, at.given)
+        if found is None or (self.universe.discrete and not found[0].is_integer()):
+            return result
+        shown = (names_in(key) | names_in(answer)) - {self.var}
+        others = describe({k: v for k, v in at.base.point(at.line).items() if k in shown})
+        claim = "wrongly holds" if found[1] else "leaves out"
+        message = f"This {claim} {found[0]:.7g}{f' when {others}' if others else ''}."
+        return incorrect("extra" if found[1] else "missing", message)
+
+    def _grade_slice(self, at: Slice, fixed: set[float], decimal: bool) -> Result:
+        if len(at.wanted) != len(at.given):
+            return _DIFFERENT
+        results = []
+        for wanted, given in zip(ends(at.wanted), ends(at.given), strict=True):
+            if wanted == given:
+                continue
+            if self.universe.discrete or not math.isfinite(wanted - given):
+                return _DIFFERENT
+            if math.isclose(
+                wanted, given, rel_tol=1e-10, abs_tol=1e-14 * (not wanted or not given)
+            ):
+                continue
+            values = Decimal(f"{wanted:.13g}"), Decimal(f"{given:.13g}")
+            if wanted in fixed:
+                rule = Tolerance(integer=is_whole(values[0]))
+                match = rule.match_values(*values, decimal or is_whole(values[1]))
+                results.append(_DIFFERENT if match == "wrong" else BY_MATCH[match])
+            else:
+                results.append(
+                    ROUNDED if decimal and self._is_near(at, wanted, given) else _DIFFERENT
+                )
+        result = worst(results)
+        if result.verdict == "correct" and self._options.get("endpoints"):
+            if any(a.closed != b.closed for a, b in zip(at.wanted, at.given, strict=True)):
+                return incorrect("endpoints", "Check which end points belong to the set.")
+        return result
+
+    def _is_near(self, at: Slice, wanted: float, given: float) -> bool:
+        """Whether a rounded constant would explain an end point that depends on other names."""
+        sizes = [abs(float(x)) for x in at.base.point(at.line).values() if isinstance(x, Decimal)]
+        return abs(wanted - given) <= 0.01 * max(abs(wanted), *sizes)
+
+    @property
+    def typed_key(self) -> str:
+        tree = self.tree
+        if is_pair(tree) and self.universe.domain.integer:  # typed so, it would list two values
+            var = "x" if self.var == _UNNAMED else self.var
+            return to_text(membership(name(var), tree))
+        return self.key
+
+    @property
+    def shown_key(self) -> str:
+        members = self._members(self.tree) or []
+        if self._width > 1 or len(members) != 1 or names_in(members[0]) or is_numeral(members[0]):
+            return super().shown_key
+        return rf"$\{{{Number(to_text(members[0])).shown_key[1:-1]}\}}$"
+
+    @property
+    def instructions(self) -> str:
+        var = self.var
+        forms = ["`{17, 23}`", "`{17, ..., 23}`" if self.universe.discrete else "`[17, 23]`"]
+        if var != _UNNAMED:
+            forms.append(f"`{var} > 17`")
+        if any(self.is_right(form.strip("`")) for form in forms):
+            forms = [form.replace("17", "13") for form in forms]
+        line = "A set" if var == _UNNAMED else f"A set of values of `{var}`"
+        line += f"{instructions.in_names(self.space, [var])}, typed like {' or '.join(forms)}"
+        line += "; `none` if it is empty."
+        if not self.universe.discrete:
+            line += f" Numbers {instructions.PRECISION}."
+        line += f" Solve for `{var}`." if self._options.get("solved") and var != _UNNAMED else ""
+        return line + (" End points count." if self._options.get("endpoints") else "")
+
+    def mistaken(self, key: Any) -> "Set":
+        options = {k: v for k, v in self._options.items() if k != "solved"}
+        return Set(key, self._vars, **options)
+
+    def confirms(self, value: Any, error: float = 0.0) -> bool:
+        other = self.mistaken(value)
+        wanted, found = self._members(self.tree), other._members(other.tree)
+        if wanted is not None and found is not None and self.universe.support is None:
+
+            def same(a: Node, b: Node) -> bool:
+                pairs = zip(a.args, b.args, strict=False) if self._width > 1 else [(a, b)]
+                return all(audit.same_formula(*pair, self.space, error) for pair in pairs)
+
+            if wanted and found and self._width != other._width:
+                return False
+            covered = all(a in found or any(same(a, b) for b in found) for a in wanted)
+            return covered and all(b in wanted or any(same(a, b) for a in wanted) for b in found)
+        slices = self.universe.slices(self._condition(self.tree), self._condition(other.tree))
+        strict = self._options.get("endpoints")
+        return all(
+            len(s.wanted) == len(s.given)
+            and all(map(audit.agree, map(Decimal, ends(s.wanted)), ends(s.given), repeat(error)))
+            and not (strict and [p.closed for p in s.wanted] != [p.closed for p in s.given])
+            for s in slices
+        )
+
+
+def _key_text(key: Any) -> str:
+    """A long run of integers is kept as its ends."""
+    members = plain(key)
+    if not isinstance(members, str) and len(members) > 8 and all(str(m).isdigit() for m in members):
+        values = {int(str(member)) for member in members}
+        if len(values) == max(values) - min(values) + 1:
+            return f"{{{min(values)}, ..., {max(values)}}}"
+    return notation(members, "{}")
+
+
+def _points(raw: Node) -> list[Sequence[Node]]:
+    """The coordinates of each point; a lone point is a set of one."""
+    if raw.op == "empty" or (raw.op == "list" and not raw.args):
+        return []
+    if raw.op not in ("list", "or", "cup"):
+        return [[raw]]
+    if any(arg.op == "list" for arg in raw.args):
+        return [point for arg in raw.args for point in _points(arg)]
+    return [[arg] for arg in raw.args] if raw.text == "{}" or raw.op != "list" else [raw.args]

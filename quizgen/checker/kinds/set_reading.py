@@ -1,0 +1,92 @@
+"""The words around a set: labels, "none", and a name for the variable where none is declared."""
+
+import re
+
+from quizgen.checker.errors import ReadError
+from quizgen.checker.notation.reading import Reading, tokenize, top_level
+from quizgen.checker.notation.scanner import Token
+from quizgen.checker.notation.scope import Scope
+from quizgen.checker.notation.sets import both_signs, is_pair
+from quizgen.checker.notation.tree import Node, rewrite, walk
+from quizgen.checker.notation.vocabulary import CONSTANTS, FUNCTIONS, GREEK_NAMES, KEYWORDS
+
+_EMPTY = re.compile(
+    r"(?:(?:it|the\w{0,12}?|an?|mle)(?:is)?)?"
+    r"(?:none|dne|(?:does|do)(?:not|n't)exist|(?:the)?(?:empty|null)(?:set)?|nothing"
+    r"|(?:thereis|thereare)?no(?:mles?|solutions?|values?|such\w+|maximum|maximizers?)(?:exists?)?)"
+    r"|set\(\)|numeric\(0\)"
+)
+_EVERYTHING = re.compile(r"all(?:real(?:s|numbers)?|values)|everything|(?:the)?(?:whole)?realline")
+_LEAD_IN = re.compile(
+    r"\s*reject\s*(?:\$?H_?\{?[0₀]\}?\$?|the null)?\s*(?:iff?|when(?:ever)?|for)\b", re.IGNORECASE
+)
+_RELATIONS = frozenset({"<", "<=", ">", ">=", "!=", "=", "==", "in"})
+
+
+def set_tokens(text: str, scope: Scope, var: str) -> list[Token]:
+    """The tokens of the set itself."""
+    lead_in = _LEAD_IN.match(text)
+    tokens = tokenize(" " * lead_in.end() + text[lead_in.end() :] if lead_in else text)
+    tokens = _without_label(tokens, scope, var)
+    words = "".join(token.text for token in tokens).lower()
+    if _EMPTY.fullmatch(words) and words not in scope.declared:
+        return [Token("word", "emptyset", 0)]
+    return [Token("word", "Reals", 0)] if _EVERYTHING.fullmatch(words) else tokens
+
+
+def _without_label(tokens: list[Token], scope: Scope, var: str) -> list[Token]:
+    """Drop `R =`, and each `N =` of `N = 39 or N = 40`; what is left names the same set."""
+    outside = top_level(tokens)
+    signs = [k for k in outside if tokens[k].text in _RELATIONS or tokens[k].text in ("≈", ":")]
+    if not signs or tokens[signs[0]].text not in ("=", "≈", "in", ":"):
+        return tokens
+    label = [token.text for token in tokens[: signs[0] + 1]]
+    if len(label) > 1:
+        if tokens[0].kind != "word" or any(
+            tokens[k].text in "+-*/,|" for k in outside[: signs[0]] if k < signs[0]
+        ):
+            return tokens
+        try:
+            resolved = scope.resolve(tokens[: signs[0]])
+        except ReadError:
+            resolved = []
+        if any(token.text == var for token in resolved) and label[-1] != ":":
+            if len(resolved) > 1 or label[-1] == "in":
+                return tokens  # a condition on the variable, as x^2 = 4
+    kept = tokens[len(label) :]
+    for place in reversed(range(1, len(kept)) if len(label) > 1 else ()):
+        if kept[place - 1].text in (",", ";", "or", "and"):
+            if [token.text for token in kept[place : place + len(label)]] == label:
+                del kept[place : place + len(label)]
+    if not kept:
+        raise ReadError("syntax", "something is missing after this sign.", tokens[-1].at)
+    return kept
+
+
+def own_variable(tokens: list[Token], scope: Scope) -> str | None:
+    """The one letter that a student used for the variable, where the question names none."""
+    letters = {
+        token.text
+        for token in tokens
+        if token.kind == "word" and (len(token.text) == 1 or token.text in GREEK_NAMES)
+    }
+    letters -= {*scope.declared, *CONSTANTS, *KEYWORDS, *FUNCTIONS, "U", "u", "R", "Z"}
+    compares = any(token.text in _RELATIONS for token in tokens)
+    return letters.pop() if compares and len(letters) == 1 else None
+
+
+def bracket_readings(reading: Reading, lists_first: bool) -> list[Reading]:
+    """Two values in brackets are an interval or a list, and a ± b two values or an interval."""
+    tree, ruled = reading
+    if is_pair(tree) and tree.text in ("[]", "()"):
+        as_list = tree._replace(text="{}")
+        if any(part.op == "inf" for part in walk(tree)):
+            return [reading]
+        first, second = (as_list, tree) if lists_first else (tree, as_list)
+        return [Reading(first, ruled), Reading(second, False)]
+    if tree.op == "add" and len(ends := both_signs(tree)) == 2:
+        return [reading, Reading(Node("interval", tuple(ends), "[]"), False)]
+    if lists_first and tree.op == "in" and is_pair(tree.args[1]):
+        listed = rewrite(tree, {tree.args[1]: tree.args[1]._replace(text="{}")}.get)
+        return [reading, Reading(listed, False)]
+    return [reading]

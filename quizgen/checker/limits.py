@@ -1,0 +1,12 @@
+"""Limits on one answer. They count work, not seconds, so a verdict is the same on any machine."""
+
+LENGTH = 4000  # characters
+NESTING = 40  # brackets, signs or powers inside one another
+DEPTH = 120  # levels of the tree, which a long product also uses up
+READINGS = 24  # ways to read an ambiguous text
+CHAIN = 8  # members of a = b = c
+EXPONENT = 100_000  # a constant lies between 10^-EXPONENT and 10^EXPONENT
+FACTORIAL = 10**7  # argument of a factorial, binomial coefficient or Gamma function
+STEPS = 40_000  # operations in one evaluation, sums written out
+MEMBERS = 24  # members of a sufficient statistic
+ENTRIES = 400  # entries of a matrix

@@ -1,0 +1,405 @@
+"""Tokens to a raw tree, by precedence climbing.
+
+Where a text can be read in two ways the parser asks `fork`, so that running it again with other
+answers gives every reading.
+"""
+
+from collections.abc import Sequence
+
+from quizgen.checker import limits
+from quizgen.checker.errors import ReadError
+from quizgen.checker.notation.calls import BIG_OPERATORS, build_call, build_loop, mentions_index
+from quizgen.checker.notation.cursor import Cursor
+from quizgen.checker.notation.scanner import Token
+from quizgen.checker.notation.scope import Scope
+from quizgen.checker.notation.tree import (
+    CONDITIONS,
+    DOTS,
+    TRUE,
+    Node,
+    apply,
+    number,
+)
+from quizgen.checker.notation.vocabulary import CLOSERS, INVERSES, OPENERS
+
+_RELATIONS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "=": "eq", "==": "eq", "!=": "ne"}
+_SUM = 9
+_POWERS = {
+    "if": 1, "else": 1, "or": 2, "and": 3, "choose": 4, "over": 4,
+    **dict.fromkeys([*_RELATIONS, "in", "notin"], 5),
+    "cup": 6, "setminus": 6, "cap": 7, "..": 8, "...": 8, ":": 8,
+}
+_INFIX = {"choose": "binomial", "over": "div", "..": "span", "...": "span", ":": "span"}
+_CLOSING = {"(": ")]", "[": "])", "{": "}", "⌊": "⌋", "⌈": "⌉"}
+_OPERANDS = frozenset({"num", "name", "const", "func", "macro", "sample", "index"})
+_MINUS_ONE = number(-1)
+
+
+class Parser(Cursor):
+    def __init__(self, tokens: Sequence[Token], scope: Scope, taken: Sequence[bool] = ()) -> None:
+        super().__init__(tokens, taken)
+        self.scope = scope
+        self.bars = 0  # absolute values open inside the current bracket
+
+    def parse(self) -> Node:
+        items = self.items()
+        if self.token.kind != "end":
+            raise self.unexpected()
+        return items[0] if len(items) == 1 else Node("list", tuple(items))
+
+    def items(self) -> list[Node]:
+        """Items between commas; semicolons make each stretch of them a row."""
+        rows: list[list[Node]] = [[]]
+        while self.token.kind != "end" and self.token.text not in CLOSERS:
+            if self.token.kind == "keyword":
+                word = self.advance().text
+                self.advance()
+                rows[-1].append(Node("keyword", (self.expression(),), word))
+            else:
+                rows[-1].append(self.expression())
+            if self.accept(";"):
+                rows.append([])
+            elif not self.accept(","):
+                break
+            if self.sees("or") or self.sees("and"):  # 1, 2, or 3
+                self.advance()
+        rows = [row for row in rows if row]
+        if len(rows) > 1:
+            return [row[0] if len(row) == 1 else Node("list", tuple(row), "[]") for row in rows]
+        if not rows and self.place == 0:
+            raise self.unexpected()
+        return rows[0] if rows else []
+
+    def expression(self, floor: int = 0) -> Node:
+        self.descend()
+        left = apply("not", self.expression(4)) if self.accept("not") else self.sum()
+        while True:
+            if self.sees(",") and self.peek().text == "if":
+                self.advance()
+            sign = self.token.text if self.token.kind == "op" else ""
+            if sign == "|" and not self.bars:
+                sign = "or"
+            power = _POWERS.get(sign, 0)
+            if power <= floor:
+                break
+            if self.advance().text == "|":
+                self.accept("|")
+            if sign in ("if", "else"):
+                left = self.branch(left, sign)
+            elif sign in _RELATIONS:
+                left = self.relations(left, sign)
+            elif sign == "notin":
+                left = apply("not", apply("in", left, self.expression(power)))
+            else:
+                left = apply(_INFIX.get(sign, sign), left, self.expression(power))
+        self.level -= 1
+        return left
+
+    def relations(self, left: Node, sign: str) -> Node:
+        links = [apply(_RELATIONS[sign], left, self.expression(5))]
+        while self.token.text in _RELATIONS:
+            op = _RELATIONS[self.advance().text]
+            links.append(apply(op, links[-1].args[1], self.expression(5)))
+        return links[0] if len(links) == 1 else Node("and", tuple(links))
+
+    def branch(self, value: Node, sign: str) -> Node:
+        """`a if c`, `a if c else b` or `b otherwise`."""
+        self.accept("if")
+        if sign == "else" or self.accept("else"):
+            return apply("piecewise", value, TRUE)
+        condition = self.expression(1)
+        if not self.accept("else"):
+            return apply("piecewise", value, condition)
+        return apply("piecewise", value, condition, self.expression(), TRUE)
+
+    def sum(self) -> Node:
+        terms = [self.term()]
+        while self.token.text in ("+", "-", "±"):
+            sign, term = self.advance().text, self.term()
+            terms.append(term if sign == "+" else apply("neg" if sign == "-" else "pm", term))
+        return terms[0] if len(terms) == 1 else Node("add", tuple(terms))
+
+    def term(self, loop: str = "") -> Node:
+        """A product. As the body of a `loop`, it may end before factors that lack the index."""
+        if self.token.text in ("-", "±") and not loop:
+            self.descend()
+            node = apply("neg" if self.advance().text == "-" else "pm", self.term())
+            self.level -= 1
+            return node
+        left = self.signed()
+        for _ in range(limits.DEPTH):
+            sign = self.token.text
+            if sign not in ("*", "/") and not self.juxtaposed(left):
+                return left
+            if loop and self.ends_loop(left, loop):
+                return left
+            if self.accept("/"):
+                left = apply("div", left, self.extend(self.signed(), even=True))
+            else:
+                self.accept("*")
+                left = apply("mul", left, self.signed())
+        raise ReadError("too_deep", f"A product may have up to {limits.DEPTH} factors.")
+
+    def ends_loop(self, body: Node, loop: str) -> bool:
+        following = self.peek() if self.token.text in ("*", "/") else self.token
+        if not mentions_index(body):
+            return False
+        if following.kind == "func" and BIG_OPERATORS.get(following.text, "sum") != "sum":
+            return True
+        return loop != "sum" and self.fork(even=False)
+
+    def extend(self, node: Node, even: bool) -> Node:
+        """A denominator, exponent or bare argument, with the factors that it may take in."""
+        while self.juxtaposed(node) and self.fork(even):
+            node = apply("mul", node, self.power())
+        return node
+
+    def juxtaposed(self, left: Node) -> bool:
+        token = self.token
+        if token.kind == "num" and self.peek(-1).kind == "num":
+            if self.peek(-2).text not in ("^", "_") and self.peek(-2).kind != "func":
+                raise ReadError("syntax", "two numbers stand side by side.", token.at)
+        elif token.text == "|" and not self.bars:
+            bars = sum(later.text == "|" for later in self.tokens[self.place :])
+            is_or = (
+                bars % 2 or (self.peek().text == "|" and self.peek(2).text != "|" and token.spaced)
+            )
+            return not is_or and left.op not in CONDITIONS
+        elif token.text == "...":
+            return left.op != "num" and (
+                left.op != "neg" and self.peek().kind in ("sample", "macro")
+            )
+        return token.kind in _OPERANDS or token.text in OPENERS
+
+    def signed(self) -> Node:
+        if self.token.text not in ("+", "-"):
+            return self.power()
+        self.descend()
+        sign, operand = self.advance().text, self.signed()
+        self.level -= 1
+        return operand if sign == "+" else apply("neg", operand)
+
+    def power(self) -> Node:
+        base = self.postfix(self.atom())
+        if not self.accept("^"):
+            return base
+        if self.accept("'") or self.accept_all("{", "'", "}"):
+            return apply("transpose", base)
+        self.descend()
+        if self.sees("{"):
+            exponent = self.group()
+            if self.accept("^"):
+                exponent = apply("pow", exponent, self.signed())
+        else:
+            bracketed = self.token.text in OPENERS
+            exponent = self.signed()
+            if not bracketed and (not self.token.spaced or base.op == "e" or exponent.op == "neg"):
+                exponent = self.extend(exponent, even=False)
+        self.level -= 1
+        return self.postfix(apply("pow", base, exponent))
+
+    def postfix(self, node: Node) -> Node:
+        while True:
+            token = self.token
+            if token.kind == "func" and token.text in ("binomial", "perm"):
+                following = self.peek()
+                if following.kind not in ("num", "name", "index") and following.text != "_":
+                    return node
+                self.advance()
+                self.accept("_")
+                node = build_call(token, [node, self.script()])
+            elif token.text not in ("!", "%", "'", "."):
+                return node
+            elif self.accept("!"):
+                if self.sees("!"):
+                    raise ReadError("syntax", "write (n!)! or the product in full.", token.at)
+                node = apply("factorial", node)
+            elif self.accept("%"):
+                node = apply("percent", node)
+            elif self.accept("'") or self.accept_all(".", "'"):
+                node = apply("transpose", node)
+            elif self.peek().kind == "func" and self.peek(2).text == "(":  # X.mean()
+                self.advance()
+                method = self.advance()
+                method = method._replace(text="pvar") if method.text == "var" else method
+                node = build_call(method, [node, *self.bracket().args])
+            else:
+                return node
+
+    def atom(self) -> Node:
+        token = self.token
+        if token.text in OPENERS:
+            node = self.bracket()
+            if token.text in "⌊⌈":
+                return apply("floor" if token.text == "⌊" else "ceil", _lone(node))
+            return node.args[0] if node.text == "()" and len(node.args) == 1 else node
+        if token.text in ("_", "^") and any(self.peek(k).text == "binomial" for k in (2, 4)):
+            self.advance()  # the raised or lowered n of nCk
+            return self.script()
+        if token.kind not in _OPERANDS and token.text not in ("|", "...", ".."):
+            raise self.unexpected()
+        self.advance()
+        if token.kind == "num":
+            if token.text == "1" and self.sees("_"):
+                return self.call(Token("func", "indicator", token.at))
+            return Node("num", (), token.text)
+        if token.kind in ("name", "index"):
+            return Node(token.kind, (), token.text)
+        if token.kind == "const":
+            return Node(token.text)
+        if token.kind == "macro":
+            return self.scope.macros[token.text]
+        if token.kind == "sample":
+            return self.observation(token.text)
+        if token.kind == "func":
+            self.descend()
+            node = self.call(token)
+            self.level -= 1
+            return node
+        if token.text != "|":
+            return DOTS
+        self.bars += 1
+        inside = self.expression(_SUM)
+        self.bars -= 1
+        if not self.accept("|"):
+            raise ReadError("bracket", "this | is never closed.", token.at)
+        return apply("abs", inside)
+
+    def bracket(self) -> Node:
+        opener = self.advance()
+        bars, self.bars = self.bars, 0
+        builder = self.builder() if opener.text == "{" else None
+        items = [] if builder else self.items()
+        self.bars = bars
+        closer = self.token
+        if closer.kind == "end":
+            raise ReadError("bracket", f"this {opener.text} is never closed.", opener.at)
+        if closer.text not in CLOSERS:
+            raise self.unexpected()
+        half_open = len(items) == 2 and closer.text in _CLOSING[opener.text]
+        if closer.text != _CLOSING[opener.text][0] and not half_open:
+            raise ReadError("bracket", f"{closer.text} does not close {opener.text}.", closer.at)
+        self.advance()
+        return builder or Node("list", tuple(items), opener.text + closer.text)
+
+    def builder(self) -> Node | None:
+        """The inside of {x : condition} or {x in S | condition}."""
+        if self.token.kind not in ("name", "index", "sample"):
+            return None
+        rest = [token.text for token in self.tokens[self.place + 1 :]]
+        if rest[:1] == ["in"]:
+            if ":" not in rest and rest.count("|") % 2 == 0:
+                return None
+        elif not (rest[:1] == [":"] or (rest[:1] == ["|"] and rest.count("|") % 2)):
+            return None
+        variable = Node(self.token.kind, (), self.advance().text)
+        conditions = []
+        if self.accept("in"):
+            conditions.append(apply("in", variable, self.atom()))
+        self.advance()
+        return apply("builder", variable, Node("and", (*conditions, *self.items())))
+
+    def group(self) -> Node:
+        return _lone(self.bracket())
+
+    def script(self) -> Node:
+        """What LaTeX takes as one argument: a group or a single token."""
+        if self.token.text in OPENERS:
+            return self.group()
+        if self.token.kind == "func":
+            raise self.unexpected()
+        return self.atom()
+
+    def observation(self, sample: str) -> Node:
+        """X, X_1, X1 and X[1]; X_(1), X(1) and X_{1:n} are the smallest."""
+        if self.accept("_"):
+            ordered = self.sees("(") or (self.sees("{") and self.peek().text == "(")
+            index = self.script()
+            if index.op in ("span", "builder"):
+                ordered, index = True, index.args[0]
+            return Node("order" if ordered else "at", (index,), sample)
+        if not self.token.spaced:
+            if self.token.kind == "num" or self.sees("["):
+                return Node("at", (self.script(),), sample)
+            inner = self.peek()
+            if self.sees("(") and self.peek(2).text == ")" and inner.kind != "sample":
+                if inner.kind in ("num", "index") or inner.text == "n":
+                    return Node("order", (self.group(),), sample)
+        return Node("sample", (), sample)
+
+    def call(self, function: Token) -> Node:
+        op = function.text
+        if op in ("div", "binomial") and not self.sees("(") and not self.sees("["):
+            return self.stacked(function)
+        if op == "sqrt" and self.sees("[") and self.peek(3).text in ("{", "("):
+            degree = self.group()
+            return build_call(function._replace(text="root"), [self.script(), degree])
+        below = above = None
+        for _ in range(2):
+            if below is None and self.accept("_"):
+                below = self.bracket() if self.token.text in OPENERS else self.lower_limit()
+            elif above is None and self.accept("^"):
+                above = apply("neg", self.script()) if self.accept("-") else self.script()
+        if op in BIG_OPERATORS:
+            takes_term = op.startswith("big") or (below is not None and op in ("sum", "prod"))
+            if takes_term or self.token.text not in OPENERS:
+                body = self.term(loop=BIG_OPERATORS[op])
+                return build_loop(function, body, below, above)
+            if below is not None:
+                return build_loop(function, self.group(), below, above)
+        if op == "indicator" and below is not None:
+            if _lone(below).op in CONDITIONS or not self.sees("("):
+                return apply(op, _lone(below))
+            return apply(
+                op, apply("in", self.group(), below.args[0] if below.text == "{}" else below)
+            )
+        if above == _MINUS_ONE and "a" + op in INVERSES:
+            function, above = function._replace(text="a" + op), None
+        arguments = self.arguments(function)
+        if below is not None:
+            if op != "log":
+                raise ReadError("syntax", f"{op} takes no subscript.", function.at)
+            arguments.append(_lone(below))
+        elif op in ("sum", "prod") and self.sees("^") and len(arguments) == 1:
+            if arguments[0].op == "add" and self.fork(even=False):  # sum(X_i - Xbar)^2
+                self.advance()
+                arguments = [apply("pow", arguments[0], self.script())]
+        node = build_call(function, arguments)
+        return node if above is None else apply("pow", node, above)
+
+    def lower_limit(self) -> Node:
+        start = self.script()
+        return apply("eq", start, self.script()) if self.accept("=") else start
+
+    def arguments(self, function: Token) -> list[Node]:
+        if self.token.text in ("(", "[", "{"):
+            node = self.bracket()
+            if node.op != "list":
+                return [node]
+            if node.text == "{}" and len(node.args) == 1 and node.args[0].text == "()":
+                node = node.args[0]  # \max{\left(a, b\right)}
+            return list(node.args)
+        if self.token.kind == "end":
+            raise ReadError("arguments", f"{function.text} needs an argument.", function.at)
+        argument = self.signed()
+        if self.token.kind == "func":
+            return [argument]
+        even = function.text != "sqrt" and not self.token.spaced and not self.sees("(")
+        return [self.extend(argument, even)]
+
+    def stacked(self, function: Token) -> Node:
+        r"""\frac{a}{b}, \frac12 and \binom{n}{k}."""
+        parts = []
+        while len(parts) < 2:
+            token = self.token
+            if token.kind == "num" and len(token.text) > 1 and token.text.isdigit():
+                parts.append(Node("num", (), token.text[0]))
+                self.token = self.tokens[self.place] = token._replace(text=token.text[1:])
+            else:
+                parts.append(self.script())
+        self.tokens[self.place - 1] = self.peek(-1)._replace(kind="op", text="}")
+        return build_call(function, parts)
+
+
+def _lone(node: Node) -> Node:
+    return node.args[0] if node.op == "list" and len(node.args) == 1 else node

@@ -1,0 +1,186 @@
+"""From a typed text to its readings: labels, chains of equal members, commas and ambiguity."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from quizgen.checker import limits
+from quizgen.checker.errors import ReadError
+from quizgen.checker.notation.parser import Parser
+from quizgen.checker.notation.scanner import Token, scan
+from quizgen.checker.notation.scope import Scope
+from quizgen.checker.notation.tree import Node, depth, walk
+from quizgen.checker.notation.vocabulary import CLOSERS, OPENERS
+
+_LINKS = frozenset({"=", "≈", "~", "∝"})
+_LEAD_IN = re.compile(
+    r"(?:(?:the\s+|my\s+|final\s+)*(?:answer|ans|result)\s*(?:is\b|:)|it\s+is\b|about\b"
+    r"|approx(?:imately\b|\.|\b)|roughly\b|proportional\s+to\b|\[1\](?=\s+[-\d]))\s*",
+    re.IGNORECASE,
+)
+_EMPHASIS = re.compile(r"\*\*(.+)\*\*", re.DOTALL)
+_LONE_COMMA = re.compile(r"[-+]?\d+,\d+(?:e[-+]?\d+|%|\*10\^.+)?")
+_GROUP = re.compile(r"\d{3}(?:\.\d*)?")
+_LABEL_PARTS = frozenset({"name", "index", "sample", "at", "order", "list", "num", "mul"})
+
+
+class Reading(NamedTuple):
+    tree: Node
+    by_the_rules: bool = True  # False for what the student may have meant instead
+
+
+def tokenize(text: str) -> list[Token]:
+    """Tokens, without the words and full stop that make an answer a sentence."""
+    body = text.rstrip()
+    if body.endswith(".") and not body.endswith(("..", "\\right.")):
+        body = body[:-1]
+    start = len(body) - len(body.lstrip())
+    if emphasis := _EMPHASIS.fullmatch(body, start):
+        body, start = body[: emphasis.end(1)], emphasis.start(1)
+    if lead_in := _LEAD_IN.match(body, start):
+        start = lead_in.end()
+    tokens = scan(" " * start + body[start:])
+    if len(tokens) > 1 and tokens[-1].text in (".", ";"):
+        tokens.pop()
+    if not tokens:
+        raise ReadError("syntax", "There is no answer to read.")
+    return tokens
+
+
+def top_level(tokens: Sequence[Token]) -> list[int]:
+    """The places of the tokens that stand outside all brackets."""
+    places, level = [], 0
+    for place, token in enumerate(tokens):
+        if token.text in OPENERS:
+            level += 1
+        elif token.text in CLOSERS:
+            level -= 1
+        elif not level:
+            places.append(place)
+    return places
+
+
+def members(tokens: list[Token], scope: Scope) -> list[list[Token]]:
+    """The sides of a = b = c, without leading labels."""
+    if not any(token.text in _LINKS or token.text == ":" for token in tokens):
+        return [tokens]
+    cuts = [
+        place
+        for place in top_level(tokens)
+        if tokens[place].text in _LINKS or (tokens[place].text == ":" and tokens[0].kind == "word")
+        if not (place > 1 and tokens[place - 2].text == "_")  # sum_i=1^n
+        or tokens[place - 3].text not in ("sum", "bigsum", "Sigma", "prod", "bigprod")
+    ]
+    if len(cuts) > limits.CHAIN:
+        raise ReadError("too_long", f"An answer may chain up to {limits.CHAIN} equal members.")
+    sides = [tokens[a + 1 : b] for a, b in zip([-1, *cuts], [*cuts, len(tokens)], strict=True)]
+    dropped = 0
+    while dropped < len(cuts):
+        side, link = sides[dropped], tokens[cuts[dropped]].text
+        if side and not (link == "~" and side[0].kind == "word" and not dropped):
+            if not is_label(side, scope, first=not dropped):
+                break
+        dropped += 1
+    if not all(sides[dropped:]):
+        raise ReadError("syntax", "something is missing beside this sign.", tokens[cuts[-1]].at)
+    return sides[dropped:]
+
+
+def is_label(tokens: Sequence[Token], scope: Scope, first: bool = True) -> bool:
+    """Whether this names the answer, as MSE, I(theta) and sigma^2 do, and is not a second try."""
+    if tokens[0].kind != "word":
+        return False
+    try:
+        tree = readings(tokens, scope)[0].tree
+    except ReadError:
+        outside = [tokens[place].text for place in top_level(tokens)]
+        arithmetic = any(sign in outside[:-1] for sign in "+-*/")
+        # L(N)/L(N-1) and dl/dtheta name a quantity; p/n is a formula with a wrong name.
+        applied = len(tokens) > 1 and tokens[1].text in ("(", "[") and len(tokens[0].text) < 5
+        worded = tokens[0].text in ("d", "dl", "dL", "partial", "p", "z", "t", "log")
+        return not arithmetic or applied or (worded and _is_named(outside))
+    if not first:
+        return False
+    if tree.op == "pow" and tree.args[1].text == "2":
+        tree = tree.args[0]
+    if len(tokens) == 1 or tree.op in ("var", "sd") or tokens[1].text in ("bar", "_", "^"):
+        return (
+            len(tokens) == 1
+            or (not any(token.text in "+-*/" for token in tokens)
+            and (tree.op not in ("pow", "loop", "sum", "prod")))
+        )
+    parts = list(walk(tree))
+    applied = tree.op != "mul" or tokens[1].text in OPENERS
+    return applied and all(part.op in _LABEL_PARTS for part in parts)
+
+
+def _is_named(outside: Sequence[str]) -> bool:
+    if outside[0] in ("p", "z", "t", "log"):  # p-value, z-score, log-likelihood
+        return len(outside) == 3 and outside[1] == "-" and len(outside[2]) > 3
+    return "/" in outside
+
+
+def readings(tokens: Sequence[Token], scope: Scope) -> list[Reading]:
+    """Every raw tree that the tokens can stand for, the plainest first."""
+    resolved = scope.resolve(tokens)
+    found: list[Reading] = []
+    pending: list[tuple[bool, ...]] = [()]
+    for taken in pending:
+        parser = Parser(resolved, scope, taken)
+        try:
+            tree = parser.parse()
+        except ReadError:
+            if not taken:
+                raise
+            continue
+        if len(resolved) > limits.DEPTH and depth(tree) > limits.DEPTH:
+            raise ReadError("too_deep", f"An answer may be up to {limits.DEPTH} operations deep.")
+        found.append(Reading(tree, parser.by_the_rules))
+        for fork in range(len(taken), parser.forks):
+            if len(pending) < limits.READINGS:
+                pending.append((*taken, *[False] * (fork - len(taken)), True))
+    return found
+
+
+def comma_readings(tokens: list[Token], integer: bool = False) -> list[list[Token]]:
+    """The tokens with 1,234 and 0,25 each made one number; a lone 1,234 has two readings."""
+    if sum(token.kind == "num" for token in tokens) < 2:
+        return [tokens]
+    for place in range(len(tokens) - 3, 0, -1):  # LaTeX writes 1{,}234
+        if [token.text for token in tokens[place : place + 3]] == ["{", ",", "}"]:
+            tokens = [*tokens[:place], tokens[place + 1], *tokens[place + 3 :]]
+    grouped = _join_thousands(tokens)
+    lone = _LONE_COMMA.fullmatch("".join(token.text for token in tokens))
+    place = 1 if tokens[0].kind == "num" else 2
+    if not lone or tokens[place].text != "," or tokens[place + 1].spaced:
+        return [grouped]
+    digits = f"{tokens[place - 1].text}.{tokens[place + 1].text}"
+    decimal = [*tokens[: place - 1], tokens[place - 1]._replace(text=digits), *tokens[place + 2 :]]
+    if len(grouped) == len(tokens):
+        return [decimal]
+    return [grouped] if integer else [grouped, decimal]
+
+
+def _join_thousands(tokens: list[Token]) -> list[Token]:
+    joined: list[Token] = []
+    outside, place = set(top_level(tokens)), 0
+    while place < len(tokens):
+        token, start = tokens[place], place
+        place += 1
+        if start in outside and re.fullmatch(r"[1-9]\d{0,2}", token.text):
+            while place < len(tokens) and token.text.isdigit():
+                comma = tokens[place].text == "," and place + 1 < len(tokens)
+                group = tokens[place + comma]
+                if not _GROUP.fullmatch(group.text) or group.spaced == comma:
+                    break
+                token, place = token._replace(text=token.text + group.text), place + 1 + comma
+        joined.append(token)
+    return joined
+
+
+def read_key(text: str, scope: Scope) -> Node:
+    """The one reading of an author's text."""
+    found = [reading.tree for reading in readings(tokenize(text), scope) if reading.by_the_rules]
+    if len(found) > 1:
+        raise ReadError("ambiguous", f"{text} has two readings; add * or brackets.")
+    return found[0]

@@ -1,0 +1,225 @@
+"""The names that a question declares, and the splitting of words into them."""
+
+import difflib
+from collections.abc import Iterable, Sequence
+
+from quizgen.checker.errors import ReadError
+from quizgen.checker.notation.scanner import Token
+from quizgen.checker.notation.tree import SIZE, Node, apply, name
+from quizgen.checker.notation.vocabulary import (
+    CLOSERS,
+    CONSTANTS,
+    FOLDED_FUNCTIONS,
+    FUNCTIONS,
+    KEYWORDS,
+    LETTER_FUNCTIONS,
+    OPENERS,
+)
+
+Meaning = tuple[str, str]  # a token's kind and text
+
+_INDICES = "ijk"
+_ACCENTS = ("bar", "hat", "tilde")
+_SYNONYMS = {"lamda": "lambda", "lam": "lambda", "lmbda": "lambda"}
+_LONGEST_WORD = 40
+_SOLVERS = ("norm", "binom", "pois", "gamma", "beta", "chisq", "exp", "unif", "hyper", "t", "f")
+_UNREAD = {prefix + law for prefix in "dpq" for law in _SOLVERS} | {"stats", "Phi", "solve"}
+
+
+class Scope:
+    """Declared variables and samples. Spellings differ only by underscores: theta0 is theta_0."""
+
+    def __init__(self, variables: Iterable[str] = (), samples: Iterable[str] = ()) -> None:
+        self.variables, self.samples = tuple(variables), tuple(samples)
+        self.macros: dict[str, Node] = {}
+        self.declared: dict[str, Meaning] = {
+            **{variable.replace("_", ""): ("name", variable) for variable in self.variables},
+            **{sample: ("sample", sample) for sample in self.samples},
+        }
+        for sample in self.samples:
+            self._add_sample_words(sample)
+        for synonym, meant in _SYNONYMS.items():
+            if meant in self.declared:
+                self.declared.setdefault(synonym, self.declared[meant])
+        if "sigma2" in self.declared:
+            self._add_macro("sigma", apply("sqrt", name(self.declared["sigma2"][1])))
+        self.words: dict[str, Meaning] = {
+            **{index: ("index", index) for index in _INDICES},
+            **{word: ("func", op) for word, op in FUNCTIONS.items()},
+            **{word: ("const", op) for word, op in CONSTANTS.items()},
+            **self.declared,
+        }
+
+    def _add_macro(self, word: str, tree: Node) -> None:
+        if word not in self.declared:
+            self.declared[word], self.macros[word] = ("macro", word), tree
+
+    def _add_sample_words(self, sample: str) -> None:
+        whole = Node("sample", (), sample)
+        self.declared.setdefault(sample.swapcase(), ("sample", sample))
+        for word in (sample, sample.swapcase()):
+            if self.declared[word] != ("sample", sample):
+                continue
+            for suffix, op in (("bar", "mean"), ("barn", "mean"), ("max", "max"), ("min", "min")):
+                self._add_macro(word + suffix, apply(op, whole))
+            self._add_macro(word + "n", Node("at", (SIZE,), sample))
+            for index in _INDICES:
+                self._add_macro(word + index, Node("at", (Node("index", (), index),), sample))
+            for letter in "Ss":
+                self._add_macro(f"{letter}_{word}", apply("sd", whole))
+        if len(self.samples) == 1:
+            for word in ("S", "s", "S_n", "s_n"):
+                self._add_macro(word, apply("sd", whole))
+            for word in ("S2", "s2"):
+                self._add_macro(word, apply("var", whole))
+
+    def resolve(self, tokens: Sequence[Token]) -> list[Token]:
+        """Replace each word by the names, functions and constants that it spells."""
+        bound = _bound_words(tokens)
+        words = self.words
+        if bound:
+            words = words | {word: ("index", word) for word in bound if word not in self.declared}
+        resolved: list[Token] = []
+        place = 0
+        while place < len(tokens):
+            token = tokens[place]
+            if token.kind != "word":
+                resolved.append(token)
+                place += 1
+                continue
+            meanings, place = self._read_word(tokens, place, words)
+            for count, (kind, text) in enumerate(meanings):
+                resolved.append(Token(kind, text, token.at, token.spaced and not count))
+        return resolved
+
+    def _read_word(
+        self, tokens: Sequence[Token], place: int, words: dict[str, Meaning]
+    ) -> tuple[list[Meaning], int]:
+        word, at = tokens[place].text, tokens[place].at
+        extensions = _extensions(tokens, place)
+        for suffix, end in reversed(extensions):
+            for start in range(min(len(word), _LONGEST_WORD)):
+                last = self.declared.get(f"{word[start:]}_{suffix}") or words.get(
+                    word[start:] + suffix
+                )
+                # log_2 and X_n are left to the parser, which also knows X_{n-1} and X_i^2.
+                if last and not (last[0] == "func" and tokens[place + 1].text == "_"):
+                    head = _split(word[:start], words)
+                    if head is not None and not (head and word in words):
+                        return [*head, last], end
+        before = tokens[place - 1] if place else None
+        after = tokens[place + 1] if place + 1 < len(tokens) else None
+        meanings = self._read_alone(word, before, after, words)
+        if meanings is None:
+            raise self._unknown(word, at)
+        if after and meanings[-1][0] in ("name", "const", "macro"):
+            numbered = after.kind == "num" and not after.spaced
+            if (numbered and not (before and before.text == "div")) or after.text == "_":
+                if meanings[-1][1] == "lambda" and not extensions:  # Python's lambda_
+                    return meanings, place + 2
+                if not (before and before.text in ("frac", "dfrac", "tfrac", "^", "_")):
+                    suffix = extensions[0][0] if extensions else ""
+                    raise self._unknown(word + ("" if numbered else "_") + suffix, at)
+        return meanings, place + 1
+
+    def _read_alone(
+        self, word: str, before: Token | None, after: Token | None, words: dict[str, Meaning]
+    ) -> list[Meaning] | None:
+        if word in self.declared:
+            return [self.declared[word]]
+        opens = after is not None and after.text in OPENERS
+        if word in KEYWORDS:
+            return [("op", KEYWORDS[word])]
+        if before and after:
+            if word in ("U", "u") and before.text in CLOSERS and opens:
+                return [("op", "cup")]
+            if word in ("x", "X") and before.kind == after.kind == "num":
+                return [("op", "*")]
+            if after.text == "=" and before.text in ("(", ",") and len(word) > 2:
+                return [("keyword", word)]
+        if word in ("R", "Z") and (before is None or before.text in ("in", "cap")):
+            return [("const", "reals" if word == "R" else "integers")]
+        if word == "T" and before and before.text in ("^", "{", ".", "="):
+            return [("const", "true")] if before.text == "=" else [("op", "'")]
+        if word == "E" and opens:
+            return None  # an expectation, not Euler's number
+        if word in LETTER_FUNCTIONS and words[word][0] == "func":
+            infix = word in ("C", "P") and before is not None and after is not None
+            if not (opens or infix or (after and (after.text == "_" or word == "Sigma"))):
+                return None
+        if word in words:
+            return [words[word]]
+        if word.lower() in FOLDED_FUNCTIONS and after:
+            return [("func", FOLDED_FUNCTIONS[word.lower()])]
+        if word in _UNREAD or len(word) > _LONGEST_WORD:
+            return None
+        pieces = _split(word, words)
+        # Without this, prose would split into stray indices and one-letter functions.
+        if pieces and pieces[-1][0] == "func" and after is None:
+            return None
+        return pieces
+
+    def _unknown(self, word: str, at: int) -> ReadError:
+        word = word[:_LONGEST_WORD]
+        if word in _UNREAD:
+            return ReadError("unknown_function", f"{word} is not read; give its value.", at)
+        known = [*self.variables, *self.samples]
+        near = [other for other in known if other.lower() == word.lower()]
+        if not near and len(word) > 2:
+            near = difflib.get_close_matches(word, [*known, "sqrt", "exp", "log"], 1, 0.7)
+        if near:
+            hint = f"did you mean {near[0]}?"
+        else:
+            hint = f"the names are {', '.join(known)}." if known else "use numbers only."
+        return ReadError("unknown_name", f"{word} is not used here; {hint}", at)
+
+
+def _split(word: str, words: dict[str, Meaning]) -> list[Meaning] | None:
+    """Run-together words, longest first."""
+    tails: dict[int, list[Meaning]] = {len(word): []}
+    for start in reversed(range(len(word))):
+        for end in tails:
+            if word[start:end] in words and word[start:end] != "c":
+                tails[start] = [words[word[start:end]], *tails[end]]
+                break
+    return tails.get(0)
+
+
+def _extensions(tokens: Sequence[Token], place: int) -> list[tuple[str, int]]:
+    """Ever longer suffixes that may belong to a word (0, _0, _{0}, -bar), and where each ends."""
+    found: list[tuple[str, int]] = []
+    suffix, place = "", place + 1
+    while place < len(tokens) and len(found) < 3:
+        token = tokens[place]
+        if token.kind == "op":
+            if token.text not in ("_", "-") or place + 1 == len(tokens):
+                break
+            inner, end = tokens[place + 1 : place + 2], place + 2
+            if token.text == "-" and inner[0].text not in _ACCENTS:
+                break
+            if inner[0].text == "{":
+                closes = (k for k in range(end, len(tokens)) if tokens[k].kind == "op")
+                end = next(closes, len(tokens) - 1) + 1
+                if tokens[end - 1].text != "}":
+                    break
+                inner = tokens[place + 2 : end - 1]
+            if not inner or inner[0].kind == "op":
+                break
+        elif token.spaced and token.text not in _ACCENTS:
+            break
+        else:
+            inner, end = [token], place + 1
+        suffix, place = suffix + "".join(part.text for part in inner), end
+        found.append((suffix, end))
+    return found
+
+
+def _bound_words(tokens: Sequence[Token]) -> list[str]:
+    """The words that the text binds itself, as x in {x : x > 1} and in sum_{x=0}^3."""
+    return [
+        tokens[place + 1].text
+        for place in range(len(tokens) - 2)
+        if tokens[place].text == "{"
+        and tokens[place + 1].kind == "word"
+        and tokens[place + 2].text in (":", "|", "in", "=")
+    ]

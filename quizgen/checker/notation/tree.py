@@ -1,0 +1,105 @@
+"""The tree that every text is read into.
+
+`num` and `name` hold their spelling in `text`; a `list` holds its brackets there. `add` takes any
+number of terms, a subtracted one wrapped in `neg`. A `loop` is (body, index, first, last) with the
+reducing function in `text`. `at` and `order` are (index,) with the sample's name in `text`.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+
+class Node(NamedTuple):
+    op: str
+    args: tuple["Node", ...] = ()
+    text: str = ""
+
+
+COMPARISONS = frozenset({"lt", "le", "gt", "ge", "eq", "ne"})
+CONDITIONS = COMPARISONS | {"and", "or", "not", "in", "true", "false"}
+
+
+def apply(op: str, *args: Node) -> Node:
+    return Node(op, args)
+
+
+def number(value: int | str) -> Node:
+    text = str(value)
+    return apply("neg", Node("num", (), text[1:])) if text[0] == "-" else Node("num", (), text)
+
+
+def name(text: str) -> Node:
+    return Node("name", (), text)
+
+
+def minus(left: Node, right: Node) -> Node:
+    return apply("add", left, apply("neg", right))
+
+
+ZERO, ONE, TWO = number(0), number(1), number(2)
+TRUE, FALSE, INFINITY, DOTS = Node("true"), Node("false"), Node("inf"), Node("dots")
+SIZE = name("n")
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """Every node of a tree, parents first."""
+    stack = [node]
+    while stack:
+        node = stack.pop()
+        yield node
+        stack += node.args
+
+
+def rewrite(node: Node, rule: Callable[[Node], Node | None]) -> Node:
+    """Replace each outermost subtree for which `rule` gives a replacement."""
+    replacement = rule(node)
+    if replacement is not None:
+        return replacement
+    if not node.args:
+        return node
+    return Node(node.op, tuple([rewrite(arg, rule) for arg in node.args]), node.text)
+
+
+def substitute(node: Node, values: Mapping[str, Node]) -> Node:
+    if not values:
+        return node
+    return rewrite(node, lambda part: values.get(part.text) if part.op == "name" else None)
+
+
+def names_in(node: Node) -> set[str]:
+    """The variables and samples that a tree mentions."""
+    return {part.text for part in walk(node) if part.op in ("name", "at", "order")}
+
+
+def free_indices(node: Node) -> set[str]:
+    """The indices that no loop inside the tree binds."""
+    if node.op == "index":
+        return {node.text}
+    found: set[str] = set()
+    for arg in node.args:
+        found |= free_indices(arg)
+    return found - {node.args[1].text} if node.op == "loop" else found
+
+
+def depth(node: Node) -> int:
+    level, count = [node], 0
+    while level:
+        level, count = [arg for part in level for arg in part.args], count + 1
+    return count
+
+
+def factors(node: Node) -> list[Node]:
+    return [*factors(node.args[0]), node.args[1]] if node.op == "mul" else [node]
+
+
+def is_numeral(node: Node) -> bool:
+    """Whether this is a lone number, with or without a sign."""
+    return (node.args[0] if node.op == "neg" else node).op == "num"
+
+
+def has_decimal(node: Node) -> bool:
+    """Whether a decimal point, an exponent or a per cent sign occurs."""
+    return any(
+        part.op == "percent" or (part.op == "num" and not part.text.isdigit())
+        for part in walk(node)
+    )
