@@ -51,7 +51,7 @@ class ExtremumGap(Problem):
                 could take.
             """,
             answer=Set(
-                self.within(2 * self.error), {"theta": "integer"}, var="theta", support="[1, 5]"
+                self.within(2 * self.error), {"theta": "integer"}, var="theta", support=range(1, 6)
             ),
             mistakes=[Mistake(self.within(self.error), both)],
             solution=r"""

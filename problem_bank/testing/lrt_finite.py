@@ -80,7 +80,7 @@ class LrtFinite(Problem):
         yield Part(
             "region",
             prompt="Find the set $R$.",
-            answer=Set(region, {"x": "integer"}, var="x", support="[1, 5]"),
+            answer=Set(region, {"x": "integer"}, var="x", support=OUTCOMES),
             mistakes=[
                 Mistake(wider, r"Under one of the null values that region exceeds $\alpha$."),
                 *(

@@ -48,7 +48,7 @@ class NeymanPearson(Problem):
         yield Part(
             "region",
             prompt=r"Find the set of values $x$ at which the test is certain to reject $H_0$.",
-            answer=Set(set(region), {"x": "integer"}, var="x", support="[1, 5]"),
+            answer=Set(set(region), {"x": "integer"}, var="x", support=OUTCOMES),
             mistakes=[
                 Mistake(set(likeliest), "Rank the outcomes by $f_1/f_0$, not by $f_1$ alone."),
                 Mistake(set(order[-count:]), "Reject where $f_1/f_0$ is large, not small."),
@@ -72,7 +72,7 @@ class NeymanPearson(Problem):
         if chance:
             yield Part(
                 "chance",
-                prompt="At one value of $x$ the test randomizes. With what chance does it reject there?",
+                prompt="The test randomizes at one $x$. With what chance does it reject there?",
                 answer=Number(chance, probability=True),
                 mistakes=[
                     Mistake(self.alpha - spent, "Divide the unspent size by $f_0$ at that value.")
