@@ -32,7 +32,7 @@ READERS: tuple[Reader, ...] = (
 # What a course and its builds hold, by the end of the path.
 _OURS = re.compile(
     r"(?:.*/)?(?:keys/[^/]+\.(?:csv|jsonl|pdf|html)|grades/(?:feedback/)?[^/]+\.(?:html|pdf)"
-    r"|feedback/[^/]+\.html|print\.pdf|\.[^/]+\.(?:json|tmp)|\.feedback|records\.sqlite[^/]*"
+    r"|feedback/[^/]+\.html|print\.pdf|records\.sqlite[^/]*"
     r"|course\.toml|quizzes/[^/]+\.toml|roster\.\w+)"
 )
 
@@ -62,6 +62,9 @@ def _submissions(entry: Entry, roll: Roll) -> Iterator[Submission | Skipped]:
     met_on_the_way = not entry.named and not upload.handed_in
     if met_on_the_way and _OURS.fullmatch("/".join(entry.names)):
         yield Skipped(entry.source, "one of the course's own files")
+        return
+    if met_on_the_way and any(re.match(r"\.\w", name) for name in entry.names[1:]):
+        yield Skipped(entry.source, "a hidden file")
         return
     data = None
     try:

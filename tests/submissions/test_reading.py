@@ -133,6 +133,8 @@ def test_a_build_folder_holds_no_work_but_a_named_key_is_read(tmp_path):
     files = {
         "students/0012345.ipynb": issued(),
         "students/0012345.pdf": paper_pdf(LOOK, HEADING, PAPERS[ZOE.id], ZOE),
+        ".lock": b"",
+        ".pieces/key-table-0": b"%PDF",
         "print.pdf": b"%PDF",
         "keys/0012345.ipynb": issued(key=True),
         "keys/0012345.pdf": b"%PDF",
