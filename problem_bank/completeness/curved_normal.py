@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Self
 
-from quizgen import Choice, Expression, FollowThrough, Matrix, Mistake, Number, Part, Problem, Rng
+from quizgen import Choice, Expression, FollowThrough, Matrix, Mistake, Part, Problem, Rng
 
 MODELS = {
     "full": "The full model only",
@@ -91,9 +91,9 @@ class CurvedNormal(Problem):
             space=2,
         )
         yield Part(
-            "constant",
-            prompt=r"In the tied model, find the number $k$ with $\E(\bar X^2) = k\,\E M$.",
-            answer=Number((n + c) / (n * (1 + c))),
+            "ratio",
+            prompt=r"In the tied model, find the ratio $k = \E(\bar X^2) / \E M$.",
+            answer=Expression((n + c) / (n * (1 + c)), theta, let=let),
             mistakes=[Mistake(1 / (1 + c), r"$\E(\bar X^2)$ exceeds $\theta^2$ by $\Var \bar X$.")],
             follow=FollowThrough("a/b", bind={"a": "squared-mean", "b": "mean-square"}),
             solution=r"Divide $<<1 + c / n>>\theta^2$ by $<<1 + c>>\theta^2$; $\theta$ cancels.",
@@ -136,5 +136,5 @@ class CurvedNormal(Problem):
             "open-set": list(MODELS)[{(2, 1): 0, (1, 2): 1, (2, 2): 2}.get(ranks, 3)],
             "squared-mean": square(self.n),
             "mean-square": square(1),
-            "constant": sympy.cancel(square(self.n) / square(1)),
+            "ratio": sympy.cancel(square(self.n) / square(1)),
         }

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from quizgen import Expression, Mistake, MultiChoice, Number, Part, Problem, Rng, Statistic, Written
 
@@ -162,7 +162,7 @@ class ExponentialFamily(Problem):
         import numpy as np
         from scipy import special, stats
 
-        def logs(theta: object, x: object) -> dict[str, np.ndarray]:
+        def logs(theta: Any, x: Any) -> dict[str, Any]:
             return {
                 "normal": stats.norm.logpdf(x, theta, np.sqrt(self.c)),
                 "binomial": stats.binom.logpmf(x, self.c, theta),

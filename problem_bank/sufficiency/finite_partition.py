@@ -56,7 +56,7 @@ class FinitePartition(Problem):
     given = ("pmf", "statistics", "x")
 
     @property
-    def rows(self) -> list[list[object]]:
+    def rows(self) -> Sequence[Sequence[object]]:
         chances = [[rf"$\theta = {k}$", row] for k, row in enumerate(self.pmf, 1)]
         return [*chances, *([f"$T_{k}(x)$", row] for k, row in enumerate(self.statistics, 1))]
 
