@@ -205,7 +205,7 @@ class UniformMss(Problem):
         thetas: list[Any] = [(k + 0.3) / 64 for k in range(-64 * self.c - 32, 64)]
         grid: list[Any] = [Fraction(k, 10 * self.c) for k in range(-60 * self.c, 150 * self.c)]
         if self.family == "both-ends":
-            thetas, grid = (list(product(axis, axis)) for axis in (lattice, grid[:: self.c][75:]))
+            thetas, grid = (list(product(axis, axis)) for axis in (thetas[-90:-40:4], grid[:: self.c][75:]))
         values = {theta: value for theta in grid if (value := likelihood(theta))}
         peak = max(values.values())
         best = [theta for theta, value in values.items() if value == peak]

@@ -1,10 +1,11 @@
 """Evidence that one draw's keys are true and that its checker behaves."""
 
 from collections.abc import Iterator, Mapping
+from types import FunctionType, MethodType
 
 from quizgen.authoring.drawing import Draw
 from quizgen.authoring.problem import Estimate, Part
-from quizgen.checker import Answer, Number
+from quizgen.checker import Answer, LikelihoodRatio, Number
 
 WIDEST_TOLERANCE = 0.05
 # A simulation so rough that a key this far off would pass is no evidence.
@@ -31,7 +32,8 @@ def faults(draw: Draw, audit: Mapping[str, object]) -> Iterator[tuple[str, str]]
 def _audit_faults(answer: Answer, found: object) -> Iterator[str]:
     value, error = (found.value, found.error) if isinstance(found, Estimate) else (found, 0.0)
     if not answer.confirms(value, error):
-        shown = "a different function" if callable(value) and not hasattr(value, "args") else value
+        opaque = isinstance(value, FunctionType | MethodType | LikelihoodRatio)
+        shown = "otherwise" if opaque else value
         margin = f" ± {error:.2g}" if error else ""
         yield f"the key is {answer.typed_key}, but the audit found {shown}{margin}"
     elif error and _too_rough(answer, value, error):

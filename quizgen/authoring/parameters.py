@@ -6,7 +6,8 @@ from fractions import Fraction
 from numbers import Integral, Real
 
 _FRACTION = re.compile(r"-?\d+/\d+")
-_NAME = re.compile(r"(?:<<\s*)?(?<![^\W\d])([^\W\d]\w*)(?:\s*>>)?")
+# The first alternative passes over the exponent of a numeral such as 1e-3.
+_NAME = re.compile(r"\d[eE][+-]?\d+|(?:<<\s*)?([^\W\d]\w*)(?:\s*>>)?")
 # Marks text that would otherwise be read back as a fraction.
 _QUOTE = "'"
 

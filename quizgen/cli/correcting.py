@@ -1,6 +1,5 @@
 """The commands that settle doubts and correct a quiz after it was handed out."""
 
-import sys
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
@@ -20,7 +19,7 @@ from quizgen.cli.arguments import (
     course_of,
 )
 from quizgen.cli.summaries import say_moves
-from quizgen.cli.terminal import progress, say, short
+from quizgen.cli.terminal import agreed, progress, say, short
 
 if TYPE_CHECKING:
     from quizgen.workflows.changes import Move
@@ -36,8 +35,7 @@ def confirmed(apply: Callable[..., list["Move"]], yes: bool) -> None:
         say_moves(apply(dry_run=False))
     else:
         say_moves(apply(dry_run=True))
-        say("Apply this? [y/N]")
-        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        if not agreed("Apply this?"):
             say("Nothing was changed. To apply it, answer y or add --yes.")
             return
         apply(dry_run=False)

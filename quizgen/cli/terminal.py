@@ -24,6 +24,12 @@ def complain(text: str) -> None:
     typer.secho(f"Error: {_CONTROL.sub('?', text)}", fg="red", err=True)
 
 
+def agreed(question: str) -> bool:
+    """No answer, as from a script, is a no."""
+    say(f"{question} [y/N]")
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
 def say_table(rows: Sequence[Sequence[str]], indent: str = "") -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:

@@ -22,7 +22,8 @@ def _create(database: "Database") -> None:
         """CREATE TABLE papers (
             number INTEGER PRIMARY KEY, at TEXT NOT NULL, quiz TEXT NOT NULL, code TEXT NOT NULL,
             series TEXT NOT NULL, holder TEXT NOT NULL, attempt INTEGER NOT NULL,
-            drawing INTEGER NOT NULL, digest TEXT NOT NULL, body BLOB NOT NULL)"""
+            drawing INTEGER NOT NULL, digest TEXT NOT NULL, after INTEGER NOT NULL,
+            body BLOB NOT NULL)"""
     )
     database.run("CREATE INDEX papers_by_quiz ON papers (quiz, number)")
     database.run("CREATE INDEX papers_by_code ON papers (code, quiz)")

@@ -1,6 +1,7 @@
 """Reading text, and writing files so that a kill never leaves half of one."""
 
 import hashlib
+import math
 import os
 import re
 import threading
@@ -8,6 +9,7 @@ from pathlib import Path
 
 from quizgen.model.errors import QuizgenError
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _PLAIN_NAME = re.compile(r"[A-Za-z0-9_][\w.@+-]{0,79}(?<!\.)")
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
@@ -16,9 +18,11 @@ def decode(data: bytes, source: str) -> str:
     """The text of a file that a person saved, without its byte order mark."""
     import charset_normalizer
 
-    match = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
-    ).best()
+    matches = charset_normalizer.from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    # Our order, not its guess: it takes short UTF-8 such as "θ^{2}" for cp1252.
+    match = min(matches, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
     if match is None:
         raise QuizgenError(f"{source}: this is not a text file. Save it as UTF-8 text.")
     return str(match)

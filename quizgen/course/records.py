@@ -57,6 +57,8 @@ class Issue(NamedTuple):
     drawing: int
     """The `Edition.drawing` that it belongs to."""
     digest: str
+    after: int
+    """The number of the last entry made before it was first issued."""
 
     @property
     def student(self) -> str | None:
@@ -137,12 +139,16 @@ class Records(Database):
         """Record a new paper, or an amendment of the one with its code."""
         row = _now(), paper.quiz, paper.code, paper.series, paper.holder, paper.attempt, drawing
         body = msgspec.json.encode(paper)
-        content = hashlib.sha256(body).hexdigest()[:16], zlib.compress(body, 3)
-        self.run("INSERT INTO papers VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", *row, *content)
+        self.run(
+            """INSERT INTO papers VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, coalesce(
+                (SELECT after FROM papers WHERE code = ?3), (SELECT max(number) FROM entries)
+            ), ?9)""",
+            *(*row, hashlib.sha256(body).hexdigest()[:16], zlib.compress(body, 3)),
+        )
 
     def papers(self, quiz: str) -> Papers:
         rows = self.run(
-            "SELECT number, code, series, holder, attempt, drawing, digest FROM papers "
+            "SELECT number, code, series, holder, attempt, drawing, digest, after FROM papers "
             "WHERE quiz = ? ORDER BY number",
             quiz,
         )

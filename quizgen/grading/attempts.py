@@ -1,6 +1,6 @@
 """Which of a student's attempts count: the latest, part by part, where that can be known."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -44,39 +44,40 @@ def latest(attempts: Sequence[Attempt]) -> list[Attempt]:
 
 def work_of(dossier: Dossier, shared: Sequence[Issue]) -> Work:
     attempts = [attempt for attempt in dossier.attempts if not attempt.withdrawn]
-    marked = dossier.marks[-1].value.code if dossier.marks else None
-    possible = [issue.code for issue in (*dossier.papers, *shared)]
-    only = possible[0] if len(possible) == 1 else None
-    codes = {attempt.id: attempt.submission.code or only for attempt in attempts}
+    issues = [*dossier.papers, *shared]
+    codes = {
+        attempt.id: attempt.submission.code or _only(i for i in issues if i.after < attempt.number)
+        for attempt in attempts
+    }
 
     answered = [each for each in attempts if each.submission.responses and codes[each.id]]
     written_in = [each for each in answered if not all(r.blank for r in each.submission.responses)]
     last = latest(written_in or answered)
-    code = codes[last[-1].id] if last else marked or only
+    by_pen = _marked_by_pen(dossier, {codes[each.id] for each in answered})
+    code = by_pen or (codes[last[-1].id] if last else _only(issues))
     doubts = list(_doubts(attempts, codes, written_in))
     if len({codes[each.id] for each in last}) > 1:
         doubts.append(Doubt("several_papers", f"{_listed(last)} answer different papers."))
-    if marked and _marked_later_elsewhere(dossier, code):
-        code = marked
 
     counted = [each for each in answered if codes[each.id] == code]
     responses, decisive = _merged(counted)
     return Work(code, responses, tuple(dict.fromkeys(doubts)), tuple(counted), decisive)
 
 
-def _marked_later_elsewhere(dossier: Dossier, code: str | None) -> bool:
-    """Whether another paper, such as a make-up marked by pen, was marked after the last upload."""
-    live = {
-        (entry.value.code, entry.value.slot, entry.value.part): entry for entry in dossier.marks
-    }
-    last = dossier.marks[-1]
-    handed_in = {each.submission.code for each in dossier.attempts}
-    return (
-        last.value.code != code
-        and last.value.code not in handed_in
-        and any(key[0] == last.value.code and e.value.score is not None for key, e in live.items())
-        and all(each.number < last.number for each in dossier.attempts)
-    )
+def _only(issues: Iterable[Issue]) -> str | None:
+    codes = [issue.code for issue in issues]
+    return codes[0] if len(codes) == 1 else None
+
+
+def _marked_by_pen(dossier: Dossier, codes: Collection[str | None]) -> str | None:
+    """The paper that a person last scored, if no file answers it and none has come since."""
+    standing = {(e.value.code, e.value.slot, e.value.part): e for e in dossier.marks}.values()
+    scored = (e for e in standing if e.value.score is not None or e.value.retyped is not None)
+    last = max(scored, key=lambda entry: entry.number, default=None)
+    if last is None or last.value.code in codes:
+        return None
+    newer = (each for each in dossier.attempts if each.number > last.number and not each.withdrawn)
+    return None if codes and any(newer) else last.value.code
 
 
 def _doubts(
@@ -91,7 +92,7 @@ def _doubts(
         for doubt in submission.doubts:
             yield Doubt(doubt.reason, f"{_listed([attempt])}: {doubt.message}")
         if submission.responses and not codes[attempt.id]:
-            if any(_repeats(later, attempt) for later in sound):
+            if any(_replaces(later, attempt) for later in sound):
                 continue
             yield Doubt(
                 "no_paper_code",
@@ -100,10 +101,14 @@ def _doubts(
             )
 
 
-def _repeats(coded: Attempt, uncoded: Attempt) -> bool:
-    """Whether all its answers were also handed in with a paper code."""
-    answers = {response for response in uncoded.submission.responses if not response.blank}
-    return answers <= set(coded.submission.responses)
+def _replaces(coded: Attempt, uncoded: Attempt) -> bool:
+    """Whether each of its answers was given again, or changed later, on a known paper."""
+    known = {each.label: each for each in coded.submission.responses if not each.blank}
+    return all(
+        each.blank
+        or (each.label in known and (known[each.label] == each or precedes(uncoded, coded)))
+        for each in uncoded.submission.responses
+    )
 
 
 def _merged(attempts: Sequence[Attempt]) -> tuple[dict[str, Response], tuple[Attempt, ...]]:

@@ -19,6 +19,7 @@ ManualMarks = Mapping[tuple[str, str], Entry[ManualMark]]
 
 
 def mark_paper(
+    student: str,
     paper: Paper,
     responses: Mapping[str, Response],
     manual: ManualMarks,
@@ -37,12 +38,12 @@ def mark_paper(
             if current and current.retyped is not None:
                 response = Response(item.label, current.retyped)
             if response is None and (by_pen or item.by_hand):
-                mark = replace(mark, reason="unmarked", message="It awaits a mark from a person.")
-            elif response and response.doubt:
-                mark = replace(mark, reason=response.doubt.reason, message=response.doubt.message)
+                message = "It awaits a mark from a person."
+                mark = replace(mark, reason="unmarked", message=message)
+                mark = replace(mark, group=_digest(mark.group, student))
             else:
                 accepted = _applying(rulings, variant, item)
-                mark = judged(mark, item, response.text if response else "", earlier, accepted)
+                mark = _checked(mark, item, response or Response(item.label, ""), earlier, accepted)
             if entry:
                 mark = _with_manual(mark, entry)
             yield _with_void(mark, rulings.voids.get((variant.slot, item.name)))
@@ -93,6 +94,22 @@ def _unjudged(variant: Variant, item: Item, response: Response | None) -> Mark:
         seen=_digest(words, response.image) if words or response.image else "",
         group=_digest(variant.slot, item.name, item.answer, words, response.image, apart),
     )
+
+
+def _checked(
+    mark: Mark,
+    item: Item,
+    response: Response,
+    earlier: dict[str, tuple[Answer, str]],
+    accepted: Iterable[Acceptance],
+) -> Mark:
+    doubt = response.doubt
+    if doubt is None or doubt.reason == "beside_label":
+        checked = judged(mark, item, response.text, earlier, accepted)
+        # Text that may only be scratch work is taken for the answer if it is right.
+        if doubt is None or checked.verdict == "correct":
+            return checked
+    return replace(mark, reason=doubt.reason, message=doubt.message)
 
 
 def judged(

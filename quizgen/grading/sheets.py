@@ -40,14 +40,18 @@ def sheet_of(
 
     paper = papers[work.code]
     marks = tuple(
-        mark_paper(paper, work.responses, manual, history.rulings, by_pen=not work.attempts)
+        mark_paper(
+            student.id, paper, work.responses, manual, history.rulings, by_pen=not work.attempts
+        )
     )
-    doubts = list(work.doubts)
-    if stray := _stray_labels(paper, work.responses):
-        settled = all(mark.manual or mark.answer for mark in marks)
-        if not settled:
-            message = f"There is an answer to {', '.join(stray)}, which this paper does not have."
-            doubts.append(Doubt("unknown_part", f"{message} Mark its blank parts to settle this."))
+    # A person who has scored every part since the last file came has seen what there is to see.
+    since = max((each.number for each in dossier.attempts), default=0)
+    scored = {key for key, e in manual.items() if e.number > since and e.value.score is not None}
+    doubts = [] if scored >= {(mark.slot, mark.part) for mark in marks} else list(work.doubts)
+    stray = _stray_labels(paper, work.responses)
+    if stray and not all(mark.manual or mark.answer for mark in marks):
+        message = f"There is an answer to {', '.join(stray)}, which this paper does not have."
+        doubts.append(Doubt("unknown_part", f"{message} Mark its blank parts to settle this."))
 
     # A make-up has no due date unless the student is given one.
     timed = [] if makeup and not dossier.extension else [each.submission for each in work.decisive]

@@ -13,6 +13,7 @@ from quizgen.workflows.changes import Move, change, marker_name
 from quizgen.workflows.dealing import proofread_paper
 from quizgen.workflows.issued import IssuedQuiz, issued
 from quizgen.workflows.printing import OUTPUTS, print_papers
+from quizgen.workflows.proofing import proofread_heading
 
 _FILES = {"pdf": "students/*.pdf", "notebook": "students/*.ipynb", "key": "keys/*"}
 
@@ -48,7 +49,9 @@ def amend(
             if _content(amended) != _content(paper):
                 records.add_paper(proofread_paper(amended, plan, look), issue.drawing)
         edition = replace(
-            state.edition, heading=state.quiz.heading, sources=sources_of(state.quiz, plan)
+            state.edition,
+            heading=proofread_heading(state.quiz, look),
+            sources=sources_of(state.quiz, plan),
         )
         if edition != state.edition:
             signed = replace(edition, marker=marker_name(marker), reason=reason)

@@ -13,9 +13,11 @@ from quizgen.model.edition import Edition
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import Series
 from quizgen.model.progress import Progress, silent
+from quizgen.workflows.appearance import look_of
 from quizgen.workflows.dealing import deal
 from quizgen.workflows.issued import IssuedQuiz, enrol, issued
 from quizgen.workflows.printing import OUTPUTS, print_papers
+from quizgen.workflows.proofing import proofread_heading
 
 POOL_SIZE = 40
 
@@ -94,7 +96,7 @@ def _settle_edition(course: Course, quiz: Quiz, redraw: bool, as_recorded: bool)
             raise
     plan = plan_of(quiz, course.bank())
     fresh = Edition(
-        heading=quiz.heading,
+        heading=proofread_heading(quiz, look_of(course, quiz)),
         sources=sources_of(quiz, plan),
         versions=quiz.file.versions or 0,
         drawing=edition.drawing + 1 if edition else 0,

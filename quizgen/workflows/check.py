@@ -110,11 +110,11 @@ def _one_draw(
 
 
 def _typeset(variant: Variant, exercise: Exercise, look: Look) -> None:
-    from quizgen.render.notebook import notebook_text
+    from quizgen.render.notebook import notebook_text, validate_notebook
     from quizgen.render.pdf import paper_pdf
 
     paper = Paper(quiz="check", code="SAMPLE", series="sample", holder="1", variants=(variant,))
     heading = Heading(title=exercise.title)
     for key in (False, True):
         paper_pdf(look, heading, paper, None, key=key)
-        notebook_text(look, heading, paper, None, key=key)
+        validate_notebook(notebook_text(look, heading, paper, None, key=key))

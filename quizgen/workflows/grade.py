@@ -35,7 +35,11 @@ def grade(
         state = issued(course, state.quiz)
 
     roll = Roll(
-        quiz_id, list(state.everyone.values()), state.papers, records.other_quizzes(quiz_id)
+        quiz_id,
+        list(state.everyone.values()),
+        state.papers,
+        records.other_quizzes(quiz_id),
+        due=state.quiz.late_rule.due,
     )
     found = list(read_submissions([Path(path) for path in paths], roll, progress))
     read = {each.id: each for each in found if isinstance(each, Submission)}

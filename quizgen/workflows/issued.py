@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -50,7 +51,11 @@ class IssuedQuiz:
 
     @property
     def look(self) -> Look:
-        return look_of(self.course, self.quiz)
+        look = look_of(self.course, self.quiz)
+        if not self.edition.versions:
+            return look
+        ids = [student.id for student in self.enrolled]
+        return replace(look, id_digits=max(map(len, ids)) if "".join(ids).isdigit() else 0)
 
     @property
     def heading(self) -> Heading:
@@ -115,11 +120,14 @@ class IssuedQuiz:
             and (series == "makeup" or issue.drawing == self.edition.drawing)
         }
 
+    @cached_property
+    def _versions(self) -> dict[str, Issue]:
+        return self.current("version")
+
     def paper_of(self, student: Student, code: str | None = None) -> Paper:
         """The paper with this code or version letter; by default, the one that counts."""
-        versions = self.current("version")
         if code:
-            version = versions.get(code.strip().upper().removeprefix("VERSION-"))
+            version = self._versions.get(code.strip().upper().removeprefix("VERSION-"))
             found = version.code if version else tidy_code(code)
             if found not in self.papers:
                 raise QuizgenError(f"{self.quiz.id} has no paper with the code '{code}'.")

@@ -3,7 +3,10 @@
 import math
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from quizgen.course.folder import Course, QuizName
+from quizgen.course.records import Entry
 from quizgen.model.decisions import ManualMark
 from quizgen.model.errors import QuizgenError
 from quizgen.model.marks import format_points
@@ -28,8 +31,8 @@ def mark(
 ) -> list[Move]:
     """Give a part a score, or an answer for the checker to judge in place of the student's.
 
-    With neither, the checker's own mark stands again. The student sees the comment, but not the
-    reason.
+    With no score, answer or comment, the checker's own mark stands again.
+    The student sees the comment, but not the reason.
     """
     state = issued(course, quiz)
     who = state.directory.require(student)
@@ -44,7 +47,21 @@ def mark(
         marker=marker,
         paper=paper,
     )
+    if score is None and retype is None and comment is not None:
+        decision = _keeping_score(decision, state.history.dossiers[who.id].marks)
     return decide(state, [decision])
+
+
+def _keeping_score(comment: ManualMark, earlier: Sequence[Entry[ManualMark]]) -> ManualMark:
+    """A comment alone leaves the standing mark as it is."""
+    for old in (entry.value for entry in reversed(earlier)):
+        if (old.code, old.slot, old.part) == (comment.code, comment.slot, comment.part):
+            if old.score is not None or old.retyped is not None:
+                return replace(
+                    old, comment=comment.comment, marker=comment.marker, reason=comment.reason
+                )
+            break
+    return comment
 
 
 def manual_mark(

@@ -97,8 +97,12 @@ def _publish(
     only: Collection[str],
     progress: Progress,
 ) -> list[str]:
+    from quizgen.render.notebook import notebook_text, validate_notebook
     from quizgen.render.publish import publish
 
+    # The course's own templates could write notebooks that Jupyter refuses.
+    if state.look.templates and "notebook" in only and handouts:
+        validate_notebook(notebook_text(state.look, state.heading, handouts[0].paper, None))
     records, quiz = state.course.records, state.quiz.id
 
     recorded = records.fields(quiz, LAYOUTS, "code", "edition")

@@ -1,9 +1,22 @@
 """Make sure that a variant's texts can be typeset."""
 
+import re
+
 from quizgen.authoring.exercise import Exercise
+from quizgen.course.quiz import Quiz
 from quizgen.model.errors import QuizgenError
-from quizgen.model.paper import Variant
+from quizgen.model.paper import Heading, Variant
 from quizgen.render.look import Look
+
+
+def proofread_heading(quiz: Quiz, look: Look) -> Heading:
+    from quizgen.render.validate import check_text
+
+    try:
+        check_text(look, quiz.heading.instructions)
+    except QuizgenError as error:
+        raise QuizgenError(f"{quiz.path}: instructions: {error}") from error
+    return quiz.heading
 
 
 def proofread(variant: Variant, exercise: Exercise, look: Look) -> None:
@@ -12,4 +25,7 @@ def proofread(variant: Variant, exercise: Exercise, look: Look) -> None:
     try:
         validate(look, variant)
     except QuizgenError as error:
-        raise exercise.error(str(error)) from error
+        message = str(error).removeprefix(f"Exercise {variant.problem}, ")
+        if part := re.match(r"part (.+?), ", message):
+            raise exercise.error(message[part.end() :], part[1]) from error
+        raise exercise.error(message, "question") from error

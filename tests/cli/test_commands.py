@@ -1,0 +1,97 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.courses import rows, run
+
+
+def test_the_demo_really_grades_every_sort_of_answer(tmp_path):
+    result = run(tmp_path, "demo")
+    assert result.status == 0, result.err
+    grades = tmp_path / "build/demo/build/week01/grades"
+    sheets = rows(grades / "grades.csv")
+    assert {row["status"] for row in sheets} == {"graded", "review", "missing"}
+    assert [row["score"] == row["max_score"] for row in sheets[:3]] == [True, True, False]
+    reasons = {row["reason"] for row in rows(grades / "answers.csv")}
+    assert reasons >= {"mistake", "blank", "not_sufficient", "written", "manual"}
+    assert run(tmp_path, "demo").status == 0
+    assert rows(grades / "grades.csv") == sheets
+
+
+def test_init_and_demo_overwrite_nothing(tmp_path):
+    (tmp_path / "roster.csv").write_text("id,name\n7,Mine\n")
+    (tmp_path / ".gitignore").write_text("notes\n")
+    assert run(tmp_path, "demo", ".").status == 1
+    assert run(tmp_path, "init", ".").status == 0
+    assert run(tmp_path, "init", ".").status == 1
+    assert (tmp_path / "roster.csv").read_text() == "id,name\n7,Mine\n"
+    assert {"notes", "records.sqlite*", "build/"} <= {
+        *(tmp_path / ".gitignore").read_text().split()
+    }
+
+
+def test_list_filters(room):
+    def listed(*arguments):
+        return {each["id"]: each for each in json.loads(room.run("list", "--json", *arguments).out)}
+
+    assert listed()["intro/capture-recapture"]["cases"] == ["plain", "tie", "zero"]
+    assert list(listed("--topic", "own")) == ["own/sums"]
+    assert list(listed("POND", "--tag", "hypergeometric")) == ["intro/capture-recapture"]
+
+
+def test_judge_reads_standard_input_and_reports_bad_lines(tmp_path):
+    case = {"id": "x", "kind": "number", "key": "1/3", "answer": "2/6"}
+    result = run(tmp_path, "judge", "-", typed=f"oops\n\n{json.dumps(case)}\n")
+    verdict = json.loads(result.out)
+    assert (verdict["id"], verdict["verdict"], verdict["read_as"]) == ("x", "correct", "2/6")
+    assert (result.status, "line 1" in result.err) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "words"),
+    [
+        (["build", "quizzes/none.toml"], 1, "quizzes/q.toml"),
+        (["build", "q", "--only", "html"], 2, "notebook"),
+        (["build", "q", "--roster", "none.csv"], 1, "none.csv"),
+        (["grade", "q", "none.zip"], 1, "none.zip"),
+        (["grade", "week01", "roster.csv"], 1, "quizgen build"),
+        (["mark", "q", "001", "9z", "1"], 1, "1a, 1b, 1c"),
+        (["mark", "q", "999", "1a", "1"], 1, "999"),
+        (["mark", "q", "001", "1a"], 2, "score"),
+        (["preview", "own/none"], 1, "quizgen list"),
+        (["judge", "none.jsonl"], 1, "none.jsonl"),
+        (["nonsense"], 2, "nonsense"),
+    ],
+)
+def test_errors_name_the_place(built, arguments, status, words):
+    result = built.run(*arguments)
+    assert result.status == status
+    assert words in result.err
+
+
+def test_a_correction_waits_for_consent(built):
+    built.hand_in("001", built.keys("001"))
+    assert "1a: 1/1 -> 0/0" in built.run("void", "q", "1a").out
+    assert built.sheet("001").score == 4
+    built.run("void", "q", "1a", typed="y\n")
+    assert built.sheet("001").score == 3
+
+
+def test_grade_says_what_needs_review_and_show_tells_the_history(built):
+    out = built.run("grade", "q", built.table("001", {"1a": "(\x1b[2J5"})).out
+    assert "1 in review" in out
+    assert "001  1a" in out
+    built.run("mark", "q", "001", "1a", "0.5", "--reason", "Appeal", "--marker", "Kim")
+    shown = built.run("show", "q", "ann example").out
+    for text in ("Find $a + b$", built.keys("001")["1a"], "0.5/1", "Appeal", "Kim", "table0.csv"):
+        assert text in shown
+    assert "\x1b" not in out + shown
+
+
+def test_starting_imports_nothing_heavy():
+    code = "import sys, quizgen.cli; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
+    assert "typer" in loaded.split()
+    assert not {"numpy", "sympy", "nbformat", "typst", "flask", "jinja2"} & set(loaded.split())
