@@ -92,7 +92,8 @@ def send(
     _say_mailed(mailed)
     if mailed.stopped:
         raise QuizgenError(mailed.stopped)
-    raise typer.Exit(any(each.standing in ("refused", "doubtful") for each in mailed.letters))
+    if any(each.standing in ("refused", "doubtful") for each in mailed.letters):
+        raise typer.Exit(1)
 
 
 def _ask_password() -> str:

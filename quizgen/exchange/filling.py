@@ -49,8 +49,7 @@ def fill(
                 continue
             result.content = _with_column(book, new)
             book = read_gradebook(result.content, source)
-            worth = format_points(each.maximum)
-            result.notes.append(f"Added '{each.quiz.title}', out of {worth}. {new.advice}".strip())
+            result.notes.append(f"Added '{each.quiz.title}'. {new.advice}".strip())
         placed.append(each)
     if not placed:
         raise _no_column(book, quizzes[0].quiz.title)
@@ -138,6 +137,8 @@ def _cells(
     ours, theirs = format_points(scores.maximum), format_points(maximum)
     if ours != theirs:
         notes.append(f"'{column.title}' is out of {theirs}, so scores were scaled from {ours}.")
+    elif not column.maximum:
+        notes.append(f"'{column.title}' states no maximum, so scores are out of {ours}.")
     cells: dict[int, Cell] = {}
     remarks: dict[str, list[str]] = defaultdict(list)
     for row, _, student, _ in matches:

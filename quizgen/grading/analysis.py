@@ -191,7 +191,7 @@ def _habits(keys: Keys, sheet: Sheet, mark: Mark) -> Iterator[tuple[int, str]]:
     given, right = value(mark.read_as or mark.answer), value(key.text)
     if given and right:
         close = abs(given / right - 1) < 0.01
-        yield 2, "within 1% of the key" if close else f"{given / right:.3g} times the key"
+        yield (5, "within 1% of the key") if close else (2, f"{given / right:.3g} times the key")
         yield 3, f"the key {'+' if given > right else '−'} {abs(given - right):.3g}"
         if abs(given + right - 1) < 1e-3:
             yield 4, "1 − the key"

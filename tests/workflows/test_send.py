@@ -18,8 +18,6 @@ from quizgen.course.records import LAYOUTS
 from quizgen.workflows.issued import issued
 from tests.courses import QUIZ, start
 
-pytestmark = pytest.mark.filterwarnings("ignore:Session.login_data")
-
 ADDRESSES = ["001@example.edu", "002@example.edu", "003@example.edu"]
 
 
@@ -155,7 +153,7 @@ def test_a_kill_neither_sends_twice_nor_hides_the_doubt(built, serve):
 def test_a_broken_line_is_doubtful_and_the_rest_go_on(built, serve):
     inbox = serve()
     inbox.on_letter = lambda server: server.transport.abort() if len(inbox.letters) == 1 else None
-    assert "1 doubtful, 2 sent" in send(built).out
+    assert "2 sent, 1 doubtful" in send(built).out
     assert inbox.addresses == ADDRESSES
 
 
@@ -233,8 +231,8 @@ def test_an_edit_stops_it_and_only_visible_amendments_go_again(built, serve):
 
 def test_make_ups_and_the_class_notebook_go_only_on_request(built, serve):
     inbox = serve()
-    built.build(class_notebook=True)
-    quizgen.makeup(built.course, "q", ["002"])
+    built.run("build", "q", "--only", "notebook", "--class-notebook")
+    built.run("makeup", "q", "002")
     send(built, "--makeup")
     made = json.loads((built.output / "makeup/students/002.ipynb").read_text("utf-8"))
     assert json.loads(inbox.files(0)["q-002-makeup.ipynb"]) == made

@@ -1,11 +1,11 @@
 """The gradebook files of learning management systems. Each has a module, and a line here."""
 
+from quizgen.course.roster import names_students
 from quizgen.course.tables import read_tables
 from quizgen.exchange.lms.base import Gradebook
 from quizgen.exchange.lms.blackboard import Blackboard
 from quizgen.exchange.lms.brightspace import Brightspace
 from quizgen.exchange.lms.canvas import Canvas
-from quizgen.exchange.lms.matching import names_students
 from quizgen.exchange.lms.moodle import MoodleGrades, MoodleWorksheet
 from quizgen.model.errors import QuizgenError
 

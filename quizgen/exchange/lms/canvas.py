@@ -7,7 +7,7 @@ from quizgen.course.tables import Cell, Header, Row, plain
 from quizgen.exchange.lms.base import Column, Gradebook, NewColumn, read_number
 
 # Canvas takes a column with such a title for a total, and drops it.
-_TOTAL = re.compile(r"(Current|Final|Override) (Score|Points|Grade|Status)")
+_TOTAL = re.compile(r"(Current|Final|Override) (Score|Points|Grade|Status)", re.IGNORECASE)
 
 
 class Canvas(Gradebook):
@@ -36,4 +36,4 @@ class Canvas(Gradebook):
 
     def _points_row(self) -> Row | None:
         rows = self.table.below(self.header)
-        return next((row for row in rows if "pointspossible" in map(plain, row.cells[:8])), None)
+        return next((row for row in rows if "pointspossible" in map(plain, row.cells)), None)

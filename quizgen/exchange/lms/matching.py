@@ -7,12 +7,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from quizgen.course.identity import Directory
-from quizgen.course.roster import names_students, people_in, same_person
+from quizgen.course.roster import people_in, same_person
 from quizgen.course.tables import Row
 from quizgen.exchange.lms.base import Gradebook
 from quizgen.model.student import Student
-
-__all__ = ["Match", "match_rows", "names_students"]
 
 
 class Match(NamedTuple):
