@@ -138,7 +138,9 @@ def read_one(folder, content, name="work.ipynb", roll=ROLL):
 
 
 def texts(submission):
-    return {response.label: response.text for response in submission.responses}
+    return {
+        response.label: response.text for response in submission.responses if not response.blank
+    }
 
 
 def doubts(submission):

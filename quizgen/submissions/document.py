@@ -103,10 +103,11 @@ def read_cells(source: str, cells: Iterable[Cell], roll: Roll) -> Work:
     given = [typed_response(p.tag, p.text, kinds.get(p.tag, ""), more) for p, more in found.answers]
     given += (response for response in found.printed if response.label)
     responses = settle(given, kinds)
-    untouched = bool(found.places) and not (responses or found.loose or found.printed)
-    answered = {response.label for response in responses}
+    answered = {response.label for response in responses if not response.blank}
+    untouched = bool(found.places) and not (answered or found.loose or found.printed)
     lost = _lost(found, [label for label in kinds if label not in answered], given)
-    responses = settle([*responses, *lost], kinds)
+    # A file with no answer at all is no attempt, so that a later one can replace it.
+    responses = settle([*responses, *lost] if answered else lost, kinds)
     return Work(
         source=source,
         responses=responses,

@@ -24,13 +24,13 @@ def tidy_label(typed: str) -> str:
 
 
 def settle(given: Iterable[Response], kinds: Mapping[str, str]) -> tuple[Response, ...]:
-    """One response for each label that has more than a blank. A blank erases nothing."""
+    """One response for each label. A blank erases nothing."""
     by_label: dict[str, list[Response]] = {}
     for response in given:
-        if not response.blank:
-            label = response.label
-            if label not in kinds and f"{label}a" in kinds and f"{label}b" not in kinds:
-                label += "a"  # The only part of its exercise.
+        label = response.label
+        if label not in kinds and f"{label}a" in kinds and f"{label}b" not in kinds:
+            label += "a"  # The only part of its exercise.
+        if label in kinds or not response.blank:
             by_label.setdefault(label, []).append(response)
     return tuple(_one(label, by_label[label]) for label in sorted(by_label))
 
@@ -38,7 +38,7 @@ def settle(given: Iterable[Response], kinds: Mapping[str, str]) -> tuple[Respons
 def _one(label: str, responses: Sequence[Response]) -> Response:
     texts: dict[str, str] = {}
     for response in responses:
-        if response.text:
+        if response.text.strip():
             texts.setdefault(gist(response.text), response.text)
     doubt = next((response.doubt for response in responses if response.doubt), None)
     if len(texts) > 1 and doubt is None:

@@ -1,7 +1,7 @@
 """Tables of answers: long ones with a row for each answer, and forms with a row for each try."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 
 from quizgen.course import roster
@@ -89,12 +89,6 @@ def _response(label: str, cell: str, doubt: Doubt | None, roll: Roll) -> Respons
     return Response(label, cell, doubt if cell else None)
 
 
-def _settled(given: list[Response], kinds: Mapping[str, str]) -> tuple[Response, ...]:
-    """Rows that are all blank are still an attempt, which scores 0."""
-    labels = sorted({response.label for response in given})
-    return settle(given, kinds) or tuple(Response(label, "") for label in labels)
-
-
 def _overflows(table: Table, header: Header, row: Row) -> bool:
     return table.separator is not None and row.width > header.row.width
 
@@ -133,7 +127,7 @@ def _long(table: Table, header: Header, roll: Roll) -> Iterator[Work]:
             own = [entry for entry in entries if not apart or entry[1] in stated]
             yield Work(
                 source=table.place(own[0][0]),
-                responses=_settled([entry[2] for entry in own], roll.kinds(*stated[:1])),
+                responses=settle([entry[2] for entry in own], roll.kinds(*stated[:1])),
                 codes=tuple(stated),
                 ids=(typed,) if typed else (),
             )
@@ -196,7 +190,7 @@ def _wide(table: Table, header: Header, roll: Roll) -> Iterator[Work]:
             given += (Response(label, others, _NO_COLUMN) for label in kinds if label not in asked)
         yield Work(
             source=table.place(row),
-            responses=_settled(given, kinds),
+            responses=settle(given, kinds),
             codes=codes,
             ids=(str(row.get(who)),) if row.get(who) else (),
             name=row.get(name),

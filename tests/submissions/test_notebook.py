@@ -208,6 +208,7 @@ def test_a_blank_is_a_blank_even_after_the_wording_is_amended(tmp_path):
     notebook["cells"][5]["source"] += "\nprint(m)"  # working in the data's cell
     submission = read_one(tmp_path, notebook, roll=Roll("week01", STUDENTS, {paper.code: amended}))
     assert (texts(submission), doubts(submission)) == (BUT_1A, [])
+    assert (submission.responses[0].label, submission.responses[0].blank) == ("1a", True)
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import pytest
 
 from quizgen.course.tables import table_bytes
 from quizgen.model.errors import QuizgenError
+from quizgen.model.submission import Response
 from tests.handins import ROLL, SAM, VERSION, ZOE, doubts, read, read_one, save, texts
 
 LONG = 'student_id,part,answer\n0012345,1a,-x+1\n0012345,1b,"{39, 40}"\n'
@@ -62,7 +63,7 @@ def test_doubtful_rows(tmp_path, rows, expected):
 
 def test_rows_that_are_all_blank_are_an_attempt(tmp_path):
     submission = read_one(tmp_path, "student_id,part,answer\n0012345,1a,", "a.csv")
-    assert (texts(submission), doubts(submission)) == ({"1a": ""}, [])
+    assert (submission.responses, submission.doubts) == ((Response("1a", ""),), ())
 
 
 def test_a_workbook_s_dates_and_uncalculated_formulas(tmp_path):
