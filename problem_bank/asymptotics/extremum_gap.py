@@ -9,7 +9,7 @@ from quizgen import Choice, Mistake, Number, Part, Problem, Rng, Set, Written, r
 REMEDIES = {
     "none": "No bound could single out one of them: the parameter is not identified.",
     "smaller": "A small enough positive error bound would single out one of them.",
-    "lower": "The lower of the two points would always be chosen in large samples.",
+    "lower": "The one further to the left would always be chosen in large samples.",
 }
 
 

@@ -83,7 +83,7 @@ class MleNormality(Problem):
         yield Part(
             "error",
             prompt=r"""
-                Use that theory to approximate the standard error of $\hat\theta_n$ at $\theta_0$,
+                Find the large-sample standard error of $\hat\theta_n$, evaluated at $\theta_0$,
                 for $n = <<n>>$.
             """,
             answer=Number(f"sqrt({avar / n})"),

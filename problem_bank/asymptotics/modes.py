@@ -25,7 +25,7 @@ class Modes(Problem):
     def draw(cls, rng: Rng, case: Literal["plain", "borderline"] = "plain") -> Self:
         a = rng.choice((rng.decimal(0.2, 1, 0.2), rng.decimal(1.2, 4, 0.2)))
         b = rng.decimal(0.1, 2.5)
-        require(b <= a + Fraction(1, 2) and (a in (1, b, 2 * b)) == (case == "borderline"))
+        require(a / 4 <= b <= a + Fraction(1, 2) and (a in (1, b, 2 * b)) == (case == "borderline"))
         return cls(a, b)
 
     question = r"""

@@ -8,7 +8,7 @@ from .._shared.matrices import Rows, inverse, positive_definite, product, transp
 
 EFFECTS = {
     "none": "It would be the same for every positive definite $K$.",
-    "best": "It would be smallest at $K = S^{-1}$ only.",
+    "best": "It would still depend on $K$, and only the best weight would minimize it.",
     "identity": "It would be smallest at the identity matrix only.",
     "free": "It would no longer depend on $S$.",
 }
@@ -48,7 +48,7 @@ class Sandwich(Problem):
     def parts(self) -> Iterator[Part]:
         psi, sigma = self.middle(self.K), self.middle(self.K, self.S, self.K)
         bread, precision = inverse(psi), inverse(self.S)
-        information = self.middle(precision)
+        avar, information = product(bread, sigma, bread), self.middle(precision)
         values = {"bread": bread, "sigma": sigma, "KG": product(self.K, self.G)}
         yield Part(
             "hessian",
@@ -79,7 +79,7 @@ class Sandwich(Problem):
             prompt=r"""
                 Find the covariance matrix of the limiting law of $\sqrt n (\hat\theta - \theta_0)$.
             """,
-            answer=Matrix(product(bread, sigma, bread), {}),
+            answer=Matrix(avar, {}),
             mistakes=[
                 Mistake(bread, r"$\Psi^{-1}$ alone needs $\Sigma = \Psi$, as when $K = S^{-1}$.")
             ],
@@ -96,6 +96,7 @@ class Sandwich(Problem):
             prompt="Find the asymptotic covariance matrix when $K$ is replaced by the best weight.",
             answer=Matrix(inverse(information), {}),
             mistakes=[
+                Mistake(avar, "That is for the given $K$, which is not the best weight."),
                 Mistake(information, "That is the inverse of the covariance matrix."),
                 Mistake(inverse(self.middle(self.S)), "The best weight is $S^{-1}$, not $S$."),
             ],

@@ -68,7 +68,7 @@ class LrtNormal(Problem):
         yield Part(
             "value",
             prompt=r"Find the observed value of $\lambda$.",
-            answer=Number(f"exp(-({square})/2)"),
+            answer=Number(f"exp({-square / 2})"),
             mistakes=[Mistake(square, r"That is $-2 \log \lambda$.")],
             solution=r"Here $z \approx <<z|sig(5)>>$, and $\lambda = e^{-z^2/2}$.",
             space=2,

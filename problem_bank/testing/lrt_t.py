@@ -121,7 +121,7 @@ class LrtT(Problem):
         yield Part(
             "cutoff",
             prompt="Written in terms of the $t$ statistic, what is the test's critical value?",
-            answer=Number(cutoff),
+            answer=Number(float(cutoff)),
             mistakes=[
                 Mistake(t_point(alpha / 2, n - 1), "The test is one-sided: use $t$, not $|t|$."),
                 Mistake(normal_point(alpha), r"$\sigma$ is estimated, so $t$ is not normal."),

@@ -66,8 +66,12 @@ class SlotMachine(Problem):
         return sum(terms, Fraction(0))
 
     def formula(self, tester: str) -> str:
-        n = self.n
-        return " + ".join(f"{comb(n, x)}*p^{x}*(1-p)^{n - x}" for x in self.region(tester))
+        def term(x: int) -> str:
+            powers = (("p", x), ("(1-p)", self.n - x))
+            factors = [base if k == 1 else f"{base}^{k}" for base, k in powers if k]
+            return "*".join([str(comb(self.n, x)), *factors] if 0 < x < self.n else factors)
+
+        return " + ".join(map(term, self.region(tester)))
 
     def parts(self) -> Iterator[Part]:
         tester, region = self.tester, self.region(self.tester)

@@ -24,7 +24,8 @@ class WaldScoreLr(Problem):
 
     @classmethod
     def draw(cls, rng: Rng) -> Self:
-        n, p0 = 10 * rng.integer(4, 20), rng.decimal(0.15, 0.85, 0.05)
+        # With these sizes the sample proportion is a short decimal, so nobody need round it.
+        n, p0 = rng.choice((40, 50, 80, 100, 125, 200)), rng.decimal(0.15, 0.85, 0.05)
         x = round(n * p0 + rng.choice((-1, 1)) * rng.decimal(1, 3) * sqrt(n * p0 * (1 - p0)))
         mle = Fraction(x, n)
         # The three statistics then differ by more than any rounding.
@@ -103,7 +104,7 @@ class WaldScoreLr(Problem):
         )
         yield Part(
             "boundary",
-            prompt="Had there been no successes at all, which one would have no finite value?",
+            prompt="Had there been no successes at all, which statistic would have no finite value?",
             answer=Choice(STATISTICS, key="wald"),
             mistakes=[Mistake("lr", r"The likelihood at $\hat p = 0$ is 1, so its log is finite.")],
             solution=r"""
