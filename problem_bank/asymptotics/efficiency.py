@@ -40,11 +40,11 @@ class Efficiency(Problem):
         theta, end = self.theta, self.end
         spread = theta / ((theta + 1) ** 2 * (theta + 2))
         rival = theta * (theta + 1) ** 2 / (theta + 2)
-        values = {"spread": spread, "rival": rival}
+        known = {"theta": str(theta)}
         yield Part(
             "logs",
             prompt="Find the asymptotic variance of $A_n$.",
-            answer=Number(theta**2),
+            answer=Number(theta**2, let=known),
             mistakes=[Mistake(theta**-2, r"That is $\Var(\log X)$. Now use the delta method.")],
             solution=r"""
                 $-\log X$ is exponential with mean $1/\theta$ and variance $1/\theta^2$. $A_n$ is
@@ -56,7 +56,7 @@ class Efficiency(Problem):
         yield Part(
             "mean",
             prompt="Find the asymptotic variance of $B_n$.",
-            answer=Number(rival),
+            answer=Number(rival, let=known),
             mistakes=[
                 Mistake(spread, r"That is $\Var X$, which belongs to $\bar X_n$, not to $B_n$."),
                 Mistake(theta / (theta + 2), "The delta method squares the slope."),
@@ -78,7 +78,7 @@ class Efficiency(Problem):
                 The information is $I = 1/\theta^2$, so the bound is $1/I = <<theta ** 2>>$. $A_n$,
                 which is the MLE, attains it. $B_n$ has the larger value <<rival|sig>>.
             """,
-            values=values,
+            values={"rival": rival},
         )
         yield Part(
             "rate",

@@ -50,11 +50,12 @@ class MleNormality(Problem):
         n, theta = self.n, self.theta
         variances = {"bernoulli": theta * (1 - theta), "poisson": theta, "exponential": theta**2}
         avar, (curvature, mean) = variances[self.family], CURVATURES[self.family]
+        known = {"theta0": str(theta)}
         inverse = "More information means less variance: invert it."
         yield Part(
             "information",
             prompt=r"Find the Fisher information $I(\theta_0)$ in one observation.",
-            answer=Number(1 / avar),
+            answer=Number(1 / avar, let=known),
             mistakes=[Mistake(avar, "That is the reciprocal of the information.")],
             solution=r"""
                 Minus the second derivative of $\log f(X \mid \theta)$ is $<<curvature>>$. So
@@ -65,7 +66,7 @@ class MleNormality(Problem):
         yield Part(
             "limit",
             prompt=r"Find the limiting distribution of $\sqrt n (\hat\theta_n - \theta_0)$.",
-            answer=Distribution(f"N(0, {avar})", {}),
+            answer=Distribution(f"N(0, {avar})", {}, let=known),
             mistakes=[
                 Mistake(f"N(0, {1 / avar})", inverse),
                 Mistake(
@@ -86,7 +87,7 @@ class MleNormality(Problem):
                 Find the large-sample standard error of $\hat\theta_n$, evaluated at $\theta_0$,
                 for $n = <<n>>$.
             """,
-            answer=Number(f"sqrt({avar / n})"),
+            answer=Number(f"sqrt({avar / n})", let={**known, "n": str(n)}),
             mistakes=[
                 Mistake(avar / n, "That is the variance. Take its square root."),
                 Mistake(f"sqrt({1 / (avar * n)})", inverse),

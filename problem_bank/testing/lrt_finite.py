@@ -23,7 +23,7 @@ class LrtFinite(Problem):
     def draw(cls, rng: Rng, case: Literal["plain", "tie", "empty"] = "plain") -> Self:
         table = cls(tuple(rng.pmf(5) for _ in range(4)), Fraction(0))
         ratios, order = table.ratios, sorted(OUTCOMES, key=table.ratios.__getitem__)
-        count = {"plain": rng.integer(1, 3), "tie": rng.integer(1, 3), "empty": 0}[case]
+        count = {"plain": rng.integer(1, 3), "tie": 2, "empty": 0}[case]
         require(ratios[order[-1]] == 1 and ratios[order[count]] < 1)
         # The level admits the first `count` outcomes; in a tie that would split equal ratios.
         require(not count or (ratios[order[count - 1]] == ratios[order[count]]) == (case == "tie"))

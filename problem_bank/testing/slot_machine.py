@@ -89,7 +89,7 @@ class SlotMachine(Problem):
         )
         yield Part(
             "power",
-            prompt=r"Find the test's power function $\beta(p)$, in terms of $p$.",
+            prompt=r"Find the test's power function $\beta(p)$. You may write $q$ for $1 - p$.",
             answer=Expression(
                 self.formula(tester), {"p": "unit"}, let={"q": "1-p", "n": str(self.n)}
             ),

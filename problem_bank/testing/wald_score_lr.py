@@ -104,7 +104,7 @@ class WaldScoreLr(Problem):
         )
         yield Part(
             "boundary",
-            prompt="Had there been no successes at all, which statistic would have no finite value?",
+            prompt="Had there been no successes, which statistic would have no finite value?",
             answer=Choice(STATISTICS, key="wald"),
             mistakes=[Mistake("lr", r"The likelihood at $\hat p = 0$ is 1, so its log is finite.")],
             solution=r"""
