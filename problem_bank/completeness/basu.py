@@ -65,8 +65,8 @@ class Basu(Problem):
                 moment $a (a+1) <% if r == 3 %>(a+2)<% endif %>\,\theta^<<r>>$, and $n \bar X$ has
                 shape <<n * c>>. Hence
                 $$\E U = \frac{<<one>>\,\theta^<<r>>}{<<total>>\,\theta^<<r>> / <<n>>^<<r>>}.$$
-                Without the independence, as for uniform data, the mean of a quotient is not the
-                quotient of the means.
+                Without the independence, as for uniform data, the mean of a quotient need not be
+                the quotient of the means.
             """,
             values={"one": one, "total": total},
             points=2,

@@ -30,7 +30,7 @@ class Finite(Problem):
     question = r"""
         One observation $X$ has the law below, where $0 < \theta < 1/<<a + b>>$ is unknown.
 
-        | $x$ | $<<-a>>$ | $0$ | $<<b>>$ |
+        | $x$ | $-<<a>>$ | $0$ | $<<b>>$ |
         |:-:|:-:|:-:|:-:|
         | $P(X = x)$ | $<<b|coef>>\theta$ | $1 - <<a + b>>\theta$ | $<<a|coef>>\theta$ |
 
@@ -44,13 +44,13 @@ class Finite(Problem):
             prompt="Find $g(0)$.",
             answer=Number(0),
             solution=r"""
-                $\E g(X) = g(0) + \theta\,\big(<<b|coef>> g(<<-a>>) + <<a|coef>> g(<<b>>) -
+                $\E g(X) = g(0) + \theta\,\big(<<b|coef>> g(-<<a>>) + <<a|coef>> g(<<b>>) -
                 <<a + b>> g(0)\big)$. A line that is zero on an interval has intercept 0.
             """,
         )
         yield Part(
             "ratio",
-            prompt=r"Find a number $k$ such that $g(<<b>>) = k\,g(<<-a>>)$ must hold.",
+            prompt=r"Find a number $k$ such that $g(<<b>>) = k\,g(-<<a>>)$ must hold.",
             answer=Number(Fraction(-b, a)),
             mistakes=[
                 Mistake(Fraction(b, a), "The two terms must cancel, so their signs differ."),
@@ -58,7 +58,7 @@ class Finite(Problem):
             ],
             solution=r"""
                 $\E g(X)$ is linear in $\theta$, so its intercept $g(0)$ and its slope are both 0.
-                That leaves $<<b|coef>> g(<<-a>>) + <<a|coef>> g(<<b>>) = 0$.
+                That leaves $<<b|coef>> g(-<<a>>) + <<a|coef>> g(<<b>>) = 0$.
             """,
         )
         options = {name: text for name, (text, _) in CANDIDATES.items()}
@@ -86,7 +86,7 @@ class Finite(Problem):
                 Mistake("constant", "A constant is not sufficient."),
             ],
             solution=r"""
-                The likelihoods at $<<-a>>$ and at $<<b>>$ are both proportional to $\theta$, and
+                The likelihoods at $-<<a>>$ and at $<<b>>$ are both proportional to $\theta$, and
                 that at 0 is not. So merge the first two outcomes, and no others.
             """,
         )

@@ -63,7 +63,7 @@ class UniformMax(Problem):
             prompt="Prove that $M$ is complete.",
             answer=Written(
                 [
-                    r"Turns zero mean into $\int_0^\theta h(t)\,t^{n-1} dt = 0$ for all $\theta$.",
+                    r"Shows that a zero mean gives $\int_0^\theta h(t)\,t^{n-1} dt \equiv 0$.",
                     r"Differentiates in $\theta$.",
                     "Concludes that $h = 0$ almost everywhere, so $h(M) = 0$ almost surely.",
                 ]
@@ -74,7 +74,7 @@ class UniformMax(Problem):
                 side is $h(\theta)\,\theta^{n-1}$ for almost every $\theta$, so $h = 0$ except on a
                 null set. As $M$ has a density, $P(h(M) = 0) = 1$ for every $\theta$.
             """,
-            points=2,
+            points=3,
         )
 
     def audit(self, rng: Rng) -> dict[str, object]:

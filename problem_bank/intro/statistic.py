@@ -51,8 +51,8 @@ class WhatIsAStatistic(Problem):
 
     question = r"""
         Let $X_1, \dots, X_n$ be independent and normal with mean $\mu$ and standard deviation
-        $\sigma$. <% if unknown == "mu" %>You know that $\sigma = <<known>>$, but $\mu$ is unknown.
-        <% else %>You know that $\mu = <<known>>$, but $\sigma$ is unknown.<% endif %>
+        $\sigma$. <% if unknown == "mu" %>You know that $\sigma = <<known>>$, but $\mu$ is
+        <% else %>You know that $\mu = <<known>>$, but $\sigma$ is <% endif %>unknown.
         With $n = <<len(data)>>$ you observe $$<<data>>.$$
     """
 

@@ -29,17 +29,15 @@ class Binomial(Problem):
         $$<<data>>.$$
     """
 
-    def root(self, m2: str, sign: str = "") -> str:
-        k = self.k
-        return f"({sign}sqrt({k**2} + {4 * k * (k - 1)}*{m2}) - {k})/{2 * k * (k - 1)}"
-
     def parts(self) -> Iterator[Part]:
         k, m1, m2 = self.k, mean(self.data), moment(self.data, 2)
         sample, let = {"X": "sample:count"}, {"k": str(k), "m_2": "mean(X^2)"}
+        a = k * (k - 1)
+        radical = f"sqrt({k**2} + {4 * a}*mean(X^2))"
         no_variance = r"$\E X^2$ is not $(\E X)^2$: add the variance."
         yield Part(
             "first",
-            prompt=r"For a general sample, which estimator of $p$ matches $\E X_1$ to $\bar X$?",
+            prompt=r"For any sample size, which estimator of $p$ matches $\E X_1$ to $\bar X$?",
             answer=Statistic(f"mean(X)/{k}", sample, let=let),
             mistakes=[
                 Mistake("mean(X)", "That estimates $kp$."),
@@ -50,10 +48,10 @@ class Binomial(Problem):
         )
         yield Part(
             "second",
-            prompt=r"For a general sample, which estimator of $p$ matches $\E X_1^2$ to $m_2$?",
-            answer=Statistic(self.root("mean(X^2)"), sample, let=let),
+            prompt=r"For any sample size, which estimator of $p$ matches $\E X_1^2$ to $m_2$?",
+            answer=Statistic(f"({radical} - {k})/{2 * a}", sample, let=let),
             mistakes=[
-                Mistake(self.root("mean(X^2)", "-"), "That root is negative, and $p$ is not."),
+                Mistake(f"(-{radical} - {k})/{2 * a}", "That root is negative, and $p$ is not."),
                 Mistake(f"sqrt(mean(X^2))/{k}", no_variance),
             ],
             solution=r"""
@@ -74,7 +72,7 @@ class Binomial(Problem):
         yield Part(
             "second-value",
             prompt="Estimate $p$ from the value of $m_2$ for your data.",
-            answer=Number(self.root(f"({m2})")),
+            answer=Number(f"(sqrt({k**2 + 4 * a * m2}) - {k})/{2 * a}"),
             mistakes=[
                 Mistake(f"sqrt({m2})/{k}", no_variance),
                 Mistake(m1 / k, "That comes from the first moment. The two estimates differ."),

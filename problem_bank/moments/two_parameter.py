@@ -72,7 +72,7 @@ class TwoParameter(Problem):
             spread = "mean((X - mean(X))^2)"
             yield Part(
                 name,
-                prompt=f"For a general sample, find the estimator of ${each.symbol}$.",
+                prompt=f"For any sample size $n$, find the estimator of ${each.symbol}$.",
                 answer=Statistic(
                     each.key.format(m="mean(X)", v=spread), sample, let={"m_2": "mean(X^2)"}
                 ),
@@ -88,7 +88,9 @@ class TwoParameter(Problem):
             yield Part(
                 f"{name}-value",
                 prompt=f"Find the estimate of ${each.symbol}$ for your data.",
-                answer=Number(each.key.format(m=f"({m})", v=f"({v})")),
+                answer=Number(
+                    {"mean": m, "sd": f"sqrt({v})", "shape": m**2 / v, "rate": m / v}[name]
+                ),
                 mistakes=mistakes(each, f"({m})", f"({v})", f"({sample_variance(self.data)})"),
                 follow=follow if name == "rate" else None,
                 solution=rf"""

@@ -51,7 +51,7 @@ class Uniform(Problem):
         values = {"m": m, "estimate": float(power) ** (1 / r), "fits": fits}
         yield Part(
             "estimator",
-            prompt=r"Find $\hat\theta$ for a general sample.",
+            prompt=r"Find $\hat\theta$ for a general sample of any size $n$.",
             answer=Statistic(root(f"{r + 1}*{powers}"), {"X": "sample:positive"}),
             mistakes=[Mistake(key, why) for key, _, why in wrong],
             solution=r"""

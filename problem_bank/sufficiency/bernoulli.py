@@ -40,8 +40,8 @@ class Bernoulli(Problem):
 
     question = r"""
         Let $X_1, \dots, X_n$ be independent, each 1 with an unknown chance $p \in (0, 1)$ and
-        otherwise 0. Let $T$ be the sum of all $n = <<len(data)>>$ of them, and $U$ the sum of the
-        first <<j>>. You observe the sequence $$x = (<<data>>).$$
+        0 with chance $q = 1 - p$. Let $T$ be the sum of all $n = <<len(data)>>$ of them, and $U$
+        the sum of the first <<j>>. You observe the sequence $$x = (<<data>>).$$
     """
 
     def parts(self) -> Iterator[Part]:
@@ -83,7 +83,9 @@ class Bernoulli(Problem):
         yield Part(
             "given-partial",
             prompt=r"For a general $p$, what is the chance of your sequence, given $U = <<s>>$?",
-            answer=Expression(f"{rest}/{ways}" if ways > 1 else rest, {"p": "unit"}),
+            answer=Expression(
+                f"{rest}/{ways}" if ways > 1 else rest, {"p": "unit"}, let={"q": "1-p"}
+            ),
             mistakes=[Mistake(key, why) for key, why in wrong.items()],
             solution=r"""
                 Given $U$, the first <<j>> tosses take any one order with chance

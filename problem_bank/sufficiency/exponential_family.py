@@ -93,7 +93,10 @@ class ExponentialFamily(Problem):
         """
 
     def parts(self) -> Iterator[Part]:
-        form, members, at = FORMS[self.family], list(self.members), f"({self.theta0})"
+        form, members, at = FORMS[self.family], list(self.members), self.theta0
+        value = {"normal": at / self.c, "poisson": f"log({at})", "exponential": -at}.get(
+            self.family
+        ) or f"log({at / (1 - at)})"
         yield Part(
             "families",
             prompt="Which of these other models are exponential families?",
@@ -120,7 +123,7 @@ class ExponentialFamily(Problem):
         yield Part(
             "value",
             prompt=r"Find the value of the natural parameter $w(\theta)$ at $\theta = <<theta0>>$.",
-            answer=Number(form.w.format(at, self.c)),
+            answer=Number(value),
             solution=rf"Put $\theta = <<theta0>>$ into the factor of $x$ in ${form.exponent}$.",
             space=1,
         )
@@ -154,7 +157,7 @@ class ExponentialFamily(Problem):
                 0$ exactly where $h(x) > 0$, a set that is free of $\theta$. But the uniform laws
                 on $(0, 1)$ and on $(1, 2)$ have disjoint supports.
             """,
-            points=2,
+            points=3,
         )
 
     def audit(self, rng: Rng) -> dict[str, object]:

@@ -30,6 +30,7 @@ class FinitePartition(Problem):
     def draw(cls, rng: Rng) -> Self:
         count = rng.integer(2, 4)
         groups = numbered(rng.shuffled([*range(count), *rng.integers(0, count - 1, 6 - count)]))
+        require(max(map(groups.count, groups)) <= 3)
         masses = [rng.pmf(count, 10) for _ in range(3)]
         shapes = {tuple(row[g] / masses[0][g] for row in masses) for g in range(count)}
         require(len(shapes) == count and len(set(masses)) == 3)

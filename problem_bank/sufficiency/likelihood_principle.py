@@ -30,10 +30,11 @@ class LikelihoodPrinciple(Problem):
         return cls(n, s, p0)
 
     question = r"""
-        Independent trials each succeed with an unknown chance $p$. A log shows $n = <<n>>$ trials
-        with $s = <<s>>$ successes, one of them in the last trial. Under the *fixed* design, $n$ was
-        set in advance and the result is the number of successes. Under the *sequential* design,
-        trials went on until success number <<s>> and the result is the number of trials.
+        Independent trials each succeed with an unknown chance $p$ and fail with chance $q = 1 - p$.
+        A record shows $n = <<n>>$ trials with $s = <<s>>$ successes, one of them in the last trial.
+        Under the *fixed* design, $n$ was set in advance and the result is the number of successes.
+        Under the *sequential* design, trials went on until success number <<s>> and the result is
+        the number of trials.
     """
 
     def terms(self, trials: int, most: int) -> list[Fraction]:
@@ -52,7 +53,10 @@ class LikelihoodPrinciple(Problem):
                 f"{design}-likelihood",
                 prompt=f"Find the likelihood of $p$ under the {design} design.",
                 answer=Proportional(
-                    f"p^{s}*(1-p)^{n - s}", {"p": "unit"}, wrt=["p"], let={"n": str(n), "s": str(s)}
+                    f"p^{s}*(1-p)^{n - s}",
+                    {"p": "unit"},
+                    wrt=["p"],
+                    let={"n": str(n), "s": str(s), "q": "1-p"},
                 ),
                 mistakes=[
                     Mistake(f"p^{s - 1}*(1-p)^{n - s}", "The last success brings a $p$ too.")

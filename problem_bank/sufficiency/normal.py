@@ -44,31 +44,33 @@ class Normal(Problem):
 
     def parts(self) -> Iterator[Part]:
         c, first, half = self.c, self.gap(1), Fraction(self.gap(2), 2)
-        names, let = {"mu": "real", "sigma": "positive"}, {}
-        top, bottom = f"({first}*mu {'-' if half > 0 else '+'} {abs(half)})", "sigma^2"
+        names, let, d = {"mu": "real", "sigma": "positive"}, {}, half.denominator
+        top, bottom = f"({first * d}*mu {-half.numerator:+})", f"{d}*sigma^2".removeprefix("1*")
         key, reason = BOTH, r"both $\sum x_i$ and $\sum x_i^2$ agree; $(\bar X, S^2)$ will do too"
         wrong = {
             "(sum(X))": r"The mean alone says nothing of $\sigma$.",
             SPREAD: r"It loses $\mu$.",
         }
         if self.known == "mean-known":
-            names, let, top = {"sigma": "positive"}, {"mu": str(c)}, f"({first * c - half})"
+            names, let, top = {"sigma": "positive"}, {"mu": str(c)}, f"({(first * c - half) * d})"
             key, reason = f"(sum((X - {c})^2))", r"the values of $\sum (x_i - <<c>>)^2$ agree"
             wrong = {
                 SPREAD: r"With $\mu$ known, measure the deviations from $\mu$, not from $\bar X$.",
                 BOTH: "That is sufficient, but one combination of the two is enough.",
             }
         elif self.known == "sd-known":
-            names, let, bottom = {"mu": "real"}, {"sigma": str(c)}, str(c**2)
+            names, let, bottom = {"mu": "real"}, {"sigma": str(c)}, str(d * c**2)
             key, reason = "(sum(X))", r"the totals $\sum x_i$ agree"
             wrong = {BOTH: r"With $\sigma$ known, the term in $\sum x_i^2$ is free of $\mu$."}
         yield Part(
             "ratio",
             prompt=r"Find $\log\big(f(x)/f(y)\big)$ for these data, in terms of what is unknown.",
-            answer=Expression(f"{top}/{bottom}", names, let=let),
+            answer=Expression(f"{top}/({bottom})", names, let=let),
             mistakes=[
-                Mistake(f"-{top}/{bottom}", "The sign is wrong: the exponent of $f$ is negative."),
-                Mistake(f"2*{top}/{bottom}", r"The exponent is divided by $2\sigma^2$."),
+                Mistake(
+                    f"-{top}/({bottom})", "The sign is wrong: the exponent of $f$ is negative."
+                ),
+                Mistake(f"2*{top}/({bottom})", r"The exponent is divided by $2\sigma^2$."),
             ],
             solution=r"""
                 The constants cancel, and so do the terms in $\mu^2$. What remains is
