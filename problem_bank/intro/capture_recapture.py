@@ -91,10 +91,14 @@ class CaptureRecapture(Problem):
         yield Part(
             "support",
             prompt=r"If $N = <<trial>>$, which values could $X$ have taken?",
-            answer=Set(f"[{low}, {high}]", {"X": "integer"}, var="X"),
-            mistakes=[Mistake(f"[0, {high}]", "There are too few untagged fish to fill the catch.")]
+            answer=Set(f"{{{low}, ..., {high}}}", {"X": "integer"}, var="X"),
+            mistakes=[
+                Mistake(f"{{0, ..., {high}}}", "There are too few untagged fish to fill the catch.")
+            ]
             if low
-            else [Mistake(f"[1, {high}]", "The catch might have held no tagged fish at all.")],
+            else [
+                Mistake(f"{{1, ..., {high}}}", "The catch might have held no tagged fish at all.")
+            ],
             solution=r"""
                 $X$ exceeds neither $m$ nor $n$. Only <<trial - m>> fish lack a tag, so
                 $X \ge \max(0, <<n>> - <<trial - m>>)$.

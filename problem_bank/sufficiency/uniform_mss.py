@@ -1,5 +1,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from itertools import product
 from typing import Any, Literal, Self
@@ -86,10 +87,11 @@ class UniformMss(Problem):
 
     def parts(self) -> Iterator[Part]:
         family, c, n = self.family, self.c, len(self.data)
-        low, high, size = min(self.data), max(self.data), max(map(abs, self.data))
+        data = [Decimal(int(10 * x)) / 10 for x in self.data]  # so that the keys print as decimals
+        low, high, size = min(data), max(data), max(map(abs, data))
         condition = CONDITIONS[family]
         names = {"theta": "real" if family == "shift" else "positive"}
-        start = {"shift": high - c, "ratio": high / c}.get(family, size)
+        start = {"shift": high - c, "ratio": f"{high}/{c}"}.get(family, size)
         bounded = family in ("shift", "ratio")
         where = [f"theta >= {start}", *[f"theta <= {low}"] * bounded]
         feasible = f"[{start}, {low}]" if bounded else f"[{start}, oo)"
@@ -205,7 +207,9 @@ class UniformMss(Problem):
         thetas: list[Any] = [(k + 0.3) / 64 for k in range(-64 * self.c - 32, 64)]
         grid: list[Any] = [Fraction(k, 10 * self.c) for k in range(-60 * self.c, 150 * self.c)]
         if self.family == "both-ends":
-            thetas, grid = (list(product(axis, axis)) for axis in (thetas[-90:-40:4], grid[:: self.c][75:]))
+            thetas, grid = (
+                list(product(axis, axis)) for axis in (thetas[-90:-40:4], grid[:: self.c][75:])
+            )
         values = {theta: value for theta in grid if (value := likelihood(theta))}
         peak = max(values.values())
         best = [theta for theta, value in values.items() if value == peak]

@@ -24,16 +24,15 @@ _USUAL_SPACE = 3
 def freeze(draw: Draw, rng: Rng, slot: str, number: int, issued: Variant | None = None) -> Variant:
     """The variant. Labels and the order of choices are kept from the one `issued`, if any."""
     exercise, problem = draw.request.exercise, draw.problem
-    earlier = {item.name: item for item in issued.items} if issued else {}
-    retired = issued.retired if issued else ()
-    taken = {*retired, *(item.label for item in earlier.values())}
+    earlier = {item.name: item for item in (*issued.items, *issued.retired)} if issued else {}
+    taken = {item.label for item in earlier.values()}
     fresh = (label for label in _labels(number) if label not in taken)
     total = sum(part.points for part in draw.parts)
     scale = 1.0 if draw.request.points is None else draw.request.points / total
 
     items = []
     for part in draw.parts:
-        before = earlier.get(part.name)
+        before = earlier.pop(part.name, None)
         with exercise.blamed(part.name):
             label = before.label if before else next(fresh)
             items.append(_item(draw, part, label, part.points * scale, rng, before))
@@ -54,7 +53,7 @@ def freeze(draw: Draw, rng: Rng, slot: str, number: int, issued: Variant | None 
             question=fill(problem.question, problem),
             figure=_filled(problem.figure, lambda text: fill(text, problem)),
             items=tuple(items),
-            retired=tuple(sorted(taken - {item.label for item in items})),
+            retired=tuple(earlier.values()),
         )
 
 
@@ -97,7 +96,9 @@ def _item(draw: Draw, part: Part, label: str, points: float, rng: Rng, before: I
         key=answer.typed_key,
         key_shown=answer.shown_key,
         mistakes=tuple(
-            {**mistake.to_data(), "feedback": text(mistake.feedback)} for mistake in part.mistakes
+            mistake.to_data()
+            | {"feedback": text(mistake.feedback), "shown": answer.mistaken(mistake.key).shown_key}
+            for mistake in part.mistakes
         ),
         follow=follow,
         rubric=rubric,

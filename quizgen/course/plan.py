@@ -78,16 +78,14 @@ class Plan:
     def amended(self, paper: Paper, secret: bytes) -> Paper:
         """The paper with today's wording and keys, and its own numbers and labels."""
         seeds = Seeds(secret, paper.quiz, paper.series, paper.holder, paper.attempt)
-        taken = {*paper.retired, *(variant.number for variant in paper.variants)}
-        numbers = count(max(taken) + 1)
+        issued = *paper.variants, *paper.retired
+        numbers = count(len(issued) + 1)
         variants = []
         for slot in self.slots:
-            kept = [
-                _restored(each, slot.requests, seeds) for each in paper.variants if slot.holds(each)
-            ]
+            kept = [_restored(each, slot.requests, seeds) for each in issued if slot.holds(each)]
             variants += kept or (_drawn(*pair, next(numbers), seeds) for pair in slot.chosen(seeds))
         variants.sort(key=lambda variant: variant.number)
-        retired = tuple(sorted(taken - {variant.number for variant in variants}))
+        retired = tuple(each for each in issued if not any(s.holds(each) for s in self.slots))
         return msgspec.structs.replace(paper, variants=tuple(variants), retired=retired)
 
     def corrected(self, paper: Paper, secret: bytes, exercises: Collection[str]) -> Paper:

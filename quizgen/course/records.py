@@ -101,7 +101,8 @@ class Records(Database):
     def state(self, quiz: str) -> tuple[int, ...]:
         """Changes whenever anything that bears on this quiz's marks is recorded."""
         last = "(SELECT max(number) FROM entries WHERE quiz = ?1 AND kind = '{}')"
-        kinds = ", ".join(last.format(kind.name) for kind in (ENROLMENTS, SUBMISSIONS, DECISIONS))
+        bearing = EDITIONS, ENROLMENTS, SUBMISSIONS, DECISIONS
+        kinds = ", ".join(last.format(kind.name) for kind in bearing)
         query = f"SELECT (SELECT max(number) FROM papers WHERE quiz = ?1), {kinds}"
         return (self.rollbacks, *self.run(query, quiz)[0])
 

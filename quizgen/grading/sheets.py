@@ -1,7 +1,6 @@
 """One student's sheet: their marks, status and score."""
 
 from collections.abc import Mapping
-from string import ascii_lowercase
 
 from quizgen.course.quiz import LateRule
 from quizgen.grading.attempts import work_of
@@ -82,11 +81,6 @@ def _worth(paper: Paper, history: History) -> float:
 
 def _stray_labels(paper: Paper, responses: Mapping[str, Response]) -> list[str]:
     """Labels that were answered, but never stood on this paper."""
-    known = {item.label for _, item in paper.items()}
-    known.update(label for variant in paper.variants for label in variant.retired)
-    return [
-        label
-        for label, response in responses.items()
-        if not (response.blank or label in known)
-        and label.rstrip(ascii_lowercase) not in map(str, paper.retired)
-    ]
+    variants = *paper.variants, *paper.retired
+    known = {item.label for variant in variants for item in (*variant.items, *variant.retired)}
+    return [label for label, each in responses.items() if not (each.blank or label in known)]

@@ -1,5 +1,6 @@
 """Decisions about one student or one submission: whose it is, absences, extensions, make-ups."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
@@ -119,10 +120,11 @@ def makeup(
 def find_attempt(state: IssuedQuiz, name: str) -> Attempt:
     """The submission with this id, or from the file of this name."""
     attempts = state.history.attempts
+    file = re.compile(rf"(^|[/\\ ]){re.escape(Path(name).name)}($|[,: ])")
     found = (
         [each for each in attempts if len(name) >= 4 and each.id.startswith(name.lower())]
         or [each for each in attempts if each.submission.source == name]
-        or [each for each in attempts if Path(each.submission.source).name == Path(name).name]
+        or [each for each in attempts if file.search(each.submission.source)]
     )
     if len(found) == 1:
         return found[0]

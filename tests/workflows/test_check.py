@@ -25,7 +25,7 @@ def test_a_sound_exercise_passes_and_says_what_is_unaudited(room):
         ('"2*s"', '"3*s"', ["'double'", "follow-through"]),
         ('"Neither"', '"$b$"', ["'larger'", "read the same"]),
         ('"Add them."', r'r"$\fracc12$"', ["sum", "fracc"]),
-        ('"Add them."', '"<<total>>"', [":21: ", "'total' is undefined"]),
+        ('"Add them."', '"<<total>>"', [":22: ", "'total' is undefined"]),
         ("total + total}", "total / 0}", [":43: ", "ZeroDivisionError"]),
         ("total + total}", "Estimate(2 * total, total)}", ["'double'", "too large"]),
         ('"sum": total', '"summ": total', ["summ", "does not exist"]),
