@@ -20,7 +20,7 @@
 <% for item in variant.items %>
 <% include "prompt.typ" %>
 
-#block(inset: (left: indent), small(<< md(item.instructions) >>))
+#indented(small(<< md(item.instructions) >>))
 <% endfor %>
 <% endfor %>
 <% endfor %>
@@ -36,13 +36,9 @@
 <% for item in variant.items %>
 <% include "prompt.typ" %>
 
-#pad(left: indent)[
 <% include "solution.typ" %>
 
-<% if item.rubric %>
-#list(<% for step in item.rubric %><< md(step.text) >>,<% endfor %>)
-<% endif %>
-]
+#asides(<% for step in item.rubric %>"Step", << md(step.text) >>, <% endfor %>)
 <% endfor %>
 <% endfor %>
 <% endfor %>

@@ -28,8 +28,7 @@
 <% for item, mark, tone, outcome, score in parts %>
 <% include "prompt.typ" %>
 
-#pad(left: indent)[
-#verdict(<< tone >>, << outcome >>, << score >>,
+#indented(breakable: true, verdict(<< tone >>, << outcome >>, << score >>,
 <% if mark.answer.strip() %>
   ("Your answer", raw(typed(<< mark.answer >>))),
 <% endif %>
@@ -51,9 +50,8 @@
 <% for step in item.rubric %>
   (<< "Rubric" if loop.first else "" >>, [<% if mark.rubric %>#strong(<< "Met: " if loop.index0 in mark.rubric else "Not met: " >>)<% endif %>#<< md(step.text) >> (#<< (step.share * mark.points) | worth >>)]),
 <% endfor %>
-)
+))
 <% include "solution.typ" %>
 
-]
 <% endfor %>
 <% endfor %>

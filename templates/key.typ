@@ -14,18 +14,15 @@
 <% for item in variant.items %>
 <% include "prompt.typ" %>
 
-#pad(left: indent)[
 <% include "solution.typ" %>
 
-#set text(size: 9.5pt)
-<% if item.rubric %>
-#block(sticky: true, named("Rubric", none))
-#list(<% for step in item.rubric %>[#<< md(step.text) >> (#<< (step.share * item.points) | worth >>)],<% endfor %>)
-<% endif %>
-<% if item.mistakes %>
-#block(sticky: true, named("Common mistakes", none))
-#list(<% for mistake in item.mistakes %>[<% if mistake.key is defined %>#raw(<< mistake.key | string >>): <% endif %>#<< md(mistake.feedback) >>],<% endfor %>)
-<% endif %>
-]
+#asides(
+<% for step in item.rubric %>
+  "Rubric", [#<< md(step.text) >> (#<< (step.share * item.points) | worth >>)],
+<% endfor %>
+<% for mistake in item.mistakes %>
+  "Mistake", [#<< wrong_answer(item, mistake) >>#h(0.7em)#<< md(mistake.feedback) >>],
+<% endfor %>
+)
 <% endfor %>
 <% endfor %>

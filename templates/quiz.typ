@@ -60,7 +60,7 @@
 <% for item in variant.items %>
 <% block part scoped %>
 <% set lines = [item.space, 3] | max if item.by_hand else item.space %>
-<% set large = lines > 12 or item.prompt | length > 400 or item.prompt.count("\n") > 8 or item.options | length > 8 %>
+<% set large = lines > 12 or item.prompt is long or item.options | length > 8 %>
 #whole-part(<< item.label >>, << lines >> * writing-line, << large >>, room => [#small("[" + << item.points | worth >> + "]") #<< md(item.prompt) >>
 
 <% if item.options %>

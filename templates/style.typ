@@ -69,8 +69,16 @@
 #let part(label, body, ..options) = block(inset: (left: indent), width: 100%, above: 1.15em, ..options,
   [#h(-indent)#box(width: indent, strong(label))#body])
 
+// Typst can reuse an unbreakable block from another paper wherever on the page it falls.
+#let indented = block.with(inset: (left: indent), width: 100%, breakable: false)
+// Names and remarks in turn. Even with none it is one block, so that those after it can be reused.
+#let asides(..rows) = indented(inset: (left: indent + 42pt), above: if rows.pos() == () { 0pt } else { 0.85em }, {
+  set text(size: 9.5pt)
+  rows.pos().chunks(2).map(((name, body)) => [#h(-42pt)#box(width: 42pt, text(fill: accent-color, name))#body]).join(parbreak())
+})
+
 #let named(name, body) = [#text(fill: accent-color, weight: "bold", name)#h(0.5em)#body]
-#let shaded(body) = block(width: 100%, fill: luma(240), inset: 6pt, above: 0.8em, below: 0.8em, body)
+#let shaded(body) = block(width: 100%, fill: luma(240), inset: 6pt, body)
 
 // Records a place to write in, for reading scans.
 #let region(width, height, ..about) = place(top + left,

@@ -5,12 +5,12 @@
   width: 100%, stroke: (bottom: rule), inset: (bottom: 5pt),
   text(size: 9pt)[#<< heading.course >>#h(1em)#<< heading.title >>#h(1fr)#strong(<< "Keys: " ~ rows[0].code ~ " to " ~ rows[-1].code >>)],
 ))
-#set text(size: 8.5pt)
+#set text(size: 9.5pt)
 #table(
   columns: (118pt, 1fr), stroke: (x: none, y: rule), inset: (x: 3pt, y: 4pt),
   table.header(strong("Paper"), strong("Answers")),
 <% for row in rows %>
-  table.cell(breakable: false)[#strong(<< row.code >>)\ #<< row.holder >>],
+  table.cell(breakable: false)[#strong(<< row.code >>)\ #small(<< row.holder >>)],
   table.cell(breakable: false, {
     set par(leading: 0.9em)
     (<% for label, key in row.answers %>box[#strong(<< label >>) #<< key >>],<% endfor %>).join(h(1.3em, weak: true))

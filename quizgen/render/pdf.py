@@ -1,13 +1,13 @@
 """Papers, keys, booklets and feedback as PDF."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from quizgen.model.layout import Layout, Stamp
 from quizgen.model.marks import Mark, Sheet
-from quizgen.model.paper import Heading, Paper
+from quizgen.model.paper import Heading, Item, Paper
 from quizgen.model.student import Student
 from quizgen.render.feedback import marked_exercises, standing
 from quizgen.render.figure import figure_typst
@@ -98,7 +98,7 @@ def table_pdf(
             paper.code,
             _holder(look, paper, student),
             [
-                (item.label, typst_content(look, item.key_shown.replace("$$", "$") or "by hand"))
+                (item.label, typst_content(look, "by hand" if item.by_hand else item.key_shown))
                 for _, item in paper.items()
             ],
         )
@@ -119,6 +119,24 @@ def _holder(look: Look, paper: Paper, student: Student | None) -> str:
     # The isolates keep a right-to-left name from reordering its neighbours.
     name = name if name.isascii() else f"\u2068{name}\u2069"
     return student.id if name in ("", student.id) else f"{name} ({student.id})"
+
+
+def _wrong_answer(look: Look, item: Item, mistake: Mapping[str, Any]) -> Code:
+    """A named mistake as a student would have written it."""
+    key = mistake["key"]
+    if item.options:
+        chosen = key if isinstance(key, list | tuple) else [key]
+        letters = ", ".join(option.letter for option in item.options if option.id in chosen)
+        return Code(f"strong({literal(letters or 'none')})")
+    if "shown" in mistake:
+        return typst_content(look, mistake["shown"])
+    return Code(f"raw({literal(_typed(key, '{}' if item.kind == 'set' else '[]'))})")
+
+
+def _typed(key: object, brackets: str) -> str:
+    if isinstance(key, list | tuple):
+        return brackets[0] + ", ".join(_typed(entry, "[]") for entry in key) + brackets[1]
+    return str(key)
 
 
 def _paper_source(
@@ -142,6 +160,7 @@ def _source(template: str, look: Look, heading: Heading, **more: object) -> str:
         heading=heading,
         fonts=typesetter(look).families,
         code=Code,
+        wrong_answer=partial(_wrong_answer, look),
         md=partial(typst_content, look),
         plot=partial(figure_typst, look),
         **more,

@@ -79,7 +79,13 @@ def _environment(folder: Path | None, suffix: str) -> jinja2.Environment:
     environment.template_class = _Template
     environment.filters["points"] = format_points
     environment.filters["worth"] = _worth
+    environment.tests["long"] = _is_long
     return environment
+
+
+def _is_long(markdown: str) -> bool:
+    """Whether a text may fill more than a quarter of a page."""
+    return len(markdown) > 500 or markdown.count("\n") + 2 * markdown.count("\\\\") > 10
 
 
 def _worth(points: float) -> str:

@@ -71,6 +71,7 @@ def _item_texts(item: Item) -> Iterator[tuple[str, str]]:
     yield "solution", item.solution
     yield from ((f"option {option.id}", option.text) for option in item.options)
     yield from (("a mistake's feedback", mistake.get("feedback", "")) for mistake in item.mistakes)
+    yield from (("a mistake", mistake.get("shown", "")) for mistake in item.mistakes)
     yield from (("rubric", step.text) for step in item.rubric)
     yield from (("figure", text) for text in _figure_texts(item.figure))
 
