@@ -107,10 +107,10 @@ class ConstantRival(Problem):
         n, c = self.n, self.c
 
         def constant(v: float) -> float:
-            return normal_mean(lambda x: (0 * x[:, 0] + c - float(v)) ** 2, n, 0, v)
+            return normal_mean(lambda x: (0 * x[:, 0] + c - v) ** 2, n, 0, v)
 
         def sample(v: float) -> float:
-            return normal_mean(lambda x: (x.var(axis=1) - float(v)) ** 2, n, 0, v)
+            return normal_mean(lambda x: (x.var(axis=1) - v) ** 2, n, 0, v)
 
         def lead(v: float) -> float:
             return sample(v) - constant(v)

@@ -46,8 +46,8 @@ class ErrorMeasures(Problem):
                 Mistake(bias + self.theta, r"That is $\E Y$. Subtract $\theta$."),
             ],
             solution=r"""
-                $\E Y = <% for y, p in zip(values, pmf) %><<"+" if not loop.first else "">>
-                <<y>> \cdot <<p>><% endfor %> = <<theta + bias>>$. Subtract $\theta = <<theta>>$.
+                $\E Y = <% for y, p in zip(values, pmf) %><<y>> \cdot <<p>>
+                <<"" if loop.last else "+">><% endfor %> = <<theta + bias>>$. Subtract $\theta$.
             """,
             values={"bias": bias},
         )
@@ -104,7 +104,7 @@ class ErrorMeasures(Problem):
                 has mean $\Var W$. The second has mean 0, since $m - \theta$ is a constant and
                 $\E(W - m) = 0$. The third is a constant.
             """,
-            points=2,
+            points=3,
         )
 
     def audit(self, rng: Rng) -> dict[str, object]:

@@ -74,8 +74,8 @@ class Shrinkage(Problem):
             """,
             figure=plot(
                 {
-                    "$Y$": [(mu, variance + (b - (1 - a) * mu) ** 2) for mu in means],
-                    r"$\bar X$": [(mu, noise) for mu in means],
+                    "$Y$": [(mu, float(variance + (b - (1 - a) * mu) ** 2)) for mu in means],
+                    r"$\bar X$": [(mu, float(noise)) for mu in means],
                 },
                 caption="Shrinking trades variance for bias.",
                 x=r"$\mu$",
@@ -125,13 +125,13 @@ class Shrinkage(Problem):
 
         def best(mu: float) -> float:
             """The least-squares slope of the target on the sample mean."""
-            cross = normal_mean(lambda x: x.mean(axis=1) * float(mu), n, mu, sigma2)
+            cross = normal_mean(lambda x: x.mean(axis=1) * mu, n, mu, sigma2)
             return cross / normal_mean(lambda x: x.mean(axis=1) ** 2, n, mu, sigma2)
 
         return {
-            "bias": lambda mu: normal_mean(shrunk, n, mu, sigma2) - float(mu),
+            "bias": lambda mu: normal_mean(shrunk, n, mu, sigma2) - mu,
             "variance": normal_variance(shrunk, n, 0, sigma2),
-            "mse": lambda mu: normal_mean(lambda x: (shrunk(x) - float(mu)) ** 2, n, mu, sigma2),
+            "mse": lambda mu: normal_mean(lambda x: (shrunk(x) - mu) ** 2, n, mu, sigma2),
             "unshrunk": normal_mean(lambda x: (x.mean(axis=1) - 1) ** 2, n, 1, sigma2),
             "best": best,
         }

@@ -19,7 +19,7 @@ class VarianceDivisor(Problem):
 
     @classmethod
     def draw(cls, rng: Rng, case: Literal["biased", "unbiased"] = "biased") -> Self:
-        n = rng.integer(4, 40)
+        n = rng.integer(4, 50)
         return cls(n, n - 1 if case == "unbiased" else rng.integer(n, n + 3))
 
     question = r"""
@@ -46,7 +46,7 @@ class VarianceDivisor(Problem):
         yield Part(
             "bias",
             prompt=r"Find the bias $\E Y - \sigma^2$, as a function of $\sigma$.",
-            answer=Expression(f"({bias})*sigma^2" if bias else "0", scale, let=known),
+            answer=Expression(f"{bias}*sigma^2" if bias else "0", scale, let=known),
             mistakes=[Mistake(f"({n - d}/{d})*sigma^2", r"$\E Q$ is not $n\sigma^2$.")],
             solution=r"$\E Q = <<n - 1>>\sigma^2$. Divide by <<d>> and subtract $\sigma^2$.",
         )
@@ -112,10 +112,9 @@ class VarianceDivisor(Problem):
     def audit(self, rng: Rng) -> dict[str, object]:
         """Integrate over standard normal samples, and count the quadratic form's eigenvalues."""
         import numpy as np
-        import sympy
         from scipy.stats import chi2
 
-        n, sigma = self.n, sympy.Symbol("sigma", positive=True)
+        n = self.n
         first = normal_mean(lambda x: n * x.var(axis=1), n)
         second = normal_mean(lambda x: (n * x.var(axis=1)) ** 2, n)
         squares = np.isclose(np.linalg.eigvalsh(np.eye(n) - 1 / n), 1).sum()
@@ -124,9 +123,9 @@ class VarianceDivisor(Problem):
             return second / divisor**2 - 2 * first / divisor + 1
 
         return {
-            "law": lambda x: chi2.cdf(float(x), squares),
-            "bias": round(first / self.d - 1, 10) * sigma**2,
-            "mse": mse(self.d) * sigma**4,
+            "law": lambda x: chi2.cdf(x, squares),
+            "bias": lambda sigma: round(first / self.d - 1, 10) * sigma**2,
+            "mse": lambda sigma: mse(self.d) * sigma**4,
             "ratio": mse(n) / mse(n - 1),
             "best": round(minimizer(mse, 1, 3 * n), 4),
         }

@@ -64,7 +64,7 @@ class Additivity(Problem):
         yield Part(
             "neither",
             prompt=r"Find the chance of $A^c \cap B^c$ once $\mu$ is scaled to a probability.",
-            answer=Number(1 - Fraction(union, total), probability=True),
+            answer=Number(1 - Fraction(union, total)),
             mistakes=[Mistake(Fraction(union, total), "That is the chance of its complement.")],
             follow=FollowThrough("1 - c*u", bind={"c": "factor", "u": "union"}),
             solution=r"It is the complement of $A \cup B$, so $1 - <<union>>/<<sum(masses)>>$.",

@@ -91,9 +91,9 @@ class ConditionalExpectation(Problem):
                 *(average if self.chance(self.A) < 1 else []),
             ],
             solution=r"""
-                $A$ is in $\mathcal G$, so this equals $\int_A f\,dP =
-                <% for x in A %><<"" if loop.first else "+">>
-                <<values[x - 1]>> \cdot <<chances[x - 1]>><% endfor %>$.
+                $A$ is in $\mathcal G$, so this equals $\int_A f\,dP$, which is
+                $<% for x in A %><<values[x - 1]>> \cdot <<chances[x - 1]>>
+                <<"" if loop.last else "+">><% endfor %> = <<integral(A)>>$.
             """,
         )
 

@@ -119,7 +119,7 @@ class SigmaAlgebra(Problem):
         whole = generated(self.size, [self.A, self.B])
         listed = {name: set(map(frozenset, self.family(name))) for name in self.listed}
         return {
-            "atom": set(min((each for each in whole if self.point in each), key=len)),
+            "atom": frozenset.intersection(*(each for each in whole if self.point in each)),
             "size": len(whole),
             "families": [
                 name for name, sets in listed.items() if generated(self.size, sets) == sets

@@ -19,7 +19,7 @@ class BinomialTail(Problem):
 
     @classmethod
     def draw(cls, rng: Rng, case: Literal["plain", "certain", "impossible"] = "plain") -> Self:
-        n, k, j = rng.integer(3, 8), rng.integer(3, 7), rng.integer(0, 2)
+        n, k, j = rng.integer(3, 10), rng.integer(3, 7), rng.integer(0, 2)
         most = k * (n - 1) + j
         totals = {"plain": (j + 1, most), "certain": (1, j), "impossible": (most + 1, k * n - 1)}
         drawn = cls(n, k, j, rng.integer(*totals[case]))
@@ -33,7 +33,7 @@ class BinomialTail(Problem):
         chance $0 < p < 1$, independently of the others. Let $X_i$ count the faulty items in box
         $i$. A box passes if it holds at most $j = <<j>>$ of them, which has chance
         $\tau = P(X_1 \le <<j>>)$. The total $T = \sum_i X_i$ is complete and sufficient, and you
-        observe $T = <<t>>$.
+        observe $T = <<t>>$. You may write $q$ for $1 - p$.
     """
 
     @property
@@ -92,7 +92,7 @@ class BinomialTail(Problem):
                 Find the value of the UMVUE of $\tau$: the unbiased estimator with the least
                 variance at every $p$.
             """,
-            answer=Number(Fraction(self.ways, comb(k * n, t)), probability=True),
+            answer=Number(Fraction(self.ways, comb(k * n, t))),
             mistakes=[Mistake(plug_in, r"That puts the MLE of $p$ into $\tau$, which is biased.")],
             solution=r"""
                 The indicator of $X_1 \le <<j>>$ is unbiased, so the UMVUE is
@@ -114,7 +114,7 @@ class BinomialTail(Problem):
         from scipy.stats import binom
 
         def total(p: float, most: int = self.k) -> list[float]:
-            box = binom.pmf(range(self.k + 1), self.k, float(p))
+            box = binom.pmf(range(self.k + 1), self.k, p)
             first = np.where(np.arange(self.k + 1) <= most, box, 0)
             return list(reduce(np.convolve, [box] * (self.n - 1), first))
 

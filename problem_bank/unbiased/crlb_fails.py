@@ -30,8 +30,9 @@ class CrlbFails(Problem):
 
     def parts(self) -> Iterator[Part]:
         n, c, r, end, known = self.n, self.c, self.r, {"theta": "positive"}, {"n": str(self.n)}
-        u = f"{c}*y^{r + 1}"
-        edge, rest = f"y^{r - 1}*sin({u})", f"(1 - cos({u}))/({c}*y^2)"
+        u, below = (f"{c}*y^{power}".removeprefix("1*") for power in (r + 1, 2))
+        edge = {1: "", 2: "y*"}.get(r, f"y^{r - 1}*") + f"sin({u})"
+        rest = f"(1 - cos({u}))/({below})"
         yield Part(
             "leibniz",
             prompt=r"""

@@ -33,7 +33,8 @@ class CrlbFunction(Problem):
         n, c, t, rate = self.n, self.c, self.t, {"lambda": "positive"}
         base, square = Fraction(n - c, n), f"exp(-{2 * c}*lambda)"
         known = {"n": str(n), "c": str(c), "tau": f"exp(-{c}*lambda)"}
-        bound = f"({Fraction(c**2, n)})*lambda*{square}"
+        u = f"{c**2}*lambda/{n}".removeprefix("1*")
+        bound = f"{u}*{square}"
         plug_in = r"That is the MLE $e^{-c\bar X}$, which is biased upwards."
         yield Part(
             "bound",
@@ -75,7 +76,7 @@ class CrlbFunction(Problem):
         yield Part(
             "variance",
             prompt=r"Find the variance of the UMVUE, as a function of $\lambda$.",
-            answer=Expression(f"{square}*(exp(({Fraction(c**2, n)})*lambda) - 1)", rate, let=known),
+            answer=Expression(f"{square}*(exp({u}) - 1)", rate, let=known),
             mistakes=[Mistake(bound, "That is the bound, which a UMVUE need not attain.")],
             solution=r"""
                 With $s = <<base|frac>>$, the second moment is

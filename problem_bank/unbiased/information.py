@@ -29,7 +29,8 @@ class Information(Problem):
     question = r"""
         $X_1, \dots, X_n$, with $n = <<n>>$, are independent and
         <% if family == "binomial" %>binomial, each with $k = <<k>>$ trials and an unknown chance
-        $0 < p < 1$.<% elif family == "poisson" %>Poisson, with unknown mean $\lambda > 0$.
+        $0 < p < 1$; let $q = 1 - p$.
+        <%- elif family == "poisson" %>Poisson, with unknown mean $\lambda > 0$.
         <%- else %>exponential, with unknown *mean* $\theta > 0$.<% endif %> Write
         $f(x; <<symbol>>)$ for the <<"density" if family == "exponential" else "mass function">> of
         one observation.
@@ -116,8 +117,8 @@ class Information(Problem):
         yield Part(
             "proof",
             prompt=r"""
-                For any density $f(x; \theta)$, define $I = \E(\partial \log f/\partial\theta)^2$.
-                Prove that $I = -\E\, \partial^2 \log f/\partial\theta^2$. Then derive the
+                For a density $f(x; \theta)$, define $I = \E[(\partial \log f/\partial\theta)^2]$.
+                Prove that $I = -\E[\partial^2 \log f/\partial\theta^2]$. Then derive the
                 information in $n$ independent observations. You may differentiate twice under the
                 integral sign.
             """,

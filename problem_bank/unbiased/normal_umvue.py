@@ -16,7 +16,7 @@ from quizgen import (
     require,
 )
 
-from .._shared.cubature import normal_mean
+from .._shared.cubature import Rowwise, normal_mean
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class NormalUmvue(Problem):
 
     @classmethod
     def draw(cls, rng: Rng, case: Literal["plain", "negative"] = "plain") -> Self:
-        n, a, b = rng.integer(3, 12), rng.choice((-3, -2, 1, 2, 3, 4)), rng.integer(1, 5)
+        n, a, b = rng.integer(3, 12), rng.choice((-3, -2, 2, 3, 4, 5)), rng.integer(2, 6)
         xbar, s2 = rng.decimal(0.2, 1.5 if case == "negative" else 4), rng.integer(2, 12)
         require(n * xbar**2 < s2 if case == "negative" else n * xbar**2 > s2)
         require(a != n * b and a * (n * xbar**2 - s2) + n * b * s2 != 0)
@@ -68,7 +68,7 @@ class NormalUmvue(Problem):
             mistakes=[
                 Mistake(xbar**2, plug_in),
                 Mistake(xbar**2 - s2, too_much),
-                Mistake(0, "Cutting the estimator off at 0 would bias it."),
+                *([Mistake(0, "Cutting it off at 0 would bias it.")] if square < 0 else []),
             ],
             solution=r"""
                 $\bar X^2 - S^2/n$ is unbiased, and a function of the complete sufficient statistic.
@@ -79,10 +79,8 @@ class NormalUmvue(Problem):
         )
         yield Part(
             "umvue",
-            prompt=r"Find the UMVUE of $\tau$ for any sample, in terms of $\bar X$ and $S^2$.",
-            answer=Statistic(
-                f"{a}*mean(X)^2 + ({b - Fraction(a, n)})*S^2", {"X": "sample:real"}, n=n
-            ),
+            prompt=r"Find the UMVUE of $\tau$ for any sample, in terms of `Xbar` and `S^2`.",
+            answer=Statistic(f"{a}*(mean(X)^2 - S^2/{n}) + {b}*S^2", {"X": "sample:real"}, n=n),
             mistakes=[
                 Mistake(f"{a}*mean(X)^2 + {b}*S^2", plug_in),
                 Mistake(f"{a}*mean(X)^2 + ({b - a})*S^2", too_much),
@@ -125,7 +123,7 @@ class NormalUmvue(Problem):
         import numpy as np
 
         n, laws = self.n, [(0, 1), (2, 3)]
-        basis = (lambda x: x.mean(axis=1) ** 2, lambda x: x.var(axis=1, ddof=1))
+        basis: list[Rowwise] = [lambda x: x.mean(axis=1) ** 2, lambda x: x.var(axis=1, ddof=1)]
         means = [[normal_mean(statistic, n, *law) for statistic in basis] for law in laws]
         for_square = np.linalg.solve(means, [mu**2 for mu, _ in laws])
         for_tau = np.linalg.solve(means, [self.a * mu**2 + self.b * v for mu, v in laws])
@@ -133,6 +131,6 @@ class NormalUmvue(Problem):
         return {
             "moment": lambda mu, sigma: normal_mean(basis[0], n, mu, sigma**2),
             "square": for_square @ seen,
-            "umvue": lambda X: for_tau @ [each(np.array([X], float))[0] for each in basis],
+            "umvue": lambda X: for_tau @ [each(X[None])[0] for each in basis],
             "estimate": for_tau @ seen,
         }

@@ -113,9 +113,9 @@ class Poisson(Problem):
         x, y = np.meshgrid(counts, counts)
         pair = poisson.pmf(x, 1) * poisson.pmf(y, 1) * poisson.pmf(t - x - y, n - 2)
         return {
-            "law": lambda x: law[counts <= float(x)].sum(),
+            "law": lambda x: law[counts <= x].sum(),
             "square": law @ counts**2,
             "variance": np.average((x - y) ** 2 / 2, weights=pair),
             "umvue": lambda X: first_given(int(sum(X))) @ np.arange(int(sum(X)) + 1),
-            "attained": lambda **at: poisson.var(n * float(at["lambda"])) / n**2,
+            "attained": lambda lam: poisson.var(n * lam) / n**2,
         }

@@ -35,7 +35,7 @@ class RaoBlackwell(Problem):
         n, c = self.n, self.c
         yield Part(
             "conditional",
-            prompt="Find $Z$, as a function of the sample.",
+            prompt="Find $Z$ as a function of the sample. Type its extremes as `min(X)`, `max(X)`.",
             answer=Statistic(
                 f"(min(X) + max(X) - {c})/2", {"X": "sample:real"}, n=n, let={"c": str(c)}
             ),
