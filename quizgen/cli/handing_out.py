@@ -52,8 +52,6 @@ def send(
     yes: Yes = False,
 ) -> None:
     """Mail each student their paper or feedback. It is a dry run until you confirm."""
-    from quizgen.workflows.send import NO_SETTINGS
-
     flags: dict[Mailing, bool] = {
         "feedback": feedback,
         "makeup": makeup,
@@ -64,7 +62,8 @@ def send(
         raise typer.BadParameter("choose one of --feedback, --makeup and --class-notebook")
     course = course_of(quiz)
     if log:
-        return _say_log(course, quiz)
+        _say_log(course, quiz)
+        return
     run = partial(
         quizgen.send,
         *(course, quiz, chosen[0] if chosen else "paper"),
@@ -76,24 +75,32 @@ def send(
         password=_ask_password,
         progress=progress,
     )
-    if not yes:
-        planned = run(dry_run=True)
-        due = [each for each in planned.letters if each.standing == "due"]
-        _say_letters("To send:", due[:_MOST_DUE], len(due) - _MOST_DUE)
-        _say_mailed(planned)
-        if not course.settings.mail:
-            return say(f"Nothing was sent. {NO_SETTINGS}")
-        if not due:
-            return say("Nothing is due.")
-        say(f"Send {counted(len(due), 'letter')} through {course.settings.mail.host}? [y/N]")
-        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-            return say("Nothing was sent. To send, answer y or add --yes.")
+    if not (yes or _agreed(course, run(dry_run=True))):
+        return
     mailed = run(dry_run=False)
     _say_mailed(mailed)
     if mailed.stopped:
         raise QuizgenError(mailed.stopped)
     if any(each.standing in ("refused", "doubtful") for each in mailed.letters):
         raise typer.Exit(1)
+
+
+def _agreed(course: "Course", planned: "Mailed") -> bool:
+    from quizgen.workflows.send import NO_SETTINGS
+
+    due = [each for each in planned.letters if each.standing == "due"]
+    _say_letters("To send:", due[:_MOST_DUE], len(due) - _MOST_DUE)
+    _say_mailed(planned)
+    if not course.settings.mail:
+        say(f"Nothing was sent. {NO_SETTINGS}")
+    elif not due:
+        say("Nothing is due.")
+    else:
+        say(f"Send {counted(len(due), 'letter')} through {course.settings.mail.host}? [y/N]")
+        if sys.stdin.readline().strip().lower() in ("y", "yes"):
+            return True
+        say("Nothing was sent. To send, answer y or add --yes.")
+    return False
 
 
 def _ask_password() -> str:

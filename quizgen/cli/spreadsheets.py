@@ -42,7 +42,10 @@ def gradebook(
         list[Path] | None, typer.Option(metavar="QUIZ.toml", help="Never drop this one.")
     ] = None,
     force: Annotated[
-        bool, typer.Option("--force", help="Go on despite open reviews, leaving them out.")
+        bool, typer.Option("--force", help="Give students in review their points so far.")
+    ] = False,
+    skip_open: Annotated[
+        bool, typer.Option("--skip-open", help="Give students in review no grade yet.")
     ] = False,
 ) -> None:
     """Fill an LMS's gradebook file, or write a table for the term."""
@@ -56,6 +59,7 @@ def gradebook(
         drop_lowest=drop_lowest,
         keep=keep or (),
         force=force,
+        skip_open=skip_open,
         progress=progress,
     )
     say(f"Wrote {short(exported.path)}.")

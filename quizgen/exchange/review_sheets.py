@@ -39,6 +39,8 @@ class GridRow:
     paper: str
     scores: tuple[tuple[str, str], ...]
     """Each filled cell's part and text."""
+    comments: Mapping[str, str]
+    """By part."""
     marker: str
     export: str
 
@@ -52,7 +54,7 @@ def item_cells(
     more = f" and {len(students) - _MOST_NAMED} more" if len(students) > _MOST_NAMED else ""
     cells: dict[str, Cell] = {
         "part": mark.label,
-        "answer": "\n".join(filter(None, (mark.answer, scan))),
+        "answer": "\n".join(filter(None, (mark.answer, scan))) or "(none on record)",
         "reading": "" if item.by_hand else mark.read_as,
         "key": item.key or item.solution,
         "out_of": float(format_points(mark.points)),
@@ -121,9 +123,7 @@ def read_score(text: str, points: float, place: str) -> float:
 
 def _below(table: Table, header: Header) -> Iterator[Row]:
     for row in table.below(header):
-        last = header.row.width - 1
-        slipped = row.width > last + 1 and table.separator is not None
-        if slipped:
+        if table.separator and row.width > header.row.width:
             raise QuizgenError(
                 f"{table.place(row)}: there are more cells than column titles. Put quotation "
                 f"marks around a cell with {table.separator!r} in it, or give the column a title."
@@ -147,10 +147,20 @@ def _parts(header: Header) -> dict[int, str]:
 
 
 def _grid_rows(table: Table, header: Header) -> Iterator[GridRow]:
-    parts = _parts(header)
+    parts, remarks = _parts(header), {}
+    for index, title in enumerate(header.row.cells):
+        if "comment" in plain(title):
+            remarks[index] = tidy_label(re.sub("(?i)comments?", "", title))
+            if remarks[index] not in parts.values():
+                raise QuizgenError(
+                    f"{table.place(header.row)}: which part is '{title}' about? Title it as in "
+                    "'1b comment', or call it 'notes' if students are not to see it."
+                )
     columns = [header.column(*names) for names in (IDS, ["name"], _PAPER, ["marker"], ["export"])]
     for row in _below(table, header):
         student, name, paper, marker, export = map(row.get, columns)
         scores = tuple((label, row.get(index)) for index, label in parts.items() if row.get(index))
         if scores and plain(student or name) != "pointspossible":
-            yield GridRow(table.place(row), student or name, paper, scores, str(marker), export)
+            comments = {label: str(row.get(index)) for index, label in remarks.items()}
+            place = table.place(row)
+            yield GridRow(place, student or name, paper, scores, comments, str(marker), export)

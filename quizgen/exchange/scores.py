@@ -24,6 +24,8 @@ class QuizScores:
     scores: Mapping[str, Score]
     """By student id."""
     missing_as_zero: bool
+    so_far: bool = False
+    """Whether a student in review gets the points that are settled, or no result."""
 
     @cached_property
     def maximum(self) -> float:
@@ -36,12 +38,12 @@ class QuizScores:
         return any(each.status in ("graded", "review") for each in self.scores.values())
 
     def share(self, student: str) -> float | None:
-        """The student's final result, from 0 to 1, if they have one."""
+        """The student's result, from 0 to 1, if they have one."""
         score = self.scores.get(student)
         if score is None or not self.maximum:
             return None
-        if score.status == "graded" and score.out_of:
-            return (score.points or 0.0) / score.out_of
+        if score.points is not None and score.out_of and (score.status == "graded" or self.so_far):
+            return score.points / score.out_of
         return 0.0 if score.status == "missing" and self.missing_as_zero and self.sat else None
 
     def status(self, student: str) -> Status | None:

@@ -20,15 +20,15 @@ class Result(NamedTuple):
 def term_rows(quizzes: list[QuizScores], drop: int, keep: Collection[str]) -> list[list[Cell]]:
     """`keep` names the quizzes that are never dropped."""
     titles = _titles(quizzes)
-    rows: list[list[Cell]] = [
-        ["student_id", "name", "section", *titles, "percent", "counted", "missing", "dropped"]
-    ]
+    totals = "percent", "counted", "missing", "in_review", "dropped"
+    rows: list[list[Cell]] = [["student_id", "name", "section", *titles, *totals]]
     for student in students_of(quizzes):
         cells: list[Cell] = []
-        results, missing = [], 0
+        results, missing, in_review = [], 0, 0
         for each in quizzes:
             share, status = each.share(student.id), each.status(student.id)
             missing += status == "missing" and each.sat
+            in_review += status == "review"
             cells.append(_WORDS.get(status or "") if share is None else _tidy(share * each.maximum))
             if share is not None and each.quiz.file.weight:
                 results.append(Result(each.quiz.name, share, each.quiz.file.weight))
@@ -36,7 +36,7 @@ def term_rows(quizzes: list[QuizScores], drop: int, keep: Collection[str]) -> li
         percent = _tidy(100 * mean(counted)) if counted else None
         dropped = " ".join(each.quiz for each in results if each not in counted)
         who = student.id, student.name, student.section
-        rows.append([*who, *cells, percent, len(counted), missing, dropped])
+        rows.append([*who, *cells, percent, len(counted), missing, in_review, dropped])
     return rows
 
 

@@ -49,7 +49,7 @@ class PartAnalysis:
 class Analysis:
     statuses: Counter[str]
     percents: list[float]
-    """The final scores, in order."""
+    """In order. A student in review counts by their settled parts alone."""
     parts: list[PartAnalysis]
     fits: list[Fit]
 
@@ -79,13 +79,22 @@ def analyse(sheets: Sequence[Sheet], papers: Mapping[str, Paper]) -> Analysis:
             by_part[mark.slot, mark.part].append((sheet, mark))
     totals = {sheet.student.id: _settled(sheet) for sheet in marked}
     parts = [_part(keys, pairs, totals) for pairs in by_part.values()]
-    final = (s for s in sheets if s.status == "graded" and s.max_score)
+    scores = (
+        (sheet.score or 0, sheet.max_score)
+        if sheet.status == "graded"
+        else totals[sheet.student.id]
+        for sheet in marked
+    )
     return Analysis(
         Counter(sheet.status for sheet in sheets),
-        sorted(100 * (sheet.score or 0) / sheet.max_score for sheet in final),
-        sorted(parts, key=lambda part: (part.variant.number, len(part.label), part.label)),
+        sorted(100 * earned / at_stake for earned, at_stake in scores if at_stake),
+        sorted(parts, key=_place),
         fits_elsewhere(marked, keys),
     )
+
+
+def _place(part: PartAnalysis) -> tuple[int, str, int, str]:
+    return part.variant.number, part.variant.slot, len(part.label), part.label
 
 
 def _settled(sheet: Sheet) -> tuple[float, float]:

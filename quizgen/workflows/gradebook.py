@@ -34,12 +34,14 @@ def gradebook(
     drop_lowest: int = 0,
     keep: Sequence[QuizName] = (),
     force: bool = False,
+    skip_open: bool = False,
     progress: Progress = silent,
 ) -> Exported:
     """Write the scores of these quizzes, or else of all that are built.
 
     `into` is a file from an LMS, of which `out` becomes a filled copy. `keep` names quizzes that
-    `drop_lowest` spares. `force` goes on despite open reviews, giving those students no grade.
+    `drop_lowest` spares. Open reviews are an error, unless `force` gives those students their
+    points so far or `skip_open` gives them no grade.
     """
     if into and (drop_lowest or keep):
         raise QuizgenError("An LMS drops scores by its own rules, so leave out --drop-lowest.")
@@ -51,14 +53,15 @@ def gradebook(
     for state in _built(course, quizzes):
         sheets = state.sheets(progress)
         scores = {s.student.id: Score(s.student, s.status, s.score, s.max_score) for s in sheets}
-        found.append(QuizScores(state.quiz, scores, missing_as_zero))
+        found.append(QuizScores(state.quiz, scores, missing_as_zero, force and not skip_open))
         pending += _open_reviews(state)
-    if pending and not force:
+    if pending and not (force or skip_open):
         raise QuizgenError(
             "\n  ".join(["Reviews are open, so nothing was written.", *pending])
-            + "\nSettle them (`quizgen grade` lists them), or add --force to leave them out."
+            + "\nSettle them (`quizgen grade` lists them). Or add --skip-open to leave those "
+            "students out, or --force to write their points so far."
         )
-    notes = [f"Left out: {line}" for line in pending]
+    notes = [f"{'Left out' if skip_open else 'NOT FINAL'}: {line}" for line in pending]
     notes += (f"Nobody has a score for {each.quiz.name} yet." for each in found if not each.sat)
     if into:
         data = Path(into).read_bytes()

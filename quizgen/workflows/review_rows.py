@@ -26,7 +26,7 @@ class Proposal:
     part: str
     points: float
     score: float
-    comment: str = ""
+    comment: str
     marker: str
     since: int
     """The marker cannot have known of entries in the records after this one."""
@@ -117,6 +117,7 @@ def _from_grid(state: IssuedQuiz, row: GridRow) -> Iterator[Proposal]:
     paper = _paper(state, student, row.paper)
     parts = {item.label: (variant, item) for variant, item in paper.items()}
     for label, text in row.scores:
+        comment = row.comments.get(label, "")
         if label not in parts and f"{label}a" in parts and f"{label}b" not in parts:
             label += "a"
         if label not in parts:
@@ -130,6 +131,7 @@ def _from_grid(state: IssuedQuiz, row: GridRow) -> Iterator[Proposal]:
             part=item.name,
             points=item.points,
             score=read_score(text, item.points, f"{row.place}, part {label}"),
+            comment=comment,
             marker=row.marker,
             since=int(since or 0),
         )

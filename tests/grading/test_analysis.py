@@ -30,7 +30,7 @@ def test_a_small_class_gets_rates_and_mistakes_but_no_item_statistics(room):
 
     analysis = sit(room, 5, answer)
     first = analysis.parts[0]
-    assert analysis.histogram == [0, 2, 0, 0, 0, 0, 0, 0, 0, 1]
+    assert analysis.histogram == [1, 2, 0, 0, 0, 0, 0, 0, 0, 1]
     assert first.outcomes == {"right": 1, "partial": 2, "open": 1}
     assert first.success == pytest.approx(2 / 3)
     assert first.mistakes == [("That is the difference.", 2)]

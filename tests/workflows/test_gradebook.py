@@ -30,13 +30,13 @@ def table(room, *options):
 
 def test_the_term_table(term):
     assert table(term) == [
-        ["4", "1", "", "43.75", "2", "0", ""],
-        ["0", "EX", "", "0", "1", "0", ""],
-        ["", "", "", "", "0", "2", ""],
+        ["4", "1", "", "43.75", "2", "0", "0", ""],
+        ["0", "EX", "", "0", "1", "0", "0", ""],
+        ["", "", "", "", "0", "2", "0", ""],
     ]
     assert list(rows(term.root / "term.csv")[0])[4] == "Exam (out of 4, weight 3)"
     zeroed = table(term, "--missing", "zero", "--drop-lowest", 1)
-    assert zeroed[0] == ["4", "1", "", "100", "1", "0", "r"]
+    assert zeroed[0] == ["4", "1", "", "100", "1", "0", "0", "r"]
     assert zeroed[2][:6] == ["0", "0", "", "0", "1", "2"], "nobody has missed next week's"
     assert table(term, "--drop-lowest", 1, "--keep", "r")[0][3] == "25"
 
@@ -54,14 +54,19 @@ def test_into_fills_a_copy_with_the_quizzes_that_were_sat(term):
     ]
 
 
-@pytest.mark.parametrize(("student", "shown"), [("001", "review"), ("999", "")])
-def test_open_reviews_and_unmatched_work_stop_it_unless_forced(built, student, shown):
-    quizgen.grade(built.course, "q", built.table(student, {"1a": "(("}))
+@pytest.mark.parametrize(
+    ("student", "skipped", "forced"), [("001", "review", "1"), ("999", "", "")]
+)
+def test_open_reviews_and_unmatched_work_stop_it_unless_forced(built, student, skipped, forced):
+    quizgen.grade(
+        built.course, "q", built.table(student, {"1a": "((", "1c": built.keys("001")["1c"]})
+    )
     stopped = built.run("gradebook", "--out", "term.csv")
     assert stopped.status == 1
     assert "--force" in stopped.err
     assert not (built.root / "term.csv").exists()
-    assert table(built, "--force")[0][:2] == [shown, ""]
+    assert table(built, "--skip-open")[0][:2] == [skipped, ""]
+    assert table(built, "--force")[0][0] == forced
 
 
 def test_a_name_that_looks_like_a_formula_stays_text(room):

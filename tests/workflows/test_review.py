@@ -151,6 +151,13 @@ def test_shared_versions_by_pen_in_a_grid_of_ones_own(room):
     assert {each.student for each in merge(room, grid).conflicts} == {"001"}
 
 
+def test_comments_in_a_grid(built):
+    merge(built, built.write("own.csv", "id,1a,1a comment\n001,0.5,Show your work\n"))
+    assert built.sheet("001").marks[0].comment == "Show your work"
+    built.edit("own.csv", "1a comment", "Comments")
+    assert "which part" in built.run("review", "merge", "q", "own.csv").err
+
+
 def test_pen_marks_do_not_override_work_that_came_since(built):
     grid = export(built, "--pen")
     built.hand_in("002", built.keys("002"))
