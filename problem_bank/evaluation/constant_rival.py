@@ -62,7 +62,7 @@ class ConstantRival(Problem):
         yield Part(
             "wins",
             prompt=r"For which $v$ does the constant have a smaller MSE than $Y$?",
-            answer=Set(f"({low}, {high})", variance, var="v", solved=True),
+            answer=Set(f"({low}, {high})", variance, var="v", solved=True, let=known),
             mistakes=[
                 Mistake({c}, "There its MSE is 0, so by continuity it also wins nearby."),
                 Mistake(f"v > {low}", "For large $v$ the constant loses again."),

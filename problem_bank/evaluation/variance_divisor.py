@@ -35,7 +35,7 @@ class VarianceDivisor(Problem):
         yield Part(
             "law",
             prompt=r"What is the distribution of $Q/\sigma^2$?",
-            answer=Distribution(f"chi2({n - 1})", {}),
+            answer=Distribution(f"chi2({n - 1})", {}, let=known),
             mistakes=[Mistake(f"chi2({n})", r"Centring at $\bar X$ costs a degree of freedom.")],
             solution=r"""
                 Rotate the standardized sample so that one axis lies along $(1, \dots, 1)$. That

@@ -108,7 +108,7 @@ class Measurable(Problem):
             "measurable",
             prompt=r"Which of the functions are measurable with respect to $\mathcal F$?",
             answer=MultiChoice({name: f"${name}$" for name in _NAMES}, key=key, shuffle=False),
-            mistakes=[Mistake(["f", *key], one_test, 0.5)] if splits["f"] else [],
+            mistakes=[Mistake(["f", *key], one_test)] if splits["f"] else [],
             solution=r"""
                 Every Borel set's preimage must be a union of the three generating sets. That holds
                 just when the function is constant on each of them, so a constant always qualifies.

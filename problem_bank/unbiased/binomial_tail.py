@@ -60,7 +60,7 @@ class BinomialTail(Problem):
         yield Part(
             "total",
             prompt="What is the distribution of $T$, before it is observed?",
-            answer=Distribution(f"Bin({k * n}, p)", chance),
+            answer=Distribution(f"Bin({k * n}, p)", chance, let=known),
             mistakes=[Mistake(f"Bin({n}, p)", "$T$ counts items, not boxes.")],
             solution=r"It counts the faulty ones among $<<n>> \cdot <<k>>$ independent items.",
             space=1,

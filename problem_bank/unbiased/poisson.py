@@ -40,7 +40,7 @@ class Poisson(Problem):
         yield Part(
             "law",
             prompt=r"Find the conditional distribution of $X_1$ given $T = <<t>>$.",
-            answer=Distribution(f"Bin({t}, 1/{n})", {}),
+            answer=Distribution(f"Bin({t}, 1/{n})", {}, let={"n": str(n), "T": str(t)}),
             mistakes=[Mistake(f"Poisson({mean})", "Given the total, $X_1$ cannot exceed it.")],
             solution=r"""
                 The other counts add up to a Poisson variable $R$ of mean $<<n - 1>>\lambda$. In
