@@ -68,6 +68,10 @@ def _key_view(look: Look, item: Item) -> View:
             {"text": look.expand(step.text), "points": step.share * item.points}
             for step in item.rubric
         ],
+        "mistakes": [
+            {name: look.expand(mistake[name]) for name in ("shown", "feedback")}
+            for mistake in item.mistakes
+        ],
     }
 
 
