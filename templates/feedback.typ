@@ -38,7 +38,7 @@
 <% if (mark.read_latex or mark.read_as) and not item.by_hand %>
   ("Read as", << reading(mark) >>),
 <% endif %>
-<% if mark.message %>
+<% if mark.message and mark.message != mark.advice %>
   ("Verdict", typed(<< mark.message >>)),
 <% endif %>
 <% if mark.advice %>

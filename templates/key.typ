@@ -21,7 +21,7 @@
   "Rubric", [#<< md(step.text) >> (#<< (step.share * item.points) | worth >>)],
 <% endfor %>
 <% for mistake in item.mistakes %>
-  "Mistake", [#<< wrong_answer(item, mistake) >>#h(0.7em)#<< md(mistake.feedback) >>],
+  "Mistake", [#<< md(mistake.shown) >>:#h(0.6em)#<< md(mistake.feedback) >>],
 <% endfor %>
 )
 <% endfor %>

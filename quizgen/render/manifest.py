@@ -2,16 +2,14 @@
 
 import hashlib
 from collections.abc import Mapping
-from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 
 import msgspec
 
 from quizgen.course.files import write_file
-from quizgen.model.shipped import TEMPLATES
+from quizgen.model.shipped import code_stamp, files_stamp
 from quizgen.render.look import Look
-from quizgen.render.typeset import font_stamp
+from quizgen.render.typeset import TYPST_VERSION
 
 _NAME = ".manifest.json"
 
@@ -58,17 +56,5 @@ def digest(*inputs: object) -> str:
 
 def look_digest(look: Look) -> str:
     """Covers all that shapes a page apart from its content: settings, templates, fonts and code."""
-    templates = [_contents(folder, "*") for folder in (TEMPLATES, look.templates) if folder]
-    return digest(look.paper, look.macros, look.id_digits, font_stamp(look), templates, _code())
-
-
-@cache
-def _code() -> str:
-    package = Path(__file__).parents[1]
-    sources = [_contents(package / name, "*.py") for name in ("render", "model")]
-    return digest(sources, [version(name) for name in ("typst", "math-core", "markdown-it-py")])
-
-
-def _contents(folder: Path, pattern: str) -> list[tuple[str, bytes]]:
-    paths = sorted(path for path in folder.rglob(pattern) if path.is_file())
-    return [(path.relative_to(folder).as_posix(), path.read_bytes()) for path in paths]
+    files = files_stamp(look.templates, look.fonts)
+    return digest(look.paper, look.macros, look.id_digits, files, code_stamp(), TYPST_VERSION)

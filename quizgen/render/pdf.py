@@ -1,13 +1,13 @@
 """Papers, keys, booklets and feedback as PDF."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from quizgen.model.layout import Layout, Stamp
 from quizgen.model.marks import Mark, Sheet
-from quizgen.model.paper import Heading, Item, Paper
+from quizgen.model.paper import Heading, Paper
 from quizgen.model.student import Student
 from quizgen.render.feedback import marked_exercises, standing
 from quizgen.render.figure import figure_typst
@@ -18,7 +18,7 @@ from quizgen.render.macros import FormulaError
 from quizgen.render.markdown import Formula
 from quizgen.render.mathml import is_tame
 from quizgen.render.typeset import compile_pdf, edition, typesetter, unprintable
-from quizgen.render.typst_text import typst_content, typst_formula
+from quizgen.render.typst_text import enlarged, typst_content, typst_formula
 
 _page_counts: dict[tuple[object, ...], int] = {}
 """How long the last paper of each make was. A good guess saves a compile, and changes no byte."""
@@ -85,7 +85,7 @@ def _reading(look: Look, mark: Mark) -> str:
     latex = mark.read_latex
     if is_tame(latex) and not unprintable(look, latex):
         with suppress(FormulaError):
-            return Code(f"[{typst_formula(Formula(latex, False), ())}]")
+            return Code(f"[{typst_formula(enlarged(Formula(latex, False)), ())}]")
     return mark.read_as
 
 
@@ -121,24 +121,6 @@ def _holder(look: Look, paper: Paper, student: Student | None) -> str:
     return student.id if name in ("", student.id) else f"{name} ({student.id})"
 
 
-def _wrong_answer(look: Look, item: Item, mistake: Mapping[str, Any]) -> Code:
-    """A named mistake as a student would have written it."""
-    key = mistake["key"]
-    if item.options:
-        chosen = key if isinstance(key, list | tuple) else [key]
-        letters = ", ".join(option.letter for option in item.options if option.id in chosen)
-        return Code(f"strong({literal(letters or 'none')})")
-    if "shown" in mistake:
-        return typst_content(look, mistake["shown"])
-    return Code(f"raw({literal(_typed(key, '{}' if item.kind == 'set' else '[]'))})")
-
-
-def _typed(key: object, brackets: str) -> str:
-    if isinstance(key, list | tuple):
-        return brackets[0] + ", ".join(_typed(entry, "[]") for entry in key) + brackets[1]
-    return str(key)
-
-
 def _paper_source(
     template: str,
     look: Look,
@@ -160,7 +142,6 @@ def _source(template: str, look: Look, heading: Heading, **more: object) -> str:
         heading=heading,
         fonts=typesetter(look).families,
         code=Code,
-        wrong_answer=partial(_wrong_answer, look),
         md=partial(typst_content, look),
         plot=partial(figure_typst, look),
         **more,

@@ -20,7 +20,7 @@ from quizgen.render.look import Look
 _TEXT_FONTS = ("New Computer Modern", "Libertinus Serif", "New Computer Modern Math")
 _CJK_FONT = "Noto Sans CJK JP"
 _CJK_FOLDER = str(files("noto_cjk_sans_jp_regular"))
-_TYPST_VERSION = version("typst")
+TYPST_VERSION = version("typst")
 _ASCII = re.compile(r"[\x00-\x7f]+")
 
 
@@ -94,7 +94,7 @@ def spell_out(look: Look, text: str) -> str:
 
 def edition(look: Look, source: str) -> str:
     """A short hash of everything that decides where things fall on the pages."""
-    inputs = f"{_TYPST_VERSION}{font_stamp(look)}{source}"
+    inputs = f"{TYPST_VERSION}{font_stamp(look)}{source}"
     return hashlib.sha256(inputs.encode()).hexdigest()[:6].upper()
 
 

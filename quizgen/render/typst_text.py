@@ -25,12 +25,12 @@ def typst_content(look: Look, text: str, large: bool = False) -> Code:
     """A Typst expression for the text. With `large`, inline fractions keep their full size."""
     parsed = split_math(text)
     if large:
-        parsed = parsed._replace(formulas=tuple(map(_enlarged, parsed.formulas)))
+        parsed = parsed._replace(formulas=tuple(map(enlarged, parsed.formulas)))
     markup = parsed.fill(_skeleton(parsed.skeleton), lambda f: typst_formula(f, look.macros))
     return Code(f"[{markup}]")
 
 
-def _enlarged(formula: Formula) -> Formula:
+def enlarged(formula: Formula) -> Formula:
     cramped = not formula.display and re.search(r"\\(?:frac|binom)", formula.latex)
     return Formula(rf"\displaystyle {formula.latex}", False) if cramped else formula
 

@@ -72,7 +72,7 @@ def pond(rng, number):
             f"{number}a",
             key_shown=rf"$\frac{{{m * n}}}{{{x}}}$",
             solution=rf"Since $\E X = mn/N$, solve ${x} = {m}\cdot {n}/N$ for $N$.",
-            mistakes=({"key": str(m + n - x), "feedback": "That counts only the fish seen."},),
+            mistakes=({"shown": f"${m + n - x}$", "feedback": "That counts only the fish seen."},),
         ),
         item(
             f"{number}b",

@@ -59,6 +59,14 @@ def test_a_students_text_stays_text(read):
     assert "<i>Al</i>" in shown
 
 
+@both
+def test_advice_that_is_also_the_message_is_given_once(read):
+    advice = "Round *down*."
+    shown = read(paper(), sheet(paper(), {"message": advice, "advice": advice}))
+    assert shown.count("Round") == 1
+    assert "*" not in shown
+
+
 def test_a_pdf_spells_out_what_no_font_has_and_keeps_a_long_answer_on_the_page():
     marks = sheet(
         paper(), {"answer": "李\u0378" + "9" * 900, "read_latex": "x\u0378", "read_as": "x"}

@@ -5,7 +5,6 @@ from msgspec.structs import replace
 
 from quizgen.model.errors import QuizgenError
 from quizgen.model.layout import Stamp
-from quizgen.model.paper import Option
 from quizgen.model.student import Student
 from quizgen.render import typeset
 from quizgen.render.layout import read_layout
@@ -41,22 +40,15 @@ def test_a_students_pdf_does_not_depend_on_the_key():
 
 def test_a_key_has_solutions_rubrics_mistakes_and_a_marked_plot():
     pdf = paper_pdf(LOOK, HEADING, full_paper(), ADA, key=True)
-    for words in ("successive likelihoods", "Takes the limit. (1 point)", "only the fish seen"):
+    for words in (
+        "successive likelihoods",
+        "Takes the limit. (1 point)",
+        "Mistake 87: That counts",
+    ):
         assert words in text_of(pdf)
     assert "with its maximum marked" in text_of(pdf)
     with pytest.raises(QuizgenError, match="no scanning marks"):
         read_layout(pdf)
-
-
-def test_a_key_shows_mistakes_as_a_student_would_write_them():
-    options = (Option("mean", "A", "One."), Option("max", "B", "Two."))
-    items = (
-        item("1a", answer={"kind": "set"}, mistakes=({"key": ["2", "5"], "feedback": "No."},)),
-        item("1b", options=options, mistakes=({"key": "max", "feedback": "Never."},)),
-    )
-    shown = text_of(paper_pdf(LOOK, HEADING, paper(variant(*items)), ADA, key=True))
-    assert "Mistake {2, 5} No." in shown
-    assert "Mistake B Never." in shown
 
 
 def test_a_booklet_keeps_solutions_at_the_back():

@@ -93,6 +93,12 @@ def test_the_key_table_lists_every_paper_once_by_code(tmp_path, monkeypatch):
     )
 
 
+def test_only_the_keys_notebook_lists_mistakes(tmp_path):
+    build(tmp_path, CLASS[:1])
+    assert "*Mistake* $87$: That counts" in (tmp_path / "keys/s0.ipynb").read_text("utf-8")
+    assert "That counts" not in (tmp_path / "students/s0.ipynb").read_text("utf-8")
+
+
 def test_a_rebuild_touches_only_what_changed(tmp_path):
     folder, look = tmp_path / "out", Look(templates=tmp_path / "templates")
     build(folder, look=look)
