@@ -11,7 +11,7 @@ from quizgen.checker.evaluation.compare import compare
 from quizgen.checker.evaluation.precise import USUAL, Precise, constant, context
 from quizgen.checker.evaluation.space import Space
 from quizgen.checker.evaluation.tolerance import is_approximate
-from quizgen.checker.notation.tree import Node, names_in
+from quizgen.checker.notation.tree import Node, has_decimal, names_in
 
 _RELATIVE, _NEAR_ZERO = Decimal("1e-7"), Decimal("1e-10")
 _MODERATE = 16  # no value of an audit point is larger, if the constraints leave a choice
@@ -71,7 +71,7 @@ def follows(key: Node, space: Space, found: Callable[[dict[str, Any]], Any], err
 def same_formula(key: Node, found: Node, space: Space, error: float) -> bool:
     if not names_in(key) and not names_in(found):
         return agree(constant(key), constant(found), error)
-    if error or is_approximate(found) or is_approximate(key):
+    if error or has_decimal(found) or is_approximate(key):
         return follows(key, space, lambda point: Precise(point).evaluate(found), error)
     return compare(key, found, space).outcome == "same"
 

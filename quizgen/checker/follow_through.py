@@ -43,7 +43,8 @@ class FollowThrough:
         if not 0 < self.credit <= 1:
             raise KeyProblem(f"Follow-through credit lies above 0 and up to 1, not {self.credit}.")
         by_option = isinstance(self.key, Mapping)
-        key = dict(self.key) if by_option else notation(self.key, "[]", "[]")
+        brackets = ("{}", "()") if isinstance(self.key, set | frozenset) else ("[]", "[]")
+        key = dict(self.key) if by_option else notation(self.key, *brackets)
         object.__setattr__(self, "key", key)
         object.__setattr__(self, "bind", dict(self.bind))
         object.__setattr__(self, "credit", float(self.credit))

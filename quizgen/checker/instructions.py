@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from quizgen.checker.evaluation.space import Space
 from quizgen.checker.evaluation.tolerance import DIGITS
 
-PRECISION = f"exact or to at least {DIGITS} significant digits"
+PRECISION = f"exact or to {DIGITS}+ significant digits"
 
 
 def names(space: Space, leaving: Iterable[str] = ()) -> str:
@@ -13,7 +13,7 @@ def names(space: Space, leaving: Iterable[str] = ()) -> str:
     hidden = set(leaving)
     allowed = [f"`{name}`" for name in space.scope.variables if name not in hidden]
     for sample in space.samples:
-        allowed.append(f"`{sample}_i` (inside `sum`, `prod`, `mean`, `min` or `max`)")
+        allowed.append(f"`{sample}_i` (in `sum`, `prod`, `min`, `max`)")
     return ", ".join(allowed)
 
 
@@ -24,16 +24,16 @@ def in_names(space: Space, leaving: Iterable[str] = ()) -> str:
 
 def example(candidates: Iterable[str], is_right: Callable[[str], bool]) -> str:
     """The first candidate that is not itself a right answer."""
-    return next((f", typed like `{text}`" for text in candidates if not is_right(text)), "")
+    return next((f", like `{text}`" for text in candidates if not is_right(text)), "")
 
 
 def formula_examples(space: Space, first: Iterable[str] = ()) -> list[str]:
     """Formulas that show the syntax and answer nothing."""
     if space.samples:
         x = space.samples[0]
-        return [f"sum({x}_i^{k})/(7*n) + {x}_1" for k in (5, 7)]
+        return [f"sum({x}_i^{k})/(7*n)" for k in (5, 7)]
     known = [*first, *space.scope.variables] or ["2"]
-    return [f"sqrt({k}*{known[0]})/(1 + {known[-1]}^5)" for k in (7, 11)]
+    return [f"sqrt({known[0]})/({k}*{known[-1]}^5)" for k in (7, 11)]
 
 
 def without(functions: Iterable[str] | None) -> str:

@@ -50,11 +50,13 @@ def compare_at(key: Node, answer: Node, point: Mapping[str, Any], digits: int = 
     if digits == USUAL:
         # At a point of a domain, a term too small to see shows up at another point.
         hidden = not point and (absorbed > USUAL - 2 * NOISE or wanted.adjusted() > 2 * NOISE)
-        if hidden if agree else first.strained or second.strained:
+        if hidden if agree else first.strained or second.strained or close(wanted, given, 8):
             return compare_at(key, answer, point, DEEP)
-    elif absorbed > DEEP - 2 * NOISE and (not point if agree else _is_noise(wanted, given)):
+    elif (absorbed > DEEP - 2 * NOISE and (not point if agree else _is_noise(wanted, given))) or (not agree and (first.swamped or second.swamped)):
         return Finding("unsure")
-    if agree or (lost < digits - 3 * NOISE and close(wanted, given, digits - NOISE - 6 - lost)):
+    # What digits the deep arithmetic has left; a formula is not built to differ in the 40th.
+    left = USUAL - NOISE if point else max(DEEP - 2 * NOISE - lost, DEEP // 2)
+    if agree or (digits == DEEP and close(wanted, given, left)):
         return SAME
     if given.is_finite():
         return Finding("differs", point)

@@ -1,6 +1,7 @@
 """Common ways in which a formula is wrong, for feedback that says more than "no"."""
 
 from decimal import Decimal
+from typing import Any
 
 import numpy as np
 
@@ -56,9 +57,9 @@ def _values(node: Node, batches: list[Points]) -> Array:
     return np.concatenate([points.floats(node) for points in batches])
 
 
-def _mostly(values: Array, target: Array | float) -> bool:
+def _mostly(values: Array, target: Any) -> bool:
     """Equal but for the few far points at which floats fail."""
-    return np.count_nonzero(abs(values - target) <= 1e-8 * abs(target)) >= 0.9 * len(values)
+    return bool(np.mean(abs(values - target) <= 1e-8 * abs(target)) >= 0.9)
 
 
 def _is_rounded(

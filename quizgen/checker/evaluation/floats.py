@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from quizgen.checker import limits
 from quizgen.checker.evaluation.walker import TooLarge, Walker
 from quizgen.checker.notation.tree import Node
 
@@ -94,7 +95,10 @@ def _squares(args: Sequence[Array]) -> Any:
 _gammas = _pointwise(_gamma, 1)
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("add", "sum"), _fold(operator.add)),
-    "mul": operator.mul, "div": operator.truediv, "neg": operator.neg, "pow": np.power,
+    "mul": operator.mul,
+    "div": operator.truediv,
+    "neg": operator.neg,
+    "pow": np.power,
     **{op: getattr(np, op) for op in ("sqrt", "cbrt", "exp", "log", "abs", "sign")},
     **{op: getattr(np, op) for op in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
     **{op: getattr(np, "arc" + op[1:]) for op in ("asin", "acos", "atan")},
@@ -140,10 +144,9 @@ class Floats(Walker[Any]):
         return np.float64(text)
 
     def whole(self, value: Any) -> int | None:
-        if value.ndim:
-            if not len(value) or (value != value[0]).any():
-                raise _Ragged
-            value = value[0]
+        if value.ndim and (not len(value) or (value != value[0]).any()):
+            raise _Ragged
+        value = float(value.flat[0])
         return int(value) if value.is_integer() else None
 
     def ordered(self, observations: Any) -> Any:
@@ -162,7 +165,7 @@ class Floats(Walker[Any]):
             with np.errstate(all="ignore"):
                 return self.spread(self.value(node))
         except _Ragged:
-            self.indices, self.strained = {}, True
+            self.indices, self.strained = {}, np.ones(self.count, dtype=bool)
             return np.array([self._alone(node, place) for place in range(self.count)])
 
     def rows(self, nodes: Sequence[Node]) -> Array:
@@ -178,13 +181,11 @@ class Floats(Walker[Any]):
 
     def _alone(self, node: Node, place: int) -> float:
         point = Floats({k: v[..., place] if v.ndim else v for k, v in self.values.items()}, 1)
-        point.steps = self.steps
+        point.steps = limits.STEPS - limits.STEPS // 20  # a long loop is left to precise arithmetic
         try:
             return float(point.array(node)[0])
         except TooLarge:
             return math.nan
-        finally:
-            self.steps += (point.steps - self.steps) // 8
 
 
 class SnappingFloats(Floats):

@@ -46,7 +46,7 @@ def _lattice(values: tuple[tuple[float, ...], ...], size: int) -> Array:
     """Samples as columns: every small one in some order, and for long ones a random choice."""
     rng = random.Random(size)
     if math.prod(map(len, values)) ** size <= _LATTICE_POINTS:
-        return np.array(list(product(*(row for row in values for _ in range(size))))).T * 1.0
+        return np.array(list(product(*(row for row in values for _ in range(size)))), float).T
     if len(values) == 1 and size <= 6:
         row = values[0][: {3: 12, 4: 9, 5: 7}.get(size, 5)]
         samples = [list(sample) for sample in combinations_with_replacement(row, size)]
@@ -163,7 +163,7 @@ class Samples:
             else:
                 residual, inverse, spread = self._linearize(same, y, target)
                 settled = (abs(residual) <= 1e-11 * spread).all(axis=0)
-            apart = _apart(self.values(other, x), self.values(other, y), 1e-5)
+            apart = _apart(self.values(other, x), self.values(other, y), 1e-6)
             found = np.flatnonzero(settled & apart & self.possible(x) & self.possible(y))
         for place in found[:: 1 + len(found) // _TRIES]:
             pair = self._polish(same, x[:, place], y[:, place], inverse[place])
@@ -189,7 +189,10 @@ class Samples:
                 rows.append(scale * np.where(signed, 4 * u - 2, 0.05 + 2 * u))
         both = np.concatenate(rows, axis=1)
         digits = 10.0 ** (3 - np.floor(np.log10(scale)))
-        return np.round(both[0] * digits) / digits, both[1]
+        first = np.round(both[0] * digits) / digits
+        # Some pairs start close together, to land on one step of a staircase such as floor(1000*T).
+        nearness = np.resize([1, 1, 1, 1, 1, 1, 1e-3, 1, 1, 1, 1, 1, 2e-5], count)
+        return first, first + nearness * (both[1] - first)
 
     def _units(self, y: Array) -> Array:
         """For each coordinate, the length of a step that is large but stays in the domain."""
@@ -257,8 +260,7 @@ def _uniforms(length: int, count: int) -> Array:
 
 
 def _apart(a: Array, b: Array, tolerance: float = 1e-7) -> Array:
-    apart: Array = (abs(a - b) > tolerance * (abs(a) + abs(b)) + 1e-13).any(axis=0)
-    return apart
+    return np.asarray((abs(a - b) > tolerance * (abs(a) + abs(b)) + 1e-13).any(axis=0))
 
 
 def _decimals(vector: Array) -> list[Decimal]:
@@ -273,29 +275,3 @@ def literals_in(trees: Sequence[Node]) -> tuple[float, ...]:
             if part.op in ("num", "pow") and all(p.op in ("num", "pow", "neg") for p in walk(part)):
                 found.add(abs(float(Floats({}, 1).array(part)[0])))
     return tuple(sorted(x for x in found if 4 < x < 1e12 or 1e-12 < x < 0.2))[-4:]
-
-
-def unwrap(member: Node) -> Node:
-    """A member without outer functions that are one-to-one wherever they are defined."""
-    op, args = member.op, member.args
-    if op in ("neg", "exp", "log", "sqrt", "cbrt", "atan", "sinh", "tanh", "percent"):
-        return unwrap(args[0])
-    varying = [arg for arg in args if names_in(arg) - {"n"}]
-    if len(varying) == 1 and op in ("add", "mul", "div", "pow"):
-        if op == "add" or all(
-            _is_harmless(op, arg, arg is args[0]) for arg in args if arg is not varying[0]
-        ):
-            return unwrap(varying[0])
-    if op == "loop" and member.text == "mean":
-        return member._replace(text="sum")
-    return member
-
-
-def _is_harmless(op: str, constant: Node, first: bool) -> bool:
-    sizes = np.arange(2.0, 30.0)
-    values = Floats({"n": sizes}, len(sizes)).array(constant)
-    if op != "pow":
-        return bool((np.isfinite(values) & (abs(values) > 1e-12)).all())
-    if first:
-        return bool(((values > 0) & (abs(values - 1) > 1e-12)).all())
-    return bool((abs(values / 2 - np.rint(values / 2)) > 1e-9).all())

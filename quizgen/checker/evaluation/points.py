@@ -21,7 +21,7 @@ class Domain(NamedTuple):
 
     def holds(self, values: Array) -> Array:
         if self.integer:
-            return (values >= self.low) & (values <= self.high) & (values == np.rint(values))
+            return np.asarray(values == np.clip(np.rint(values), self.low, self.high))
         return (values > self.low) & (values < self.high)
 
 

@@ -58,6 +58,7 @@ class Precise(Walker[Decimal]):
         self.context = context(digits)
         self.absorbed = 0  # the most digits by which one term of a sum dwarfed another
         self.cancelled = 0  # the most digits that a sum lost
+        self.swamped = False  # huge terms cancelled, and may have taken a real value with them
         self.off_range = False  # a factorial or binomial coefficient was outside its usual range
 
     def evaluate(self, node: Node) -> Decimal:
@@ -121,11 +122,14 @@ class Precise(Walker[Decimal]):
             return total
         first, second = left.adjusted(), right.adjusted()
         self.absorbed = max(self.absorbed, abs(first - second))
-        if not total:
-            return total
-        lost = max(first, second) - total.adjusted()
+        if not total and len(left.as_tuple().digits) < self.digits - NOISE:
+            return total  # short terms are exact, and so is their difference
+        lost = max(first, second) - total.adjusted() if total else self.digits
         self.cancelled = max(self.cancelled, lost)
-        return Decimal(0) if lost > self.digits - NOISE else total
+        if lost <= self.digits - NOISE:
+            return total
+        self.swamped |= first > self.digits // 2
+        return Decimal(0)
 
     def minus(self, left: Decimal, right: Decimal) -> Decimal:
         return self.plus(left, right.copy_negate())
@@ -146,7 +150,10 @@ class Precise(Walker[Decimal]):
     def log(self, x: Decimal) -> Decimal:
         if x <= 0:
             return NAN
-        return self.context.ln(self.snap(x))
+        result = self.context.ln(self.snap(x))
+        if result:
+            self.cancelled = max(self.cancelled, -result.adjusted())
+        return result
 
     def power(self, base: Decimal, exponent: Decimal) -> Decimal:
         exponent = self.snap(exponent)
@@ -191,7 +198,7 @@ class Precise(Walker[Decimal]):
         return self.over(self.times(self.gamma(a), self.gamma(b)), self.gamma(self.plus(a, b)))
 
     def trigonometric(self, op: str, x: Decimal) -> Decimal:
-        if not x.is_finite() or x.adjusted() > 12:
+        if not x.is_finite() or (x.adjusted() > 12 and not op.startswith("a")):
             raise TooLarge
         if op == "tan":
             return self.over(self.trigonometric("sin", x), self.trigonometric("cos", x))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -34,7 +35,7 @@ class Slice(NamedTuple):
 
 
 def holds(condition: Node, points: Points) -> Array:
-    return SnappingFloats(points.columns, points.count).array(condition) == 1
+    return np.asarray(SnappingFloats(points.columns, points.count).array(condition) == 1)
 
 
 @dataclass(frozen=True)
@@ -118,7 +119,7 @@ def ends(pieces: Sequence[Piece]) -> list[float]:
 def stray(wanted: Sequence[Piece], given: Sequence[Piece]) -> tuple[float, bool] | None:
     """A value in just one of two sets, and whether that one is the given set."""
     edges = sorted({end for end in ends([*wanted, *given]) if math.isfinite(end)}) or [0.0]
-    middles = [(a + b) / 2 for a, b in zip(edges, edges[1:], strict=False)]
+    middles = [(a + b) / 2 for a, b in pairwise(edges)]
     if all(piece.closed == (True, True) for piece in (*wanted, *given)):
         trials = [*edges, *middles]
     else:

@@ -55,8 +55,8 @@ class Walker(ABC, Generic[V]):
             place = self.whole(self.value(args[0]))
             if place is None or not 1 <= place <= len(sample):
                 return self.literal("nan")
-            found = (sample if op == "at" else self.ordered(sample))[place - 1]
-            return found
+            observations: Sequence[V] = sample if op == "at" else self.ordered(sample)
+            return observations[place - 1]
         return self.call(op, [self.value(arg) for arg in args])
 
     def reduce(self, loop: Node) -> V:

@@ -1,7 +1,7 @@
 """A named distribution: the same law as the key, in whatever family it is written."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from itertools import pairwise, product
@@ -26,7 +26,7 @@ from quizgen.checker.result import Result, incorrect
 _FILLER = frozenset({"distribution", "distributed", "dist", "with", "degrees", "degree", "of"})
 _FILLER |= {"freedom", "parameter", "parameters", "the", "law"}
 _SQUARE = re.compile(r"\^\{?2\}?")
-_ALLOWED = {
+_ALLOWED: dict[str, tuple[str, Callable[[Decimal], bool]]] = {
     "real": ("a real number", lambda x: True),
     "positive": ("positive", lambda x: x > 0),
     "chance": ("between 0 and 1", lambda x: 0 <= x <= 1),
@@ -165,8 +165,8 @@ class Distribution(Notated):
     def instructions(self) -> str:
         example = instructions.example(("F(3, 17)", "F(5, 19)"), self.is_right)
         return (
-            f"A named distribution{example}, with parameters{instructions.in_names(self.space)}"
-            f" {instructions.PRECISION}. `N` takes the variance; `Gamma` and `Exp` the {self.gamma}."
+            f"A distribution{instructions.in_names(self.space)}{example}; {instructions.PRECISION}."
+            f" `N` takes the variance, `Gamma` and `Exp` the {self.gamma}."
         )
 
     def confirms(self, value: Any, error: float = 0.0) -> bool:

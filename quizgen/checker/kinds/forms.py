@@ -11,7 +11,7 @@ from quizgen.checker.evaluation.points import describe
 from quizgen.checker.evaluation.precise import constant
 from quizgen.checker.evaluation.space import Space
 from quizgen.checker.evaluation.tolerance import Tolerance, is_approximate, is_whole, value_of
-from quizgen.checker.notation.tree import Node, names_in, walk
+from quizgen.checker.notation.tree import Node, free_indices, names_in, walk
 from quizgen.checker.notation.vocabulary import FUNCTIONS
 from quizgen.checker.result import CORRECT, TOO_LARGE, UNSURE, Result, incorrect
 
@@ -59,11 +59,9 @@ def grade_formula(key: Node, answer: Node, space: Space) -> Result:
 def _refuse_zero_divisor(answer: Node) -> None:
     """Refuse a formula with a part that is undefined whatever the names are, as theta/0."""
     for part in walk(answer):
-        if part.op == "div" and not any(
-            p.op in ("name", "index", "at") for p in walk(part.args[1])
-        ):
-            if not names_in(part.args[1]) and not constant(part.args[1]):
-                raise ReadError("no_value", "This divides by zero.")
+        divisor = part.args[1] if part.op == "div" else None
+        if divisor and not (names_in(divisor) or free_indices(divisor) or constant(divisor)):
+            raise ReadError("no_value", "This divides by zero.")
 
 
 def grade_member(key: Node, answer: Node, space: Space) -> Result:

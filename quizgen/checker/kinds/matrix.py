@@ -80,8 +80,8 @@ class Matrix(Notated):
     def instructions(self) -> str:
         examples = ("[[1, 7], [9, 4]]", "[[3, 7], [9, 5]]")
         return (
-            f"A matrix by rows{instructions.example(examples, self.is_right)}, or a vector as one"
-            f" list; entries{instructions.in_names(self.space)} {instructions.PRECISION}."
+            f"A vector or the rows of a matrix{instructions.in_names(self.space)}"
+            f"{instructions.example(examples, self.is_right)}; {instructions.PRECISION}."
         )
 
     def confirms(self, value: Any, error: float = 0.0) -> bool:

@@ -10,9 +10,10 @@ import numpy as np
 from quizgen.checker import instructions, limits
 from quizgen.checker.errors import KeyProblem, ReadError
 from quizgen.checker.evaluation.compare import compare, compare_at, watched
-from quizgen.checker.evaluation.partitions import Samples, Witness, literals_in, unwrap
+from quizgen.checker.evaluation.partitions import Samples, Witness, literals_in
 from quizgen.checker.evaluation.points import describe
 from quizgen.checker.evaluation.tolerance import value_of
+from quizgen.checker.evaluation.wrappers import unwrap
 from quizgen.checker.kinds.forms import ROUNDED, from_finding, grade_formula, require_value
 from quizgen.checker.kinds.statistic import ONE_SAMPLE
 from quizgen.checker.notated import Notated

@@ -165,7 +165,7 @@ class Number(Notated):
         else:
             line = f"A number, {instructions.PRECISION}"
             if self.tolerance.probability:
-                line += " (in 1 minus it too)"
+                line += " (of 1 minus it too)"
             line += instructions.example(("17/23", "sqrt(13)/7"), self.is_right)
         unit = f" The unit is {self._options['unit']}." if "unit" in self._options else ""
         return f"{line}.{unit}{instructions.without(self._options.get('without'))}"

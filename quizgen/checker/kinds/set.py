@@ -16,7 +16,7 @@ from quizgen.checker.evaluation.space import space_of
 from quizgen.checker.evaluation.tolerance import Tolerance, is_whole, value_of
 from quizgen.checker.kinds.forms import BY_MATCH, ROUNDED, grade_member, require_value, worst
 from quizgen.checker.kinds.number import Number
-from quizgen.checker.kinds.set_reading import bracket_readings, own_variable, set_tokens
+from quizgen.checker.kinds.set_reading import UNNAMED, bracket_readings, own_variable, set_tokens
 from quizgen.checker.notated import Notated
 from quizgen.checker.notation.formulas import condition, scalar
 from quizgen.checker.notation.keys import notation, plain
@@ -37,7 +37,6 @@ from quizgen.checker.notation.tree import (
 )
 from quizgen.checker.result import CORRECT, Result, incorrect
 
-_UNNAMED = "value"  # the variable of a set that declares none
 _DIFFERENT = incorrect("different", "This is not the right set.")
 
 
@@ -77,15 +76,15 @@ class Set(Notated):
         if "var" in self._options:
             return str(self._options["var"])
         tests = any(sign in self.key for sign in "<>=")
-        return next(iter(self._vars)) if len(self._vars) == 1 and tests else _UNNAMED
+        return next(iter(self._vars)) if len(self._vars) == 1 and tests else UNNAMED
 
     @cached_property
     def universe(self) -> Universe:
         space = self.space
-        if self.var == _UNNAMED:
+        if self.var == UNNAMED:
             let = tuple(self._options.get("let", {}).items())
             where = tuple(self._options.get("where", ()))
-            space = space_of((*self._vars.items(), (_UNNAMED, "real")), where, let, space.n)
+            space = space_of((*self._vars.items(), (UNNAMED, "real")), where, let, space.n)
         if self.var not in space.domains or self.var in space.samples:
             raise KeyProblem(f"`var` must be a declared variable, and {self.var} is not.")
         domain = space.domains[self.var]
@@ -113,11 +112,11 @@ class Set(Notated):
 
     def read(self, tokens: list[Token]) -> list[Reading]:
         scope = self.space.scope
-        letter = own_variable(tokens, scope) if self.var == _UNNAMED else None
+        letter = own_variable(tokens, scope) if self.var == UNNAMED else None
         if letter:
             scope = Scope([*scope.variables, letter], scope.samples)
         found = [
-            Reading(substitute(tree, {letter: name(_UNNAMED)} if letter else {}), ruled)
+            Reading(substitute(tree, {letter: name(UNNAMED)} if letter else {}), ruled)
             for tree, ruled in readings(tokens, scope)
         ]
         if self._width > 1:
@@ -129,7 +128,7 @@ class Set(Notated):
 
     @cached_property
     def _lists_first(self) -> bool:
-        members = self._members(self.tree) if self.var == _UNNAMED else None
+        members = self._members(self.tree) if self.var == UNNAMED else None
         whole = members and all(not names_in(m) and is_whole(constant(m)) for m in members)
         return self.universe.domain.integer or bool(whole)
 
@@ -162,9 +161,10 @@ class Set(Notated):
     def validate(self) -> None:
         for entry in self.entries():
             require_value(entry, self.space)
-        if self.universe.space.batches and self._options.get("solved"):
-            if not self._is_solved(self.tree):
-                raise KeyProblem(f"The key {self.key} is not solved for its variable.")
+        if self.universe.support == ():
+            raise KeyProblem("`support` must hold at least one value.")
+        if self._options.get("solved") and not self._is_solved(self.tree):
+            raise KeyProblem(f"The key {self.key} is not solved for its variable.")
 
     def _is_solved(self, tree: Node) -> bool:
         var = name(self.var)
@@ -270,10 +270,13 @@ class Set(Notated):
                     ROUNDED if decimal and self._is_near(at, wanted, given) else _DIFFERENT
                 )
         result = worst(results)
-        if result.verdict == "correct" and self._options.get("endpoints"):
-            if any(a.closed != b.closed for a, b in zip(at.wanted, at.given, strict=True)):
-                return incorrect("endpoints", "Check which end points belong to the set.")
+        if result.verdict == "correct" and not self._ends_agree(at):
+            return incorrect("endpoints", "Check which end points belong to the set.")
         return result
+
+    def _ends_agree(self, at: Slice) -> bool:
+        closed = [[piece.closed for piece in pieces] for pieces in (at.wanted, at.given)]
+        return not self._options.get("endpoints") or closed[0] == closed[1]
 
     def _is_near(self, at: Slice, wanted: float, given: float) -> bool:
         """Whether a rounded constant would explain an end point that depends on other names."""
@@ -284,7 +287,7 @@ class Set(Notated):
     def typed_key(self) -> str:
         tree = self.tree
         if is_pair(tree) and self.universe.domain.integer:  # typed so, it would list two values
-            var = "x" if self.var == _UNNAMED else self.var
+            var = "x" if self.var == UNNAMED else self.var
             return to_text(membership(name(var), tree))
         return self.key
 
@@ -299,16 +302,14 @@ class Set(Notated):
     def instructions(self) -> str:
         var = self.var
         forms = ["`{17, 23}`", "`{17, ..., 23}`" if self.universe.discrete else "`[17, 23]`"]
-        if var != _UNNAMED:
+        if var != UNNAMED:
             forms.append(f"`{var} > 17`")
         if any(self.is_right(form.strip("`")) for form in forms):
             forms = [form.replace("17", "13") for form in forms]
-        line = "A set" if var == _UNNAMED else f"A set of values of `{var}`"
-        line += f"{instructions.in_names(self.space, [var])}, typed like {' or '.join(forms)}"
-        line += "; `none` if it is empty."
-        if not self.universe.discrete:
-            line += f" Numbers {instructions.PRECISION}."
-        line += f" Solve for `{var}`." if self._options.get("solved") and var != _UNNAMED else ""
+        line = "A set" if var == UNNAMED else f"A set of values of `{var}`"
+        line += f"{instructions.in_names(self.space, [var])}, like {', '.join(forms)}"
+        line += " or `none`" + ("." if self.universe.discrete else f"; {instructions.PRECISION}.")
+        line += f" Solve for `{var}`." if self._options.get("solved") and var != UNNAMED else ""
         return line + (" End points count." if self._options.get("endpoints") else "")
 
     def mistaken(self, key: Any) -> "Set":
@@ -329,11 +330,10 @@ class Set(Notated):
             covered = all(a in found or any(same(a, b) for b in found) for a in wanted)
             return covered and all(b in wanted or any(same(a, b) for a in wanted) for b in found)
         slices = self.universe.slices(self._condition(self.tree), self._condition(other.tree))
-        strict = self._options.get("endpoints")
         return all(
             len(s.wanted) == len(s.given)
             and all(map(audit.agree, map(Decimal, ends(s.wanted)), ends(s.given), repeat(error)))
-            and not (strict and [p.closed for p in s.wanted] != [p.closed for p in s.given])
+            and self._ends_agree(s)
             for s in slices
         )
 

@@ -3,13 +3,14 @@
 import re
 
 from quizgen.checker.errors import ReadError
-from quizgen.checker.notation.reading import Reading, tokenize, top_level
+from quizgen.checker.notation.reading import Reading, is_tuple_of_names, tokenize, top_level
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.scope import Scope
 from quizgen.checker.notation.sets import both_signs, is_pair
-from quizgen.checker.notation.tree import Node, rewrite, walk
+from quizgen.checker.notation.tree import CONDITIONS, Node, rewrite, walk
 from quizgen.checker.notation.vocabulary import CONSTANTS, FUNCTIONS, GREEK_NAMES, KEYWORDS
 
+UNNAMED = "value"  # the variable of a set that declares none
 _EMPTY = re.compile(
     r"(?:(?:it|the\w{0,12}?|an?|mle)(?:is)?)?"
     r"(?:none|dne|(?:does|do)(?:not|n't)exist|(?:the)?(?:empty|null)(?:set)?|nothing"
@@ -41,26 +42,30 @@ def _without_label(tokens: list[Token], scope: Scope, var: str) -> list[Token]:
     if not signs or tokens[signs[0]].text not in ("=", "≈", "in", ":"):
         return tokens
     label = [token.text for token in tokens[: signs[0] + 1]]
-    if len(label) > 1:
-        if tokens[0].kind != "word" or any(
-            tokens[k].text in "+-*/,|" for k in outside[: signs[0]] if k < signs[0]
-        ):
-            return tokens
-        try:
-            resolved = scope.resolve(tokens[: signs[0]])
-        except ReadError:
-            resolved = []
-        if any(token.text == var for token in resolved) and label[-1] != ":":
-            if len(resolved) > 1 or label[-1] == "in":
-                return tokens  # a condition on the variable, as x^2 = 4
+    if len(label) > 1 and not _is_label(tokens[: signs[0]], label[-1], scope, var):
+        return tokens
     kept = tokens[len(label) :]
     for place in reversed(range(1, len(kept)) if len(label) > 1 else ()):
-        if kept[place - 1].text in (",", ";", "or", "and"):
-            if [token.text for token in kept[place : place + len(label)]] == label:
-                del kept[place : place + len(label)]
+        repeated = [token.text for token in kept[place : place + len(label)]] == label
+        if repeated and kept[place - 1].text in (",", ";", "or", "and"):
+            del kept[place : place + len(label)]
     if not kept:
         raise ReadError("syntax", "something is missing after this sign.", tokens[-1].at)
     return kept
+
+
+def _is_label(tokens: list[Token], sign: str, scope: Scope, var: str) -> bool:
+    if tokens[0].kind != "word":
+        return tokens[0].text == "(" and len(tokens) > 2 and is_tuple_of_names(tokens)
+    if any(tokens[place].text in ("+", "-", "*", "/", ",", "|") for place in top_level(tokens)):
+        return False
+    try:
+        resolved = scope.resolve(tokens)
+    except ReadError:
+        return True
+    if sign == ":" or all(token.text != var for token in resolved):
+        return True
+    return len(resolved) == 1 and sign != "in"  # x^2 = 4 is a condition on the variable
 
 
 def own_variable(tokens: list[Token], scope: Scope) -> str | None:
@@ -68,7 +73,7 @@ def own_variable(tokens: list[Token], scope: Scope) -> str | None:
     letters = {
         token.text
         for token in tokens
-        if token.kind == "word" and (len(token.text) == 1 or token.text in GREEK_NAMES)
+        if token.kind == "word" and (len(token.text) == 1 or token.text in (*GREEK_NAMES, UNNAMED))
     }
     letters -= {*scope.declared, *CONSTANTS, *KEYWORDS, *FUNCTIONS, "U", "u", "R", "Z"}
     compares = any(token.text in _RELATIONS for token in tokens)
@@ -84,6 +89,8 @@ def bracket_readings(reading: Reading, lists_first: bool) -> list[Reading]:
             return [reading]
         first, second = (as_list, tree) if lists_first else (tree, as_list)
         return [Reading(first, ruled), Reading(second, False)]
+    if tree.op == "list" and len(tree.args) > 1 and all(a.op in CONDITIONS for a in tree.args):
+        return [reading, Reading(Node("or", tree.args), False)]  # x < 1, x > 4
     if tree.op == "add" and len(ends := both_signs(tree)) == 2:
         return [reading, Reading(Node("interval", tuple(ends), "[]"), False)]
     if lists_first and tree.op == "in" and is_pair(tree.args[1]):

@@ -19,8 +19,12 @@ from quizgen.checker.notation.tree import (
 )
 
 BIG_OPERATORS = {
-    "sum": "sum", "bigsum": "sum", "prod": "prod", "bigprod": "prod",
-    "max": "max", "min": "min",
+    "sum": "sum",
+    "bigsum": "sum",
+    "prod": "prod",
+    "bigprod": "prod",
+    "max": "max",
+    "min": "min",
 }
 _PAIRS = ("binomial", "perm", "beta", "pow", "div", "root", "mod", "eq", "ne")
 _INTERVALS = {"Interval": "[]", "open": "()", "Lopen": "(]", "Ropen": "[)"}

@@ -97,13 +97,12 @@ class _Settler:
         if op == "loop":
             return self.loop(node)
         if op == "add" and DOTS in args:
-            return self.loop(fill_dots("sum", args))
+            return self.value(fill_dots("sum", args))
         if op == "mul" and args[0].op == "mul" and args[0].args[1] == DOTS:
-            return self.loop(fill_dots("prod", factors(node)))
+            return self.value(fill_dots("prod", factors(node)))
         settled = tuple([self.value(arg) for arg in args])
-        if op == "pow" and settled[1].text == "2" and settled[0].op == "sqrt":
-            if settled[0].args[0].text == "var":  # S^2
-                return settled[0].args[0]
+        if op == "pow" and args[0].op == "sd" and settled[1].text == "2":  # S^2
+            return settled[0].args[0]
         return Node(op, settled, node.text)
 
     def test(self, node: Node) -> Node:
@@ -122,7 +121,7 @@ class _Settler:
         if len(args) == 1 and args[0].op == "list":
             args = args[0].args
         if DOTS in args:
-            return self.loop(fill_dots(op, args))
+            return self.value(fill_dots(op, args))
         if len(args) > 1:
             return Node(op, tuple([self.value(arg) for arg in args]))
         body = self.value(args[0]) if args else ONE

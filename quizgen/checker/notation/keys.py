@@ -14,14 +14,32 @@ from quizgen.checker.notation.tree import Node, apply, name, number
 Plain: TypeAlias = "str | tuple[Plain, ...]"
 
 _SYMPY_ATOMS = {
-    "Pi": "pi", "Exp1": "e", "Infinity": "inf", "EmptySet": "empty", "Reals": "reals",
-    "BooleanTrue": "true", "BooleanFalse": "false",
+    "Pi": "pi",
+    "Exp1": "e",
+    "Infinity": "inf",
+    "EmptySet": "empty",
+    "Reals": "reals",
+    "BooleanTrue": "true",
+    "BooleanFalse": "false",
 }
 _SYMPY_CALLS = {
-    "Abs": "abs", "Max": "max", "Min": "min", "gamma": "Gamma", "ceiling": "ceil",
-    "And": "and", "Or": "or", "Not": "not", "Union": "cup", "Intersection": "cap",
-    "StrictLessThan": "lt", "LessThan": "le", "StrictGreaterThan": "gt", "GreaterThan": "ge",
-    "Equality": "eq", "Unequality": "ne", "Mod": "mod",
+    "Abs": "abs",
+    "Max": "max",
+    "Min": "min",
+    "gamma": "Gamma",
+    "ceiling": "ceil",
+    "And": "and",
+    "Or": "or",
+    "Not": "not",
+    "Union": "cup",
+    "Intersection": "cap",
+    "StrictLessThan": "lt",
+    "LessThan": "le",
+    "StrictGreaterThan": "gt",
+    "GreaterThan": "ge",
+    "Equality": "eq",
+    "Unequality": "ne",
+    "Mod": "mod",
     **{op: op for op in ("exp", "log", "floor", "sign", "factorial", "binomial", "beta")},
     **{op: op for op in ("sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh")},
 }
@@ -72,9 +90,8 @@ def _from_sympy(value: Any) -> Node:
         return number(int(value))
     if getattr(value, "is_Float", False):
         return number(repr(float(value)))
-    if kind in ("NegativeInfinity", "Mul", "Rational") and value.could_extract_minus_sign():
-        if not (-value).could_extract_minus_sign():
-            return apply("neg", _from_sympy(-value))
+    if kind in ("NegativeInfinity", "Mul", "Rational") and value.as_coeff_Mul()[0] < 0:
+        return apply("neg", _from_sympy(-value))
     if getattr(value, "is_Rational", False):
         return apply("div", number(value.p), number(value.q))
     if kind == "Add":

@@ -12,21 +12,36 @@ from quizgen.checker.notation.text import (
     level,
     over_sample,
 )
-from quizgen.checker.notation.tree import ONE, SIZE, Node, rewrite, walk
+from quizgen.checker.notation.tree import ONE, SIZE, Node, apply, factors, rewrite, walk
 from quizgen.checker.notation.vocabulary import GREEK_NAMES
 
 _RELATIONS = {
-    "lt": "<", "le": r"\le", "gt": ">", "ge": r"\ge",
-    "eq": "=", "ne": r"\ne", "in": r"\in",
+    "lt": "<",
+    "le": r"\le",
+    "gt": ">",
+    "ge": r"\ge",
+    "eq": "=",
+    "ne": r"\ne",
+    "in": r"\in",
 }
 _WORDS = {
-    "pi": r"\pi", "e": "e", "inf": r"\infty", "dots": r"\ldots", "empty": r"\emptyset",
-    "true": r"\text{true}", "false": r"\text{false}",
-    "reals": r"\mathbb{R}", "integers": r"\mathbb{Z}", "naturals": r"\mathbb{N}",
+    "pi": r"\pi",
+    "e": "e",
+    "inf": r"\infty",
+    "dots": r"\ldots",
+    "empty": r"\emptyset",
+    "true": r"\text{true}",
+    "false": r"\text{false}",
+    "reals": r"\mathbb{R}",
+    "integers": r"\mathbb{Z}",
+    "naturals": r"\mathbb{N}",
 }
 _JOINTS = {
-    "and": r"\text{ and }", "or": r"\text{ or }",
-    "cup": r" \cup ", "cap": r" \cap ", "setminus": r" \setminus ",
+    "and": r"\text{ and }",
+    "or": r"\text{ or }",
+    "cup": r" \cup ",
+    "cap": r" \cap ",
+    "setminus": r" \setminus ",
 }
 _TEMPLATES = {
     "div": r"\frac{%s}{%s}",
@@ -43,7 +58,12 @@ _TEMPLATES = {
 }
 _HEADS = {
     **{op: "\\" + op for op in ("log", "exp", "sin", "cos", "tan", "min", "max", "Gamma")},
-    "beta": r"\mathrm{B}", "chi2": r"\chi^{2}", "N": "N", "t": "t", "U": "U", "F": "F",
+    "beta": r"\mathrm{B}",
+    "chi2": r"\chi^{2}",
+    "N": "N",
+    "t": "t",
+    "U": "U",
+    "F": "F",
 }
 _NAME = re.compile(r"([A-Za-z]+?)(?:_?(bar|hat|tilde))?(?:_(\w+)|(\d+))?")
 _TALL = frozenset({"div", "binomial", "loop", "piecewise", "matrix"})
@@ -52,7 +72,7 @@ _TALL = frozenset({"div", "binomial", "loop", "piecewise", "matrix"})
 def name_to_latex(name: str) -> str:
     match = _NAME.fullmatch(name)
     if match is None:
-        return r"\mathrm{%s}" % re.sub(r"[^A-Za-z0-9]", "", name)
+        return r"\mathrm{" + re.sub(r"[^A-Za-z0-9]", "", name) + "}"
     base, accent, index, digits = match.groups()
     if base in GREEK_NAMES:
         base = "\\" + base
@@ -98,6 +118,8 @@ def _latex(node: Node) -> str:
         return name_to_latex(node.text.rstrip("'"))
     if op in _WORDS:
         return _WORDS[op]
+    if op == "div" and any(factor.op == "div" for factor in factors(args[0])):
+        return _latex(_flattened(*args))
     if op in _TEMPLATES:
         return _TEMPLATES[op] % tuple(to_latex(arg) for arg in args)
     if op == "add":
@@ -147,6 +169,15 @@ def _latex(node: Node) -> str:
             return _bracket(inside, node, r"\{", r"\}") if args else r"\emptyset"
         return _bracket(inside, node, *(node.text if node.text[:1] in ("(", "[") else "()"))
     return _head(node.text if op == "law" else op) + _bracket(inside, node)
+
+
+def _flattened(top: Node, bottom: Node) -> Node:
+    """a/b*c/d as two fractions side by side, and a/b/c as one, rather than as a tower."""
+    if top.op == "div":
+        return apply("div", top.args[0], apply("mul", top.args[1], bottom))
+    left, right = top.args
+    fraction = _flattened(right, bottom) if right.op == "div" else apply("div", right, bottom)
+    return apply("mul", left, fraction)
 
 
 def _head(function: str) -> str:

@@ -25,9 +25,9 @@ def with_commas(tokens: list[Token]) -> list[Token]:
         starts = token.kind != "op" or token.text in OPENERS
         starts |= token.text == "-" and after is not None and not after.spaced
         ends = before is not None and (before.kind != "op" or before.text in CLOSERS)
-        if token.spaced and starts and ends and openers in ([], ["("], ["["], ["[", "["]):
-            if openers or (before and before.kind == "num"):
-                spaced.append(Token("op", ",", token.at))
+        bare = not openers and before is not None and before.kind == token.kind == "num"
+        if token.spaced and starts and ends and (bare or openers in (["("], ["["], ["[", "["])):
+            spaced.append(Token("op", ",", token.at))
         if token.text in OPENERS:
             openers.append(token.text)
         elif token.text in CLOSERS:

@@ -25,9 +25,19 @@ from quizgen.checker.notation.vocabulary import CLOSERS, INVERSES, OPENERS
 _RELATIONS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "=": "eq", "==": "eq", "!=": "ne"}
 _SUM = 9
 _POWERS = {
-    "if": 1, "else": 1, "or": 2, "and": 3, "choose": 4, "over": 4,
+    "if": 1,
+    "else": 1,
+    "or": 2,
+    "and": 3,
+    "choose": 4,
+    "over": 4,
     **dict.fromkeys([*_RELATIONS, "in", "notin"], 5),
-    "cup": 6, "setminus": 6, "cap": 7, "..": 8, "...": 8, ":": 8,
+    "cup": 6,
+    "setminus": 6,
+    "cap": 7,
+    "..": 8,
+    "...": 8,
+    ":": 8,
 }
 _INFIX = {"choose": "binomial", "over": "div", "..": "span", "...": "span", ":": "span"}
 _CLOSING = {"(": ")]", "[": "])", "{": "}", "⌊": "⌋", "⌈": "⌉"}
@@ -135,9 +145,12 @@ class Parser(Cursor):
                 return left
             if self.accept("/"):
                 left = apply("div", left, self.extend(self.signed(), even=True))
-            else:
-                self.accept("*")
+            elif self.accept("*"):
                 left = apply("mul", left, self.signed())
+            else:
+                right = self.signed()
+                mixed = right.op == "div" and all(n.text.isdigit() for n in (left, *right.args))
+                left = apply("add" if mixed and self.fork(even=False) else "mul", left, right)  # 3½
         raise ReadError("too_deep", f"A product may have up to {limits.DEPTH} factors.")
 
     def ends_loop(self, body: Node, loop: str) -> bool:
@@ -161,8 +174,8 @@ class Parser(Cursor):
                 raise ReadError("syntax", "two numbers stand side by side.", token.at)
         elif token.text == "|" and not self.bars:
             bars = sum(later.text == "|" for later in self.tokens[self.place :])
-            is_or = (
-                bars % 2 or (self.peek().text == "|" and self.peek(2).text != "|" and token.spaced)
+            is_or = bars % 2 or (
+                self.peek().text == "|" and self.peek(2).text != "|" and token.spaced
             )
             return not is_or and left.op not in CONDITIONS
         elif token.text == "...":
@@ -227,6 +240,8 @@ class Parser(Cursor):
                 return node
 
     def atom(self) -> Node:
+        if self.peek(2).text in ("_", "^"):
+            self.accept_all("{", "}")
         token = self.token
         if token.text in OPENERS:
             node = self.bracket()
@@ -322,9 +337,9 @@ class Parser(Cursor):
             if self.token.kind == "num" or self.sees("["):
                 return Node("at", (self.script(),), sample)
             inner = self.peek()
-            if self.sees("(") and self.peek(2).text == ")" and inner.kind != "sample":
-                if inner.kind in ("num", "index") or inner.text == "n":
-                    return Node("order", (self.group(),), sample)
+            is_rank = inner.kind in ("num", "index") or inner.text == "n"
+            if self.sees("(") and is_rank and self.peek(2).text == ")":
+                return Node("order", (self.group(),), sample)
         return Node("sample", (), sample)
 
     def call(self, function: Token) -> Node:
@@ -360,10 +375,12 @@ class Parser(Cursor):
             if op != "log":
                 raise ReadError("syntax", f"{op} takes no subscript.", function.at)
             arguments.append(_lone(below))
-        elif op in ("sum", "prod") and self.sees("^") and len(arguments) == 1:
-            if arguments[0].op == "add" and self.fork(even=False):  # sum(X_i - Xbar)^2
-                self.advance()
-                arguments = [apply("pow", arguments[0], self.script())]
+        raised = op in ("sum", "prod") and self.sees("^")
+        if raised and [arg.op for arg in arguments] == ["add"] and self.fork(even=False):
+            self.advance()  # sum(X_i - Xbar)^2, meant as a sum of squares
+            arguments = [apply("pow", arguments[0], self.script())]
+        if op == "sort" and self.sees("[") and [arg.op for arg in arguments] == ["sample"]:
+            return Node("order", (self.group(),), arguments[0].text)
         node = build_call(function, arguments)
         return node if above is None else apply("pow", node, above)
 
@@ -389,7 +406,7 @@ class Parser(Cursor):
 
     def stacked(self, function: Token) -> Node:
         r"""\frac{a}{b}, \frac12 and \binom{n}{k}."""
-        parts = []
+        parts: list[Node] = []
         while len(parts) < 2:
             token = self.token
             if token.kind == "num" and len(token.text) > 1 and token.text.isdigit():

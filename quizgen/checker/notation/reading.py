@@ -21,7 +21,7 @@ _LEAD_IN = re.compile(
 _EMPHASIS = re.compile(r"\*\*(.+)\*\*", re.DOTALL)
 _LONE_COMMA = re.compile(r"[-+]?\d+,\d+(?:e[-+]?\d+|%|\*10\^.+)?")
 _GROUP = re.compile(r"\d{3}(?:\.\d*)?")
-_LABEL_PARTS = frozenset({"name", "index", "sample", "at", "order", "list", "num", "mul"})
+_LABEL_PARTS = frozenset({"name", "index", "sample", "at", "order", "list", "num", "mul", "pi"})
 
 
 class Reading(NamedTuple):
@@ -34,7 +34,7 @@ def tokenize(text: str) -> list[Token]:
     body = text.rstrip()
     if body.endswith(".") and not body.endswith(("..", "\\right.")):
         body = body[:-1]
-    start = len(body) - len(body.lstrip())
+    start = len(body) - len(body.lstrip().removeprefix("'"))  # a spreadsheet's escape
     if emphasis := _EMPHASIS.fullmatch(body, start):
         body, start = body[: emphasis.end(1)], emphasis.start(1)
     if lead_in := _LEAD_IN.match(body, start):
@@ -77,9 +77,10 @@ def members(tokens: list[Token], scope: Scope) -> list[list[Token]]:
     dropped = 0
     while dropped < len(cuts):
         side, link = sides[dropped], tokens[cuts[dropped]].text
-        if side and not (link == "~" and side[0].kind == "word" and not dropped):
-            if not is_label(side, scope, first=not dropped):
-                break
+        if side and link != "~" and not is_label(side, scope, first=not dropped):
+            break
+        if side and side[0].kind == "num":
+            break
         dropped += 1
     if not all(sides[dropped:]):
         raise ReadError("syntax", "something is missing beside this sign.", tokens[cuts[-1]].at)
@@ -88,6 +89,8 @@ def members(tokens: list[Token], scope: Scope) -> list[list[Token]]:
 
 def is_label(tokens: Sequence[Token], scope: Scope, first: bool = True) -> bool:
     """Whether this names the answer, as MSE, I(theta) and sigma^2 do, and is not a second try."""
+    if tokens[0].text == "(" and tokens[-1].text == ")":  # (T_1, T_2)
+        return first and is_tuple_of_names(tokens)
     if tokens[0].kind != "word":
         return False
     try:
@@ -104,14 +107,18 @@ def is_label(tokens: Sequence[Token], scope: Scope, first: bool = True) -> bool:
     if tree.op == "pow" and tree.args[1].text == "2":
         tree = tree.args[0]
     if len(tokens) == 1 or tree.op in ("var", "sd") or tokens[1].text in ("bar", "_", "^"):
-        return (
-            len(tokens) == 1
-            or (not any(token.text in "+-*/" for token in tokens)
-            and (tree.op not in ("pow", "loop", "sum", "prod")))
+        return len(tokens) == 1 or (
+            not any(token.text in "+-*/" for token in tokens)
+            and (tree.op not in ("pow", "loop", "sum", "prod"))
         )
     parts = list(walk(tree))
     applied = tree.op != "mul" or tokens[1].text in OPENERS
     return applied and all(part.op in _LABEL_PARTS for part in parts)
+
+
+def is_tuple_of_names(tokens: Sequence[Token]) -> bool:
+    signs = {token.text for token in tokens[1:-1] if token.kind == "op"}
+    return tokens[1].kind == "word" and "," in signs and signs <= {",", "_", "^", "{", "}"}
 
 
 def _is_named(outside: Sequence[str]) -> bool:

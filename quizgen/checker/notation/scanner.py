@@ -18,10 +18,12 @@ class Token(NamedTuple):
 _TOKEN = re.compile(
     r"""
     (?P<num>(?:[0-9]+\.(?!\.)[0-9]*|\.[0-9]+|[0-9]+)(?:[eE][-+−]?[0-9]+)?)
-  | (?P<module>(?:np|numpy|math|sp|sym|sympy|scipy|special|statistics|mpmath|mp)\.(?=[A-Za-z]{2}|e\b)
-      |S\.(?=[A-Z][a-z]))
-  | (?P<accent>(?:\\|\b)(?P<mark>bar|overline|hat|widehat|tilde|widetilde)(?![A-Za-z])\s*
-      (?:[{(]\s*\\?(?P<inside>[^\W\d_]+)(?:_n|_\{n\})?\s*[})]|(?<=\s)(?<!\ bar\ )(?<!\ hat\ )(?P<next>[A-Za-z])
+  | (?P<module>(?:np|numpy|math|sp|sym|sympy|scipy|special|statistics|mpmath|mp)\.
+      (?=[A-Za-z]{2}|e\b)|S\.(?=[A-Z][a-z]))
+  | (?P<accent>(?:\\|\b(?=(?:bar|hat)\((?<!\ bar\()(?<!\ hat\())(?<!-))
+      (?P<mark>bar|overline|hat|widehat|tilde|widetilde)(?![A-Za-z])\s*
+      (?:[{(]\s*\\?(?P<inside>[^\W\d_]+)(?:_n|_\{n\})?\s*[})]
+        |(?<=\s)(?P<next>[A-Za-z])
         |\\(?P<command>[A-Za-z]+)))
   | (?P<word>Interval\.[LR]?open|[A-Za-z]+)
   | (?P<space>[\s$`\u200b-\u200d\u2060-\u2062\ufeff]+|\\[,;:!\ ()\[\]]
@@ -73,6 +75,8 @@ class _Scanner:
                 self.add("word", word.replace(".", ""), at)
             elif group == "num":
                 self.add("num", piece.replace("−", "-"), at)
+            elif piece == "\\ " and self.tokens and self.tokens[-1].text in ("Reals", "R"):
+                self.add("op", "setminus", at)
             elif group == "space":
                 self.spaced = True
             else:
@@ -86,12 +90,18 @@ class _Scanner:
         for sign in signs.split():
             self.add("op", sign, at)
 
+    def drop_punctuation(self) -> None:
+        """A cell of LaTeX's `cases` may end as a clause does."""
+        if self.environments[-1] == "cases" and self.tokens[-1].text in (",", ";", "."):
+            self.tokens.pop()
+
     def sign(self, piece: str, at: int) -> None:
         if piece == "{":
             self.braces.append(False)
         elif piece == "}" and self.braces and self.braces.pop():
             return
         if piece == "&" and self.environments:
+            self.drop_punctuation()
             self.signs("if" if self.environments[-1] == "cases" else ",", at)
         elif piece in OPERATORS:
             self.add("op", OPERATORS[piece], at)
@@ -134,6 +144,8 @@ class _Scanner:
             if not piece.endswith("]"):  # a doubled backslash, as Markdown editors leave it
                 self.spaced = True
         elif group == "row":
+            self.drop_punctuation()
             self.signs("," if self.environments[-1] == "cases" else "] , [", at)
         else:
+            self.drop_punctuation()
             self.signs(")" if self.environments.pop() == "cases" else "] ]", at)

@@ -215,11 +215,15 @@ def _extensions(tokens: Sequence[Token], place: int) -> list[tuple[str, int]]:
 
 
 def _bound_words(tokens: Sequence[Token]) -> list[str]:
-    """The words that the text binds itself, as x in {x : x > 1} and in sum_{x=0}^3."""
+    """The words that a text binds itself: x in {x : x > 1}, sum_{x=0}^3 and Sum(x, (x, 0, 3))."""
+    sums = any(token.text.lower() in ("sum", "summation", "prod", "product") for token in tokens)
     return [
         tokens[place + 1].text
         for place in range(len(tokens) - 2)
-        if tokens[place].text == "{"
-        and tokens[place + 1].kind == "word"
-        and tokens[place + 2].text in (":", "|", "in", "=")
+        if tokens[place + 1].kind == "word"
+        and (
+            tokens[place + 2].text in (":", "|", "in", "=")
+            if tokens[place].text == "{"
+            else sums and [tokens[place + k].text for k in (-1, 0, 2)] == [",", "(", ","]
+        )
     ]

@@ -3,25 +3,37 @@
 from collections.abc import Sequence
 
 from quizgen.checker.errors import ReadError
-from quizgen.checker.notation.tree import DOTS, Node, number, rewrite
+from quizgen.checker.notation.tree import DOTS, Node, apply, number, rewrite
 
 _INDEX = Node("index", (), "i")
 
 
 def fill_dots(op: str, terms: Sequence[Node]) -> Node:
-    """The loop whose first terms and last term are those written."""
+    """The raw tree in which a loop takes the place of the dots and the terms around them."""
     place = terms.index(DOTS)
-    head, tail = terms[:place], terms[place + 1 :]
-    ends: set[tuple[Node, Node]] = set()
-    if head and tail:
-        body = _common(head[0], tail[-1], ends)
-        if len(ends) == 1:
-            first, last = ends.pop()
-            if first.text.isdigit() and len(first.text) < 9 and len(tail) == 1:
-                start = int(first.text)
-                if all(term == _term(body, start + k) for k, term in enumerate(head)):
-                    return Node("loop", (body, _INDEX, first, last), op)
+    joint = {"sum": "add", "prod": "prod", "min": "min", "max": "max"}.get(op)
+    for start in range(place if place + 1 < len(terms) else 0):
+        loop = _loop(op, terms[start:place], terms[place + 1])
+        others = (*terms[:start], *terms[place + 2 :])
+        if loop and not others:
+            return loop
+        # 1 + 3 + ... + n is not 1 + (3 + 4 + ... + n).
+        if loop and joint and not (start and _loop(op, terms[start - 1 : start], terms[place + 1])):
+            return apply(joint, loop, *others)
     raise ReadError("syntax", "The pattern behind the dots is not clear; write a sum or prod.")
+
+
+def _loop(op: str, head: Sequence[Node], tail: Node) -> Node | None:
+    ends: set[tuple[Node, Node]] = set()
+    body = _common(head[0], tail, ends)
+    if len(ends) != 1:
+        return None
+    first, last = ends.pop()
+    if not first.text.isdigit() or len(first.text) > 8:
+        return None
+    if any(term != _term(body, int(first.text) + k) for k, term in enumerate(head)):
+        return None
+    return Node("loop", (body, _INDEX, first, last), op)
 
 
 def _common(first: Node, last: Node, ends: set[tuple[Node, Node]]) -> Node:

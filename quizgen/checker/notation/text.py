@@ -5,15 +5,31 @@ from quizgen.checker.notation.tree import COMPARISONS, ONE, SIZE, Node, rewrite
 RELATIONS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "=", "ne": "!=", "in": "in"}
 CONDITION, RELATION, UNION, SUM, PRODUCT, POWER, ATOM = 2, 4, 5, 6, 7, 8, 9
 _LEVELS = {
-    "or": 1, "and": CONDITION, "not": 3, "span": UNION,
+    "or": 1,
+    "and": CONDITION,
+    "not": 3,
+    "span": UNION,
     **dict.fromkeys(RELATIONS, RELATION),
     **dict.fromkeys(("cup", "cap", "setminus"), UNION),
-    "add": SUM, "neg": SUM, "pm": SUM, "mul": PRODUCT, "div": PRODUCT,
-    "pow": POWER, "percent": POWER,
+    "add": SUM,
+    "neg": SUM,
+    "pm": SUM,
+    "mul": PRODUCT,
+    "div": PRODUCT,
+    "pow": POWER,
+    "percent": POWER,
 }
 _WORDS = {
-    "pi": "pi", "e": "exp(1)", "inf": "inf", "true": "True", "false": "False", "dots": "...",
-    "empty": "{}", "reals": "Reals", "integers": "Integers", "naturals": "Naturals",
+    "pi": "pi",
+    "e": "exp(1)",
+    "inf": "inf",
+    "true": "True",
+    "false": "False",
+    "dots": "...",
+    "empty": "{}",
+    "reals": "Reals",
+    "integers": "Integers",
+    "naturals": "Naturals",
 }
 _JOINTS = {"and": " and ", "or": " or ", "cup": " ∪ ", "cap": " ∩ ", "setminus": " ∖ "}
 
@@ -99,8 +115,8 @@ def _text(node: Node) -> str:
         return f"{node.text}={to_text(args[0])}"
     inside = ", ".join(to_text(arg) for arg in args)
     if op in ("list", "interval"):
-        opener, closer = node.text if len(node.text) == 2 else "()"
-        return opener + inside + closer
+        brackets = node.text if len(node.text) == 2 else "()"
+        return brackets[0] + inside + brackets[1]
     return f"{node.text if op == 'law' else 'Beta' if op == 'beta' else op}({inside})"
 
 

@@ -1,0 +1,34 @@
+"""Outer functions that cannot change how a statistic splits the samples."""
+
+import numpy as np
+
+from quizgen.checker.evaluation.floats import Floats
+from quizgen.checker.notation.tree import Node, names_in
+
+_ONE_TO_ONE = ("neg", "exp", "log", "sqrt", "cbrt", "atan", "sinh", "tanh", "percent")
+
+
+def unwrap(member: Node) -> Node:
+    """A member without outer functions that are one-to-one wherever they are defined."""
+    op, args = member.op, member.args
+    if op in _ONE_TO_ONE:
+        return unwrap(args[0])
+    if op == "loop" and member.text == "mean":
+        return member._replace(text="sum")
+    varying = [arg for arg in args if names_in(arg) - {"n"}]
+    if len(varying) != 1 or op not in ("add", "mul", "div", "pow"):
+        return member
+    first = varying[0] != args[0]
+    harmless = op == "add" or _is_harmless(op, args[0 if first else 1], first)
+    return unwrap(varying[0]) if harmless else member
+
+
+def _is_harmless(op: str, constant: Node, first: bool) -> bool:
+    """Whether the operation with this constant, as its first operand or not, can be undone."""
+    sizes = np.arange(2.0, 30.0)
+    values = Floats({"n": sizes}, len(sizes)).array(constant)
+    if op != "pow":
+        return bool((np.isfinite(values) & (abs(values) > 1e-12)).all())
+    if first:
+        return bool(((values > 0) & (abs(values - 1) > 1e-12)).all())
+    return bool((abs(values / 2 - np.rint(values / 2)) > 1e-9).all())

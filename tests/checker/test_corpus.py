@@ -1,0 +1,28 @@
+"""Model-labelled cases, in the format that `quizgen judge` reads."""
+
+import json
+from pathlib import Path
+
+import pytest
+from math_core import LatexToMathML
+
+from quizgen.checker import from_data, judge_case
+
+CASES = [
+    json.loads(line)
+    for path in sorted((Path(__file__).parent / "cases").glob("*.jsonl"))
+    for line in path.read_text(encoding="utf-8").splitlines()
+]
+MATHML = LatexToMathML()
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_case(case):
+    result = judge_case(case)
+    allowed = ("incorrect", "invalid") if case["expect"] == "not_correct" else (case["expect"],)
+    assert result.verdict in allowed, result
+    assert result.message
+    if result.read_latex:
+        assert "<math" in MATHML.convert_with_local_state(result.read_latex, displaystyle=False)
+    if result.verdict == "correct":
+        assert from_data(case).is_right(result.read_as)
