@@ -1,6 +1,7 @@
 """The two shapes of review sheet: a row for each open answer, or a grid of students and parts."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -20,6 +21,7 @@ _GRID_COLUMNS = "student_id", "name", "section", "status", "paper"
 _PAPER = "paper", "paper code", "code", "version"
 _COMMENT = "comment", "comments"
 _WORTH = re.compile(r"\s*(?:[(\[][^()\[\]]*\d[^()\[\]]*[)\]]|/\s*[\d.,]+)\s*$")
+_SUMMARIES = "total", "totals", "sum", "mean", "average", "pointspossible"
 _MOST_NAMED = 20
 
 
@@ -108,11 +110,12 @@ def read_score(text: str, points: float, place: str) -> float:
         raise QuizgenError(
             f"{place}: the spreadsheet turned the score into the date {text}. Type it as 0.5."
         )
-    if not re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)", text):
+    number = unicodedata.normalize("NFKC", text).replace(",", ".")
+    if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", number):
         raise QuizgenError(
             f"{place}: '{text[:40]}' is not a score. Type points, such as 1 or 0.5, or nothing."
         )
-    score = float(text.replace(",", "."))
+    score = float(number)
     # Points such as 2/3 are printed, and so typed, to four places.
     if abs(score - points) < 1e-4:
         return points
@@ -128,7 +131,8 @@ def _below(table: Table, header: Header) -> Iterator[Row]:
                 f"{table.place(row)}: there are more cells than column titles. Put quotation "
                 f"marks around a cell with {table.separator!r} in it, or give the column a title."
             )
-        yield row
+        if plain(row.get(0) or row.get(1)) not in _SUMMARIES or row.get(header.column("item")):
+            yield row
 
 
 def _item_rows(table: Table, header: Header) -> Iterator[ItemRow]:
@@ -142,7 +146,8 @@ def _item_rows(table: Table, header: Header) -> Iterator[ItemRow]:
 
 
 def _parts(header: Header) -> dict[int, str]:
-    labels = (tidy_label(_WORTH.sub("", title)) for title in header.row.cells)
+    titles = (unicodedata.normalize("NFKC", title) for title in header.row.cells)
+    labels = (tidy_label(_WORTH.sub("", title)) for title in titles)
     return {index: label for index, label in enumerate(labels) if re.fullmatch(LABEL, label)}
 
 
@@ -160,7 +165,7 @@ def _grid_rows(table: Table, header: Header) -> Iterator[GridRow]:
     for row in _below(table, header):
         student, name, paper, marker, export = map(row.get, columns)
         scores = tuple((label, row.get(index)) for index, label in parts.items() if row.get(index))
-        if scores and plain(student or name) != "pointspossible":
+        if scores:
             comments = {label: str(row.get(index)) for index, label in remarks.items()}
             place = table.place(row)
             yield GridRow(place, student or name, paper, scores, comments, str(marker), export)

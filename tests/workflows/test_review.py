@@ -152,7 +152,7 @@ def test_shared_versions_by_pen_in_a_grid_of_ones_own(room):
 
 
 def test_comments_in_a_grid(built):
-    merge(built, built.write("own.csv", "id,1a,1a comment\n001,0.5,Show your work\n"))
+    merge(built, built.write("own.csv", "id,1a,1a comment\n001,5E-01,Show your work\nTotal,9,\n"))
     assert built.sheet("001").marks[0].comment == "Show your work"
     built.edit("own.csv", "1a comment", "Comments")
     assert "which part" in built.run("review", "merge", "q", "own.csv").err

@@ -24,8 +24,11 @@ ADDRESSES = ["001@example.edu", "002@example.edu", "003@example.edu"]
 class Inbox:
     def __init__(self):
         self.letters, self.unknown, self.on_letter = [], set(), lambda server: None
+        self.spent = set()
 
     async def handle_RCPT(self, server, session, envelope, address, options):
+        if session.peer in self.spent:
+            return "421 Too many letters on one connection"
         if address in self.unknown:
             return "550 No such user"
         envelope.rcpt_tos.append(address)
@@ -154,6 +157,21 @@ def test_a_broken_line_is_doubtful_and_the_rest_go_on(built, serve):
     inbox = serve()
     inbox.on_letter = lambda server: server.transport.abort() if len(inbox.letters) == 1 else None
     assert "2 sent, 1 doubtful" in send(built).out
+    assert inbox.addresses == ADDRESSES
+
+
+def test_a_server_that_limits_a_connection_is_called_again(built, serve):
+    inbox = serve()
+    inbox.on_letter = lambda server: inbox.spent.add(server.session.peer)
+    assert send(built).status == 0
+    assert (inbox.addresses, len(inbox.spent)) == (ADDRESSES, 3)
+
+
+def test_two_runs_at_once_send_each_letter_once(built, serve):
+    inbox = serve()
+    runs = [start(built.root, "send", "q", "--yes", "--only", "notebook") for _ in range(2)]
+    for each in runs:
+        each.communicate()
     assert inbox.addresses == ADDRESSES
 
 
