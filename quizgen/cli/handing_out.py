@@ -10,7 +10,7 @@ import typer
 
 import quizgen
 from quizgen.cli.arguments import Quiz, Yes, course_of
-from quizgen.cli.terminal import counted, progress, say, say_table, short
+from quizgen.cli.terminal import agreed, counted, progress, say, say_table, short
 from quizgen.model.errors import QuizgenError
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ def send(
         password=_ask_password,
         progress=progress,
     )
-    if not (yes or _agreed(course, run(dry_run=True))):
+    if not (yes or _confirmed(course, run(dry_run=True))):
         return
     mailed = run(dry_run=False)
     _say_mailed(mailed)
@@ -85,7 +85,7 @@ def send(
         raise typer.Exit(1)
 
 
-def _agreed(course: "Course", planned: "Mailed") -> bool:
+def _confirmed(course: "Course", planned: "Mailed") -> bool:
     from quizgen.workflows.send import NO_SETTINGS
 
     due = [each for each in planned.letters if each.standing == "due"]
@@ -95,10 +95,9 @@ def _agreed(course: "Course", planned: "Mailed") -> bool:
         say(f"Nothing was sent. {NO_SETTINGS}")
     elif not due:
         say("Nothing is due.")
+    elif agreed(f"Send {counted(len(due), 'letter')} through {course.settings.mail.host}?"):
+        return True
     else:
-        say(f"Send {counted(len(due), 'letter')} through {course.settings.mail.host}? [y/N]")
-        if sys.stdin.readline().strip().lower() in ("y", "yes"):
-            return True
         say("Nothing was sent. To send, answer y or add --yes.")
     return False
 
