@@ -19,7 +19,7 @@ def pmf_table(rng: Rng, rows: int, outcomes: int, denominator: int = 20) -> Tabl
 
 
 def expectation(values: Iterable[Exact], pmf: Iterable[Exact]) -> Fraction:
-    return sum((value * mass for value, mass in zip(values, pmf, strict=True)), Fraction(0))
+    return Fraction(sum(value * mass for value, mass in zip(values, pmf, strict=True)))
 
 
 def normalized(weights: Sequence[Exact]) -> Pmf:

@@ -4,7 +4,16 @@ from fractions import Fraction
 from math import comb, prod
 from typing import Literal, Self
 
-from quizgen import Choice, Distribution, Mistake, Number, Part, Problem, Rng, require
+from quizgen import (
+    Choice,
+    Distribution,
+    Mistake,
+    Number,
+    Part,
+    Problem,
+    Rng,
+    require,
+)
 
 from .._shared.posteriors import Posterior
 
@@ -22,7 +31,7 @@ class BetaBinomial(Problem):
     @classmethod
     def draw(cls, rng: Rng, case: Literal["plain", "none", "all"] = "plain") -> Self:
         k, n, (alpha, beta) = rng.integer(3, 9), rng.integer(3, 6), rng.sample(range(2, 10), 2)
-        p = {"none": 0, "all": 1, "plain": rng.decimal(0.2, 0.8)}[case]
+        p = rng.decimal(0.2, 0.8) if case == "plain" else Fraction(case == "all")
         data = tuple(rng.binomial(k, p) for _ in range(n))
         require(case != "plain" or 0 < sum(data) < n * k)
         require(sum(data) * (alpha + beta) != alpha * n * k)

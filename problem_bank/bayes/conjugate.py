@@ -3,7 +3,16 @@ from dataclasses import dataclass
 from math import exp, factorial, log, prod
 from typing import Literal, Self
 
-from quizgen import Choice, Distribution, Matrix, Mistake, Part, Problem, Rng
+from quizgen import (
+    Choice,
+    Distribution,
+    Matrix,
+    Mistake,
+    Part,
+    Problem,
+    Rng,
+    require,
+)
 
 from .._shared.posteriors import Posterior
 
@@ -21,6 +30,7 @@ class Conjugate(Problem):
     @classmethod
     def draw(cls, rng: Rng, case: Literal["poisson", "exponential"] = "poisson") -> Self:
         a, b = rng.sample(range(2, 9), 2)
+        require(abs(a - b) > 1)  # or else the shape and the rate could be equal
         data = rng.integers(0 if case == "poisson" else 1, 9, rng.integer(3, 7))
         return cls(case == "poisson", a, b, data)
 
@@ -30,7 +40,7 @@ class Conjugate(Problem):
         $\lambda$. Their density<% endif %> has the form
         $h(x) \exp(w(\lambda) x + d(\lambda))$, with
         <% if poisson %>$w(\lambda) = \log\lambda$ and $d(\lambda) = -\lambda$.
-        <% else %>$w(\lambda) = -\lambda$ and $d(\lambda) = \log\lambda$.<% endif %>
+        <%- else %>$w(\lambda) = -\lambda$ and $d(\lambda) = \log\lambda$.<% endif %>
         The prior density of $\lambda$ is proportional to $\exp(a\, w(\lambda) + b\, d(\lambda))$,
         with $a = <<a>>$ and $b = <<b>>$. With $n = <<len(data)>>$ you observe $$<<data>>.$$
     """
@@ -63,8 +73,8 @@ class Conjugate(Problem):
                 Find the vector $(a', b')$ for which the posterior density is proportional to
                 $\exp(a' w(\lambda) + b' d(\lambda))$.
             """,
-            answer=Matrix([[a], [b]]),
-            mistakes=[Mistake([[a], [self.b + 1]], once)],
+            answer=Matrix([[a, b]]),
+            mistakes=[Mistake([[a, self.b + 1]], once)],
             solution=r"""
                 The likelihood is proportional to $\exp(w(\lambda) \sum_i x_i + n\, d(\lambda))$, so
                 $a' = <<a>> + <<sum(data)>>$ and $b' = <<b>> + <<len(data)>>$. With $n = 0$ nothing
@@ -121,6 +131,6 @@ class Conjugate(Problem):
         fit = np.linalg.solve([(*terms(t), 1) for t in points], [log(kernel(t)) for t in points])
         return {
             "prior": Posterior(prior, 0, 40).cdf,
-            "update": fit[:2, None].round(9),
+            "update": fit[None, :2].round(9),
             "posterior": Posterior(kernel, 0, 40).cdf,
         }

@@ -54,12 +54,12 @@ class Finite(Problem):
         yield Part(
             "posterior",
             prompt=r"Find the posterior probabilities of $\theta = <<thetas>>$, in this order.",
-            answer=Matrix([[mass] for mass in posterior]),
+            answer=Matrix([posterior]),
             mistakes=[
-                Mistake([[mass] for mass in both], "Divide by their sum, so that they add to 1."),
-                Mistake([[mass] for mass in normalized(column)], "That ignores the prior."),
+                Mistake([both], "Divide by their sum, so that they add to 1."),
+                Mistake([normalized(column)], "That ignores the prior."),
             ],
-            follow=FollowThrough([[f"({mass})/m"] for mass in both], bind={"m": "marginal"}),
+            follow=FollowThrough([[f"({mass})/m" for mass in both]], bind={"m": "marginal"}),
             solution=r"""
                 The products $\pi(\theta) f(<<x>> \mid \theta)$ are $<<both>>$. Divide each by their
                 sum, <<sum(both)>>. <% if 0 in prior %>A value with prior probability 0 keeps it,
@@ -77,7 +77,6 @@ class Finite(Problem):
                 Mistake(expectation(self.thetas, self.prior), "That is the prior mean."),
                 Mistake(weighted, "Your weights do not add to 1: normalize them."),
             ],
-            follow=FollowThrough(f"({weighted})/m", bind={"m": "marginal"}),
             solution=r"""
                 Weight each value by its posterior probability:
                 $<% for theta, mass in zip(thetas, posterior) %><<theta>> \cdot <<mass>>
@@ -93,6 +92,6 @@ class Finite(Problem):
         kept = [self.thetas[i] for i, x in pairs if x == self.x]
         return {
             "marginal": Fraction(len(kept), len(pairs)),
-            "posterior": [[Fraction(kept.count(theta), len(kept))] for theta in self.thetas],
+            "posterior": [[Fraction(kept.count(theta), len(kept)) for theta in self.thetas]],
             "mean": Fraction(sum(kept), len(kept)),
         }

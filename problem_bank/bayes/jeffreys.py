@@ -37,10 +37,16 @@ class Jeffreys(Problem):
     @classmethod
     def draw(cls, rng: Rng, case: Family = "bernoulli") -> Self:
         if case == "bernoulli":
-            ones, zeros = rng.integers(1, 8, 2)
+            ones, zeros = rng.integers(1, 9, 2)
             require(ones != zeros)
             return cls(case, rng.shuffled([1] * ones + [0] * zeros))
-        data = rng.integers(1, 9, rng.integer(3, 8))
+        if case == "poisson":
+            # With a large total, the flat prior's shape would pass for a rounding of the key's.
+            n, total = rng.integer(4, 12), rng.integer(2, 9)
+            events = rng.integers(1, n, total)
+            return cls(case, tuple(events.count(i + 1) for i in range(n)))
+        least = rng.integer(1, 9)
+        data = rng.integers(least, least + 7, rng.integer(3, 8))
         return cls(case, data, rng.integer(4, 12) if case == "normal" else 1)
 
     question = r"""
@@ -66,13 +72,14 @@ class Jeffreys(Problem):
     def parts(self) -> Iterator[Part]:
         _, domain, information, shown = FAMILIES[self.family]
         flat, n, t = self.family == "normal", len(self.data), sum(self.data)
+        known = {"n": str(n)} | ({"sigma": f"sqrt({self.sigma2})"} if flat else {})
         no_root = "Jeffreys' prior is the *square root* of the information."
         not_flat = r"Jeffreys' prior is flat only if the information is free of $\theta$."
         yield Part(
             "prior",
             prompt=r"Find Jeffreys' prior density for $\theta$.",
             answer=Proportional(
-                "1" if flat else f"sqrt({information})", {"theta": domain}, wrt=["theta"]
+                "1" if flat else f"sqrt({information})", {"theta": domain}, wrt=["theta"], let=known
             ),
             mistakes=[] if flat else [Mistake(information, no_root), Mistake("1", not_flat)],
             solution=r"""
@@ -93,10 +100,10 @@ class Jeffreys(Problem):
                 With $n = <<n>>$ and $\sum_i x_i = <<t>>$, prior times likelihood is proportional to
                 <% if family == "bernoulli" %>$\theta^{<<t>> - 1/2} (1-\theta)^{<<n - t>> - 1/2}$.
                 Each beta parameter is its exponent plus 1.
-                <% elif family == "normal" %>$\exp(-n(\theta - \bar x)^2/(2\sigma^2))$, a normal
+                <%- elif family == "normal" %>$\exp(-n(\theta - \bar x)^2/(2\sigma^2))$, a normal
                 density in $\theta$ with mean $\bar x$ and variance $\sigma^2/n$.
-                <% else %><% if family == "poisson" %>$\theta^{<<t>> - 1/2} e^{-<<n>>\theta}$.
-                <% else %>$\theta^{<<n>> - 1} e^{-<<t>>\theta}$.<% endif %>
+                <%- else %><% if family == "poisson" %>$\theta^{<<t>> - 1/2} e^{-<<n>>\theta}$.
+                <%- else %>$\theta^{<<n>> - 1} e^{-<<t>>\theta}$.<% endif %>
                 A gamma shape is the power of $\theta$ plus 1.<% endif %>
             """,
             values={"n": n, "t": t},
@@ -119,7 +126,7 @@ class Jeffreys(Problem):
     def audit(self, rng: Rng) -> dict[str, object]:
         """Derive the prior from the density with SymPy, and integrate it times the likelihood."""
         density, prior, proper = _derived(self.family, self.sigma2)
-        low, high = {"bernoulli": (0, 1), "normal": (-20, 30)}.get(self.family, (0, 40))
+        low, high = {"bernoulli": (0, 1), "normal": (-20, 40)}.get(self.family, (0, 60))
         posterior = Posterior(
             lambda t: prior(t) * prod(density(x, t) for x in self.data), low, high
         )

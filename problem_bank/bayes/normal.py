@@ -68,8 +68,8 @@ class Normal(Problem):
             values=values,
         )
 
-        def law(weight: object, variance: object) -> str:
-            return f"N({mu} + ({weight})*({xbar - mu}), {variance})"
+        def law(weight: Fraction, variance: object) -> str:
+            return f"N({mu + weight * (xbar - mu)}, {variance})"
 
         grid = [mu + i / 5 for i in range(-40, 41)]
         laws = {"prior": (mu, self.tau2), "posterior": (centre, spread)}
@@ -83,7 +83,7 @@ class Normal(Problem):
                 Mistake(law(single, single * self.sigma2), no_n),
                 Mistake(law(r, f"sqrt({spread})"), "Give the variance, not its root.", 0.5),
             ],
-            follow=FollowThrough(law("r", f"r*{noise}"), bind={"r": "weight"}),
+            follow=FollowThrough(f"N({mu} + r*({xbar - mu}), r*{noise})", bind={"r": "weight"}),
             solution=r"""
                 With weight $r = <<r>>$ on $\bar x = <<mean>>$ and the rest on $\mu$, the mean is
                 $<<centre>>$. Precisions add, so the variance is
@@ -111,7 +111,10 @@ class Normal(Problem):
             mistakes=[
                 Mistake("size", r"A large $\tau^2$ is a vague prior, which gets little weight.")
             ],
-            solution=r"The weight on $\bar x$ is $1/(1 + \sigma^2/(n\tau^2))$. It tends to 1.",
+            solution=r"""
+                The weight on $\bar x$ is $1/(1 + \sigma^2/(n\tau^2))$, which tends to 1 in both
+                limits: plenty of data, or a vague prior, leaves the prior no say.
+            """,
         )
 
     def audit(self, rng: Rng) -> dict[str, object]:

@@ -76,9 +76,6 @@ class Admissibility(Problem):
         return set(RULES).difference(*map(self.bayes, {Fraction(0), Fraction(1), *ties}))
 
     def parts(self) -> Iterator[Part]:
-        def rules(key: set[int]) -> Set:
-            return Set(key, {"rule": "count"}, var="rule")
-
         def halves(key: set[int]) -> list[Mistake]:
             return [
                 Mistake({i}, "Another rule ties with it.", 0.5) for i in sorted(key) if {i} != key
@@ -87,7 +84,7 @@ class Admissibility(Problem):
         yield Part(
             "admissible",
             prompt="Find the set of admissible rules.",
-            answer=rules(self.admissible),
+            answer=Set(self.admissible, integer=True),
             mistakes=[Mistake(self.minimax, "Those are minimax. Admissible means undominated.")],
             solution=r"""
                 A rule is dominated if another has no greater risk in both states and less in one.
@@ -99,7 +96,7 @@ class Admissibility(Problem):
         yield Part(
             "minimax",
             prompt="Find the set of minimax rules.",
-            answer=rules(self.minimax),
+            answer=Set(self.minimax, integer=True),
             mistakes=[Mistake(self.admissible, "Those are admissible."), *halves(self.minimax)],
             solution=r"The rules' worst risks are $<<worst>>$, and the least is <<min(worst)>>.",
             values={"worst": [max(pair) for pair in self.risks.values()]},
@@ -110,11 +107,11 @@ class Admissibility(Problem):
         yield Part(
             "bayes",
             prompt="Find the set of Bayes rules for $w = <<w>>$.",
-            answer=rules(bayes),
+            answer=Set(bayes, integer=True),
             mistakes=swap + halves(bayes),
             solution=r"""
-                With weights <<w>> and <<1 - w>>, the rules' average risks are $<<means>>$. The least
-                is <<min(means)>>.
+                With weights <<w>> and <<1 - w>>, the rules' average risks are $<<means>>$.
+                The least is <<min(means)>>.
             """,
             values={"means": list(self.averages(self.w).values())},
             space=2,
@@ -122,7 +119,7 @@ class Admissibility(Problem):
         yield Part(
             "never-bayes",
             prompt=r"Find the set of rules that are not Bayes for any $w$ in $[0, 1]$.",
-            answer=rules(self.never_bayes),
+            answer=Set(self.never_bayes, integer=True),
             mistakes=[
                 Mistake(set(self.beaten_by), "An admissible rule can also fail to be Bayes.")
             ],

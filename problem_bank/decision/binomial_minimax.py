@@ -35,7 +35,7 @@ class BinomialMinimax(Problem):
 
     question = r"""
         Let $X$ be $\text{Binomial}(n, p)$ with $n = <<n>>$, and give $p$ the prior
-        $\text{Beta}(<<half>>, <<half>>)$. Let $B$ be the Bayes rule for the squared error
+        $\text{Beta}(<<half>>, <<half>>)$. Let $\delta$ be the Bayes rule for the squared error
         $(a - p)^2$. It is compared with $X/n$, under that loss and under the *weighted loss*
         $(a - p)^2/(p(1-p))$. An integrated risk is a risk averaged over the prior.
     """
@@ -59,9 +59,12 @@ class BinomialMinimax(Problem):
         s, n, level = self.s, self.n, Fraction(1, 4 * (self.s + 1) ** 2)
         yield Part(
             "rule",
-            prompt=r"Find $B$ as a function of $X$.",
+            prompt=r"Find $\delta$ as a function of $X$.",
             answer=Expression(
-                f"(X + {self.half})/{n + s}", {"X": "count"}, where=[f"X <= {n}"], let={"n": str(n)}
+                f"(X + {self.half})/{n + s}",
+                {"X": "natural"},
+                where=[f"X <= {n}"],
+                let={"n": str(n), "x": "X"},
             ),
             mistakes=[Mistake(f"(X + {self.half - 1})/{n + s - 2}", "That is the posterior mode.")],
             solution=r"""
@@ -72,7 +75,7 @@ class BinomialMinimax(Problem):
         )
         yield Part(
             "estimate",
-            prompt=r"Find the value of $B$ when $X = <<x>>$.",
+            prompt=r"Find the value of $\delta$ when $X = <<x>>$.",
             answer=Number((self.x + self.half) / (n + s), probability=True),
             mistakes=[Mistake(Fraction(self.x, n), "That is $X/n$, which ignores the prior.")],
             solution=r"$(<<x>> + <<half>>)/<<n + s>>$: the prior pulls $X/n$ towards one half.",
@@ -89,7 +92,7 @@ class BinomialMinimax(Problem):
         grid = [i / 40 for i in range(41)]
         yield Part(
             "risk-bayes",
-            prompt=r"Under squared error, find the risk of $B$, and simplify it.",
+            prompt=r"Under squared error, find the risk of $\delta$, and simplify it.",
             answer=self.risk(level),
             mistakes=[
                 Mistake(f"p*(1-p)/{(s + 1) ** 2}", "That is the variance: add the squared bias.")
@@ -102,8 +105,11 @@ class BinomialMinimax(Problem):
             """,
             values={"level": level},
             figure=plot(
-                {"$B$": [(0, level), (1, level)], "$X/n$": [(p, p * (1 - p) / n) for p in grid]},
-                caption="$B$ has the smaller worst risk, but $X/n$ is better near 0 and 1.",
+                {
+                    r"$\delta$": [(0.0, float(level)), (1.0, float(level))],
+                    "$X/n$": [(p, p * (1 - p) / n) for p in grid],
+                },
+                caption=r"$\delta$ has the smaller worst risk, but $X/n$ is better near 0 and 1.",
                 x="$p$",
                 y="risk",
             ),
@@ -116,7 +122,7 @@ class BinomialMinimax(Problem):
             mistakes=[Mistake(Fraction(1, 4 * n), "That is the risk at the prior mean.")],
             solution=r"""
                 Under $\text{Beta}(c, c)$, $\E\, p(1-p) = c/(2(2c + 1))$. Put $c = <<half>>$ and
-                divide by $n$. The result exceeds the $<<level|frac>>$ of the Bayes rule, as it must.
+                divide by $n$. The result exceeds the $<<level|frac>>$ of $\delta$, as it must.
             """,
             values={"level": level},
         )
@@ -124,7 +130,7 @@ class BinomialMinimax(Problem):
     def weighted_loss(self) -> Iterator[Part]:
         s, n, level = self.s, self.n, Fraction(1, 4 * (self.s + 1) ** 2)
         averaged = Fraction(s - 1, (s - 2) * (s + 1) ** 2)
-        for name, rule, key in ("mle", "X/n", f"1/{n}"), ("bayes", "B", f"{level}/(p*(1-p))"):
+        for name, rule, key in ("mle", "X/n", f"1/{n}"), ("bayes", r"\delta", f"{level}/(p*(1-p))"):
             yield Part(
                 f"weighted-risk-{name}",
                 prompt=f"Under the weighted loss, find the risk of ${rule}$.",
@@ -142,7 +148,7 @@ class BinomialMinimax(Problem):
         )
         yield Part(
             "weighted-integrated-bayes",
-            prompt=r"Under the weighted loss, find the integrated risk of $B$.",
+            prompt=r"Under the weighted loss, find the integrated risk of $\delta$.",
             answer=Number(averaged),
             mistakes=[Mistake(Fraction(1, s * (s + 1)), r"$\E(1/Y)$ is not $1/\E Y$.")],
             solution=r"""
@@ -154,8 +160,8 @@ class BinomialMinimax(Problem):
         )
         options = {
             "mle": "$X/n$.",
-            "bayes": "$B$, although some other rule does better still.",
-            "always": "$B$, and no other rule does better.",
+            "bayes": r"$\delta$, although some other rule does better still.",
+            "always": r"$\delta$, and no other rule does better.",
         }
         yield Part(
             "winner",
@@ -167,9 +173,9 @@ class BinomialMinimax(Problem):
                 bind={"u": "weighted-integrated-mle", "v": "weighted-integrated-bayes"},
             ),
             solution=r"""
-                $X/n$ has <<1 / n>> and $B$ has <<averaged|sig>>. With this family of priors, $X/n$
-                wins exactly when $n \le 12$. Neither is the Bayes rule for this loss, which is
-                $(X + <<half - 1>>)/<<n + s - 2>>$.
+                $X/n$ has <<1 / n>> and $\delta$ has <<averaged|sig>>. With this family of priors,
+                $X/n$ wins exactly when $n \le 12$. Neither is the Bayes rule for this loss, which
+                is $(X + <<half - 1>>)/<<n + s - 2>>$.
             """,
             values={"averaged": averaged},
         )

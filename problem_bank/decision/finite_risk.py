@@ -67,14 +67,14 @@ class FiniteRisk(Problem):
     def parts(self) -> Iterator[Part]:
         paid = [[row[action - 1] for action in self.rule] for row in self.loss]
         risks = [expectation(*pair) for pair in zip(paid, self.f, strict=True)]
-        weighted = [[w * risk] for w, risk in zip(self.prior, risks, strict=True)]
+        weighted = [w * risk for w, risk in zip(self.prior, risks, strict=True)]
         integrated = expectation(risks, self.prior)
         yield Part(
             "risk",
             prompt=r"Find the vector of risks $(R(\theta_1, \delta), R(\theta_2, \delta))$.",
-            answer=Matrix([[risk] for risk in risks]),
+            answer=Matrix([risks]),
             mistakes=[
-                Mistake(weighted, "Risk is found for a fixed state: the prior plays no part.")
+                Mistake([weighted], "Risk is found for a fixed state: the prior plays no part.")
             ],
             solution=r"""
                 In each state, average the loss of the action taken over the pmf of $X$:
@@ -97,10 +97,10 @@ class FiniteRisk(Problem):
         yield Part(
             "bayes-rule",
             prompt=r"Find the Bayes rule, as the vector of its actions at $x = 0, 1, 2$.",
-            answer=Matrix([[action] for action in self.best]),
+            answer=Matrix([self.best]),
             mistakes=[
                 Mistake(
-                    [[action] for action in self.likeliest],
+                    [self.likeliest],
                     "That bets on the more probable state, but the errors differ in cost.",
                 )
             ],
@@ -139,8 +139,8 @@ class FiniteRisk(Problem):
         states = urn(range(2), self.prior)
         least, best = min((average(rule, states), rule) for rule in product((1, 2), repeat=3))
         return {
-            "risk": [[average(self.rule, [state])] for state in range(2)],
+            "risk": [[average(self.rule, [state]) for state in range(2)]],
             "integrated": average(self.rule, states),
-            "bayes-rule": [[action] for action in best],
+            "bayes-rule": [best],
             "bayes-risk": least,
         }

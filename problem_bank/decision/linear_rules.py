@@ -38,7 +38,7 @@ class LinearRules(Problem):
 
     def parts(self) -> Iterator[Part]:
         a, b, v = self.a, self.b, Fraction(self.sigma2, self.n)
-        bias, centre, spread = f"(({a - 1})*theta + ({b}))", b / (1 - a), a * v / (1 - a)
+        bias, centre, spread = f"({1 - a}*theta {-b:+})", b / (1 - a), a * v / (1 - a)
         values = {"v": v, "centre": centre, "spread": spread}
         yield Part(
             "risk",

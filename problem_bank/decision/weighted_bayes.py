@@ -62,7 +62,7 @@ class WeightedBayes(Problem):
                 $$\int_0^1 (a - p)^2\, p^{<<u - 2>>} (1-p)^{<<v - 2>>}\, dp.$$
                 <% if min(u, v) == 1 %>It diverges at $p = <<0 if u == 1 else 1>>$ unless
                 $(a - p)^2$ vanishes there, so only that action has a finite expected loss.
-                <% else %>This is squared error under $\text{Beta}(<<u - 1>>, <<v - 1>>)$, so it is
+                <%- else %>This is squared error under $\text{Beta}(<<u - 1>>, <<v - 1>>)$, so it is
                 least at that law's mean, $<<u - 1>>/<<u + v - 2>>$.
                 <% if alpha == beta == 1 %>With a flat prior this is $x/n$.<% endif %><% endif %>
             """,

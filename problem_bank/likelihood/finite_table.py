@@ -59,9 +59,9 @@ class FiniteTable(Problem):
         yield Part(
             "likelihood",
             prompt=r"Find the vector $(L(1), L(2), L(3), L(4))$.",
-            answer=Matrix([[value] for value in self.likelihood.values()]),
+            answer=Matrix([list(self.likelihood.values())]),
             mistakes=[
-                Mistake([[sum(row)] for row in factors], "Independent chances multiply; you added.")
+                Mistake([[sum(row) for row in factors]], "Independent chances multiply; you added.")
             ],
             solution=r"""
                 Stay in one row, and multiply its entries for the observed values:
@@ -77,7 +77,7 @@ class FiniteTable(Problem):
         yield Part(
             "mle",
             prompt=r"Find the set of all maximum likelihood estimates of $\theta$.",
-            answer=Set(best, {"theta": "count"}, var="theta"),
+            answer=Set(best, {"theta": "positive_integer"}, var="theta"),
             mistakes=halves if len(best) > 1 else [Mistake(self.peaked, across)],
             solution=r"""
                 The largest likelihood is <<max(likelihood.values())>>, reached on $<<best>>$.
@@ -98,9 +98,9 @@ class FiniteTable(Problem):
             answer=Choice(options, key="no"),
             mistakes=[Mistake("yes", r"$f(x \mid \theta)$ sums to 1 over $x$, not over $\theta$.")],
             solution=r"""
-                Each value of $L$ comes from a different distribution, so nothing makes them sum to
-                1. Here they sum to <<sum(likelihood.values())>>. Probabilities for $\theta$ would
-                need a prior.
+                Each value of $L$ comes from a different distribution, so nothing makes them sum
+                to 1. Here they sum to <<sum(likelihood.values())>>. Probabilities for $\theta$
+                would need a prior.
             """,
         )
 
@@ -109,6 +109,6 @@ class FiniteTable(Problem):
         n = len(self.data)
         counts = [Counter(product(urn(range(4), row, 10), repeat=n))[self.data] for row in self.f]
         return {
-            "likelihood": [[Fraction(count, 10**n)] for count in counts],
+            "likelihood": [[Fraction(count, 10**n) for count in counts]],
             "mle": {t for t in THETAS if counts[t - 1] == max(counts)},
         }

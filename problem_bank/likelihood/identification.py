@@ -55,7 +55,7 @@ class Identification(Problem):
                 Two normal laws of variance 1 agree exactly when their means do, so solve
                 $(\theta - <<c>>)^2 = <<(theta0 - c) ** 2>>$.
                 <% if twin == theta0 %>Its only root is $<<c>>$.
-                <% else %>The roots are $<<theta0>>$ and $<<twin>>$, and the second
+                <%- else %>The roots are $<<theta0>>$ and $<<twin>>$, and the second
                 <<"also lies in" if allowed else "lies outside">> $\Theta$.<% endif %>
             """,
             values={"twin": twin, "allowed": allowed},

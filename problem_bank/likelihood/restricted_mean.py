@@ -25,7 +25,7 @@ class RestrictedMean(Problem):
     @classmethod
     def draw(cls, rng: Rng, case: Space = "interval") -> Self:
         a, width = rng.integer(-3, 5), rng.integer(2, 4)
-        below, inside, above = a - 1, a + Fraction(width, 2), a + width + 1
+        below, inside, above = (a + Fraction(i, 2) for i in (-2, width, 2 * width + 2))
         centres = {"open": [below], "half-line": [below, inside]}.get(case, [below, inside, above])
         centre = rng.choice(centres)
         data = tuple(centre + rng.decimal(-1.8, 1.8) for _ in range(rng.integer(4, 6)))
@@ -36,9 +36,9 @@ class RestrictedMean(Problem):
     question = r"""
         Let $X_1, \dots, X_n$ be independent and normal with mean $\theta$ and variance 1, where
         <% if space == "line" %>$\theta$ may be any real number.
-        <% elif space == "interval" %>it is known that $<<a>> \le \theta \le <<b>>$.
-        <% elif space == "half-line" %>it is known that $\theta \ge <<a>>$.
-        <% else %>it is known that $\theta > <<a>>$.<% endif %>
+        <%- elif space == "interval" %>it is known that $<<a>> \le \theta \le <<b>>$.
+        <%- elif space == "half-line" %>it is known that $\theta \ge <<a>>$.
+        <%- else %>it is known that $\theta > <<a>>$.<% endif %>
         With $n = <<len(data)>>$ you observe $$<<data>>.$$
     """
 
@@ -87,8 +87,8 @@ class RestrictedMean(Problem):
             solution=r"""
                 The log-likelihood is a downward parabola with its top at $\bar X$.
                 <% if space == "line" %>Nothing restricts $\theta$, so that is the maximum.
-                <% else %>So the allowed $\theta$ nearest to $\bar X$ is best: $\bar X$ itself if it
-                is allowed, and otherwise the nearest end of the parameter space.<% endif %>
+                <%- else %>So the allowed $\theta$ nearest to $\bar X$ is best: $\bar X$ itself if
+                it is allowed, and otherwise the nearest end of the parameter space.<% endif %>
             """,
             points=2,
         )

@@ -31,11 +31,12 @@ class ScoreInformation(Problem):
     def parts(self) -> Iterator[Part]:
         d, v, n = self.x - self.mu, self.v, self.n
         first, second = Fraction(d, v), Fraction(d * d - v, 2 * v * v)
+        known = {"mu": str(self.mu), "v": str(v)}
         sigma = r"You differentiated in $\sigma$, but the parameter is $v = \sigma^2$."
         yield Part(
             "score",
             prompt=r"Find the score, the gradient of $\log f(x \mid \theta)$, at $x = <<x>>$.",
-            answer=Matrix([[first], [second]]),
+            answer=Matrix([[first], [second]], let=known | {"x": str(self.x)}),
             mistakes=[
                 Mistake([[-first], [-second]], "Both signs are reversed."),
                 Mistake([[first], [f"({d * d - v})/({v}*sqrt({v}))"]], sigma),
@@ -57,7 +58,7 @@ class ScoreInformation(Problem):
         yield Part(
             "information",
             prompt=r"Find the Fisher information matrix $I(\theta)$ of one observation.",
-            answer=Matrix(diagonal(1)),
+            answer=Matrix(diagonal(1), let=known),
             mistakes=[
                 Mistake(diagonal(-1), "The information is *minus* the expected Hessian."),
                 Mistake(diagonal(1, Fraction(2, v)), sigma),
@@ -75,7 +76,7 @@ class ScoreInformation(Problem):
         yield Part(
             "sample",
             prompt=r"Find the information matrix of $n = <<n>>$ independent observations.",
-            answer=Matrix(diagonal(n)),
+            answer=Matrix(diagonal(n), let=known | {"n": str(n)}),
             mistakes=[
                 Mistake(diagonal(n * n), "Independent scores add their variances: $n$, not $n^2$."),
                 Mistake(diagonal(1), "That is the information in one observation."),

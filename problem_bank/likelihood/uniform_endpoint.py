@@ -52,7 +52,7 @@ class UniformEndpoint(Problem):
         moment = 2 * mean(self.data) - c
         yield Part(
             "mle",
-            prompt=r"Find the set of all values of $\theta$ that maximize the likelihood.",
+            prompt=r"For these data, find the set of all $\theta$ that maximize the likelihood.",
             answer=Set({top} if self.closed else set(), {"theta": "positive"}, var="theta"),
             mistakes=[
                 Mistake(set(), flat) if self.closed else Mistake({top}, excluded),
