@@ -101,7 +101,9 @@ def latex(value: object) -> str:
     if isinstance(value, set | frozenset):
         return rf"\{{{latex(sorted(value))}\}}" if value else r"\emptyset"
     if isinstance(value, Iterable):
-        return r",\ ".join(map(latex, value))
+        # Braces keep a minus sign from being spaced as a subtraction.
+        members = (f"{{{each}}}" if each.startswith("-") else each for each in map(latex, value))
+        return r",\ ".join(members)
     raise TypeError(f"a text cannot print the {type(value).__name__} {value!r}")
 
 

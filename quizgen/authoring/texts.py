@@ -78,13 +78,18 @@ def environment() -> jinja2.Environment:
     return jinja
 
 
+def _parsed(source: str) -> nodes.Template:
+    # Jinja would take the minus of `<<-a>>` for whitespace control, and drop it.
+    return environment().parse(source.replace("<<-", "<< -"))
+
+
 @lru_cache(maxsize=8192)
 def _compiled(source: str) -> str | tuple[jinja2.Template, frozenset[str]]:
     """A template and the names that it uses, or the text itself if there is nothing to fill."""
     text = inspect.cleandoc(source)
     if not _JINJA.search(text):
         return text
-    tree = environment().parse(text)
+    tree = _parsed(text)
     names = frozenset(node.name for node in tree.find_all(nodes.Name))
     return environment().from_string(tree), names
 
@@ -130,7 +135,7 @@ def _place(tagged: str) -> str:
 def always_printed(source: str) -> tuple[str, ...]:
     """The names that the text prints whole, whichever branches it takes."""
     found = []
-    for output in environment().parse(source).body:
+    for output in _parsed(source).body:
         for node in output.nodes if isinstance(output, nodes.Output) else ():
             while isinstance(node, nodes.Filter) and node.name in _LOSSLESS and node.node:
                 node = node.node
