@@ -7,6 +7,12 @@ from typing import Literal, Self
 from quizgen import Distribution, Expression, Mistake, Number, Part, Problem, Rng, require
 
 
+def _pattern(faulty: int, items: int) -> str:
+    """The chance of one placing of the faulty items."""
+    powers = {"p": faulty, "(1-p)": items - faulty}
+    return "*".join(base if k == 1 else f"{base}^{k}" for base, k in powers.items() if k)
+
+
 @dataclass(frozen=True)
 class BinomialTail(Problem):
     """Estimate the chance that a box passes inspection."""
@@ -44,8 +50,8 @@ class BinomialTail(Problem):
     def parts(self) -> Iterator[Part]:
         n, k, j, t, chance = self.n, self.k, self.j, self.t, {"p": "unit"}
         known = {"n": str(n), "k": str(k), "j": str(j), "q": "1-p"}
-        terms = [f"(1-p)^{k}", f"{k}*p*(1-p)^{k - 1}", f"{comb(k, 2)}*p^2*(1-p)^{k - 2}"][: j + 1]
-        tail, pattern = " + ".join(terms), f"p^{t}*(1-p)^{k * n - t}"
+        terms = [f"{comb(k, i)}*{_pattern(i, k)}".removeprefix("1*") for i in range(j + 1)]
+        tail, pattern = " + ".join(terms), _pattern(t, k * n)
         yield Part(
             "tail",
             prompt=r"Write $\tau$ as a function of $p$.",

@@ -42,24 +42,24 @@ class Information(Problem):
 
     def parts(self) -> Iterator[Part]:
         n, k, at, name = self.n, self.k, self.at, _NAMES[self.family]
-        score, information, value, log_f, variance = {
+        score, below, value, log_f, variance = {
             "binomial": (
                 f"(x - {k}*p)/(p*(1-p))",
-                f"{k}/(p*(1-p))",
+                "(p*(1-p))",
                 k / (at * (1 - at)),
                 rf"\log\binom{{{k}}}{{x}} + x \log p + ({k} - x)\log(1 - p)",
                 f"{k}p(1 - p)",
             ),
             "poisson": (
                 "(x - lambda)/lambda",
-                "1/lambda",
+                "lambda",
                 1 / at,
                 r"x \log\lambda - \lambda - \log x!",
                 r"\lambda",
             ),
             "exponential": (
                 "(x - theta)/theta^2",
-                "1/theta^2",
+                "theta^2",
                 1 / at**2,
                 r"-\log\theta - x/\theta",
                 r"\theta^2",
@@ -82,10 +82,13 @@ class Information(Problem):
         yield Part(
             "information",
             prompt=r"Find the Fisher information $I(<<symbol>>)$ in one observation.",
-            answer=Expression(information, parameter, let=known),
+            answer=Expression(f"{k}/{below}", parameter, let=known),
             mistakes=[
-                Mistake(f"-{information}", "Information is *minus* the mean second derivative."),
-                Mistake(f"1/({information})", "That is its reciprocal, the Cramér–Rao bound."),
+                Mistake(f"-{k}/{below}", "Information is *minus* the mean second derivative."),
+                Mistake(
+                    f"{below}/{k}".removesuffix("/1"),
+                    "That is its reciprocal, the Cramér–Rao bound.",
+                ),
             ],
             solution=r"""
                 It is the variance of the score. Here the score is $<<k|coef>>(X - \E X)/\Var X$, so
@@ -96,8 +99,8 @@ class Information(Problem):
         yield Part(
             "sample",
             prompt=r"Find the information in the whole sample, as a function of $<<symbol>>$.",
-            answer=Expression(f"{n}*{information}", parameter, let=known),
-            mistakes=[Mistake(f"{n**2}*{information}", "Variances add: the factor is $n$.")],
+            answer=Expression(f"{n * k}/{below}", parameter, let=known),
+            mistakes=[Mistake(f"{n**2 * k}/{below}", "Variances add: the factor is $n$.")],
             follow=FollowThrough(f"{n}*one", bind={"one": "information"}),
             solution=r"Independent observations add their information, so it is $<<n>>I$.",
             space=1,
