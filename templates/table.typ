@@ -7,12 +7,13 @@
 ))
 #set text(size: 9.5pt)
 #table(
-  columns: (118pt, 1fr), stroke: (x: none, y: rule), inset: (x: 3pt, y: 4pt),
+  columns: (118pt, 1fr), stroke: (x: none, y: rule), inset: (x: 3pt, y: 5pt),
   table.header(strong("Paper"), strong("Answers")),
 <% for row in rows %>
   table.cell(breakable: false)[#strong(<< row.code >>)\ #small(<< row.holder >>)],
   table.cell(breakable: false, {
-    set par(leading: 0.9em)
+    set par(leading: 0.5em)
+    show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
     (<% for label, key in row.answers %>box[#strong(<< label >>) #<< key >>],<% endfor %>).join(h(1.3em, weak: true))
   }),
 <% endfor %>

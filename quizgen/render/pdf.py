@@ -104,7 +104,9 @@ def table_pdf(
         )
         for paper, student in papers
     ]
-    return compile_pdf(look, _source("table.typ", look, heading, rows=rows))
+    pdf = compile_pdf(look, _source("table.typ", look, heading, rows=rows))
+    typesetter(look).forget()
+    return pdf
 
 
 def printed_name(look: Look, student: Student) -> str:

@@ -28,8 +28,8 @@ _FILES = {
     "students/{}.ipynb": "notebook",
     "keys/{}.ipynb": "key",
 }
-_TABLE_ROWS = 80
-"""About how many rows of the key table are compiled, and kept, as one piece."""
+_TABLE_KEYS = 1000
+"""At most about how many answers of the key table are compiled, and kept, as one piece."""
 _MOST_THREADS = 4
 
 _Made = tuple[bytes | str, Layout | None]
@@ -137,7 +137,8 @@ def _make(name: str, look: Look, heading: Heading, handout: Handout) -> _Made:
 
 def _table_pieces(handouts: Sequence[Handout]) -> Iterator[tuple[str, list[Handout]]]:
     """Split by ranges of codes, not by count, so that one new paper changes one piece."""
-    count = -(-len(handouts) // _TABLE_ROWS)
+    keys = sum(len(variant.items) for handout in handouts for variant in handout.paper.variants)
+    count = 1 << (keys // _TABLE_KEYS).bit_length()  # Seldom changes as the class grows.
 
     def piece(handout: Handout) -> int:
         first, second = (max(0, ALPHABET.find(letter)) for letter in handout.paper.code[:2])

@@ -42,6 +42,11 @@ class Typesetter:
         assert isinstance(pdf, bytes)
         return pdf
 
+    def forget(self) -> None:
+        """Free the memory of a large document, which Typst keeps for ten more compiles."""
+        for _ in range(11):
+            self.compile("")
+
     def lacks(self, text: str) -> set[str]:
         """The characters that would print as boxes."""
         characters = set(_ASCII.sub("", text))

@@ -84,7 +84,7 @@ def test_the_print_file_is_well_formed_and_keeps_its_tags(tmp_path):
 
 
 def test_the_key_table_lists_every_paper_once_by_code(tmp_path, monkeypatch):
-    monkeypatch.setattr(publishing, "_TABLE_ROWS", 3)
+    monkeypatch.setattr(publishing, "_TABLE_KEYS", 3)
     handouts = [Handout(paper(seed=n), Student(f"s{n}", "A"), f"s{n}") for n in range(8)]
     build(tmp_path, handouts, only=["key"])
     shown = text_of((tmp_path / "keys/table.pdf").read_bytes())
