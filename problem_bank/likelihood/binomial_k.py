@@ -36,6 +36,7 @@ class BinomialK(Problem):
         if case != "zero":
             require(max(drawn.data) >= 1 and (len(drawn.mle) == 2) == (case == "tie"))
             require((max(drawn.mle) == drawn.least) == (case == "boundary"))
+            require(case != "plain" or round(sum(drawn.data) / (n * p)) not in drawn.mle)
         return drawn
 
     question = r"""

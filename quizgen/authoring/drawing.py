@@ -94,7 +94,7 @@ def _with_parts(request: Request, problem: Problem) -> Draw:
             raise request.exercise.error("two parts have this name. Rename one.", part.name)
         if not part.points > 0:
             raise request.exercise.error("its points must be positive.", part.name)
-        if part.follow and (later := set(part.follow.bind.values()) - set(names[:index])):
+        if part.follow and (later := set(part.follow.parts) - set(names[:index])):
             raise request.exercise.error(
                 f"it follows through from '{min(later)}', which is not an earlier part.", part.name
             )

@@ -82,7 +82,7 @@ def _item(draw: Draw, part: Part, label: str, points: float, rng: Rng, before: I
         raise ValueError(f"its own key {answer.typed_key} is {result.verdict}: {result.message}")
 
     follow: dict[str, Any] | None = None
-    if part.follow and set(part.follow.bind.values()) <= {each.name for each in draw.parts}:
+    if part.follow and set(part.follow.parts) <= {each.name for each in draw.parts}:
         follow = part.follow.to_data()
     return Item(
         name=part.name,

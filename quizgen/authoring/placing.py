@@ -17,9 +17,13 @@ _PLAIN = re.compile(r"[\d.]*")
 _LOOK_BACK = 40
 
 
-def in_text(number: Numeral) -> str:
+def in_text(before: str, number: Numeral, after: str) -> str:
+    """The text `before`, with the number appended."""
     printed = str(number)
-    return printed if _PLAIN.fullmatch(printed) else f"${printed}$"
+    if after.startswith((".", ")")) and before.endswith("\n") and not before.endswith("\n\n"):
+        # At the start of a wrapped line, Markdown would take "1." for the start of a list.
+        before = before[:-1] + " "
+    return before + (printed if _PLAIN.fullmatch(printed) else f"${printed}$")
 
 
 def in_math(before: str, number: Numeral, after: str, *, follows_number: bool) -> str:

@@ -18,6 +18,7 @@ _OPEN, _CLOSE = "\x02", "\x03"
 _VALUE = re.compile(f"{_OPEN}([fmn])(.*?){_CLOSE}", re.DOTALL)
 _DOLLARS = re.compile(r"\\.|(\$\$?)")
 _JINJA = re.compile(r"<[<%#]")
+_LONE_STATEMENT = re.compile(r"^ *(<%(?:(?!%>).)*%>)\n", re.MULTILINE)
 _LOSSLESS = {"frac", "coef", "power", "matrix", "join"}
 _AFTER_NUMERATOR = re.compile(r"\\[dt]?(frac|binom)\s*\{[^{}]*\}$")
 
@@ -79,6 +80,8 @@ def environment() -> jinja2.Environment:
 
 
 def _parsed(source: str) -> nodes.Template:
+    # A statement on a line of its own leaves no empty line, which would end the paragraph.
+    source = _LONE_STATEMENT.sub(r"\1", source)
     # Jinja would take the minus of `<<-a>>` for whitespace control, and drop it.
     return environment().parse(source.replace("<<-", "<< -"))
 
@@ -127,7 +130,7 @@ def _place(tagged: str) -> str:
             text = placing.in_math(text, number, after, follows_number=follows)
             number_ends = len(text) if number.body else -1
         else:
-            text += placing.in_text(number)
+            text = placing.in_text(text, number, after)
     return text + pieces[-1]
 
 

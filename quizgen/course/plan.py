@@ -80,7 +80,7 @@ class Plan:
         seeds = Seeds(secret, paper.quiz, paper.series, paper.holder, paper.attempt)
         issued = *paper.variants, *paper.retired
         numbers = count(len(issued) + 1)
-        variants = []
+        variants: list[Variant] = []
         for slot in self.slots:
             kept = [_restored(each, slot.requests, seeds) for each in issued if slot.holds(each)]
             variants += kept or (_drawn(*pair, next(numbers), seeds) for pair in slot.chosen(seeds))
