@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
-from quizgen import Choice, Matrix, Mistake, Part, Problem, Rng, require
+from quizgen import Choice, FollowThrough, Matrix, Mistake, Part, Problem, Rng, require
 
 from .._shared.matrices import Rows, inverse, positive_definite, product, transpose
 
@@ -12,6 +12,19 @@ EFFECTS = {
     "identity": "It would be smallest at the identity matrix only.",
     "free": "It would no longer depend on $S$.",
 }
+
+
+def own_sandwich() -> FollowThrough:
+    """The sandwich of a student's own two matrices, with the inverse written by cofactors."""
+    adjugate, filling = (("h3", "(-h1)"), ("(-h2)", "h0")), (("s0", "s1"), ("s2", "s3"))
+    both = range(2)
+
+    def entry(i: int, j: int) -> str:
+        terms = (f"{adjugate[i][k]}*{filling[k][m]}*{adjugate[m][j]}" for k in both for m in both)
+        return f"({' + '.join(terms)})/(h0*h3 - h1*h2)^2"
+
+    bind = {f"{part[0]}{k}": f"{part}[{k}]" for part in ("hessian", "score") for k in range(4)}
+    return FollowThrough([[entry(i, j) for j in both] for i in both], bind=bind)
 
 
 @dataclass(frozen=True)
@@ -83,6 +96,7 @@ class Sandwich(Problem):
             mistakes=[
                 Mistake(bread, r"$\Psi^{-1}$ alone needs $\Sigma = \Psi$, as when $K = S^{-1}$.")
             ],
+            follow=own_sandwich(),
             solution=r"""
                 It is the sandwich $$\Psi^{-1} \Sigma \Psi^{-1} =
                 <<bread|frac|matrix>> <<sigma|matrix>> <<bread|frac|matrix>>.$$

@@ -53,6 +53,7 @@ class WaldNonlinear(Problem):
         n, u, v, c = self.n, self.u, self.v, self.c
         variance = bilinear((v, u), self.covariance, (v, u))
         uninverted, top = bilinear((v, u), self.information, (v, u)), n * (u * v - c) ** 2
+        (first, cross), (_, second) = self.covariance
         invert = r"The asymptotic variance of $\hat\theta$ is $I^{-1}$, not $I$."
         yield Part(
             "jacobian",
@@ -73,6 +74,10 @@ class WaldNonlinear(Problem):
                 Mistake(uninverted, invert),
                 Mistake(variance / n, r"The factor $\sqrt n$ has already removed the $1/n$."),
             ],
+            follow=FollowThrough(
+                f"({first})*r^2 + 2*({cross})*r*s + ({second})*s^2",
+                bind={"r": "jacobian[0]", "s": "jacobian[1]"},
+            ),
             solution=r"""
                 By the delta method it is $$A I^{-1} A' =
                 <<[[v, u]]|matrix>> <<covariance|matrix>> <<[v, u]|matrix>>.$$
