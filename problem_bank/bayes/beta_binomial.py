@@ -7,6 +7,7 @@ from typing import Literal, Self
 from quizgen import (
     Choice,
     Distribution,
+    FollowThrough,
     Mistake,
     Number,
     Part,
@@ -72,6 +73,7 @@ class BetaBinomial(Problem):
                 Mistake(Fraction(a - 1, a + b - 2), "That is the posterior mode."),
                 Mistake(Fraction(a, size + n), too_few),
             ],
+            follow=FollowThrough("a/(a + b)", bind={"a": "posterior[0]", "b": "posterior[1]"}),
             solution=r"The mean of $\text{Beta}(<<a>>, <<b>>)$ is $<<a>>/(<<a>> + <<b>>)$.",
             values=values,
             space=1,

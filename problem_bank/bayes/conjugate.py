@@ -6,6 +6,7 @@ from typing import Literal, Self
 from quizgen import (
     Choice,
     Distribution,
+    FollowThrough,
     Matrix,
     Mistake,
     Part,
@@ -89,6 +90,10 @@ class Conjugate(Problem):
                 Mistake(self.gamma(a, b, 0), shape),
                 Mistake(self.gamma(a, self.b + 1), once),
             ],
+            follow=FollowThrough(
+                "Gamma(a + 1, b)" if self.poisson else "Gamma(b + 1, a)",
+                bind={"a": "update[0]", "b": "update[1]"},
+            ),
             solution=r"""
                 Prior times likelihood is proportional to
                 $\lambda^{<<power>>} e^{-<<rate>>\lambda}$, a gamma density with shape

@@ -77,6 +77,10 @@ class Finite(Problem):
                 Mistake(expectation(self.thetas, self.prior), "That is the prior mean."),
                 Mistake(weighted, "Your weights do not add to 1: normalize them."),
             ],
+            follow=FollowThrough(
+                "+".join(f"{theta}*{name}" for theta, name in zip(self.thetas, "abc", strict=True)),
+                bind={name: f"posterior[{i}]" for i, name in enumerate("abc")},
+            ),
             solution=r"""
                 Weight each value by its posterior probability:
                 $<% for theta, mass in zip(thetas, posterior) %><<theta>> \cdot <<mass>>

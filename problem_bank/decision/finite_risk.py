@@ -4,7 +4,7 @@ from fractions import Fraction
 from itertools import product
 from typing import Self
 
-from quizgen import Matrix, Mistake, Number, Part, Problem, Rng, require
+from quizgen import FollowThrough, Matrix, Mistake, Number, Part, Problem, Rng, require
 
 from .._shared.finite import Pmf, Table, expectation, joint, pmf_table, urn
 
@@ -90,6 +90,9 @@ class FiniteRisk(Problem):
             prompt=r"Find the integrated risk of $\delta$: its risk averaged over the prior.",
             answer=Number(integrated),
             mistakes=[Mistake(sum(risks), "Weight each state's risk by its prior probability.")],
+            follow=FollowThrough(
+                f"({self.prior[0]})*r + ({self.prior[1]})*s", bind={"r": "risk[0]", "s": "risk[1]"}
+            ),
             solution=r"$<<prior[0]>> \cdot <<risks[0]>> + <<prior[1]>> \cdot <<risks[1]>>$.",
             values={"risks": risks},
             space=1,
@@ -115,12 +118,16 @@ class FiniteRisk(Problem):
             space=5,
         )
         least = [min(row) for row in self.costs]
+        chosen = (f"({u})*(2 - a{x}) + ({v})*(a{x} - 1)" for x, (u, v) in enumerate(self.costs))
         unweighted = sum(cost / sum(row) for cost, row in zip(least, self.chances, strict=True))
         yield Part(
             "bayes-risk",
             prompt=r"Find the Bayes risk: the least integrated risk of any rule.",
             answer=Number(sum(least)),
             mistakes=[Mistake(unweighted, "Weight each posterior loss by the chance of its $x$.")],
+            follow=FollowThrough(
+                "+".join(chosen), bind={f"a{x}": f"bayes-rule[{x}]" for x in OUTCOMES}
+            ),
             solution=r"""
                 At each $x$, multiply the least posterior expected loss by $P(X = x)$, and add:
                 $<<least|join(" + ")>>$.

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, Self
 
-from quizgen import Distribution, Mistake, Number, Part, Problem, Rng
+from quizgen import Distribution, FollowThrough, Mistake, Number, Part, Problem, Rng
 
 from .._shared.posteriors import Posterior
 
@@ -57,6 +57,9 @@ class WeightedBayes(Problem):
                     Fraction(u, u + v), "The posterior mean is best for *unweighted* squared error."
                 )
             ],
+            follow=FollowThrough(
+                "(u - 1)/(u + v - 2)", bind={"u": "posterior[0]", "v": "posterior[1]"}
+            ),
             solution=r"""
                 The posterior expected loss is proportional to
                 $$\int_0^1 (a - p)^2\, p^{<<u - 2>>} (1-p)^{<<v - 2>>}\, dp.$$

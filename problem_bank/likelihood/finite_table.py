@@ -7,7 +7,7 @@ from itertools import product
 from math import prod
 from typing import Literal, Self
 
-from quizgen import Choice, Matrix, Mistake, Part, Problem, Rng, Set, require
+from quizgen import Choice, FollowThrough, Matrix, Mistake, Part, Problem, Rng, Set, require
 
 from .._shared.finite import Table, maximizers, pmf_table, urn
 
@@ -79,6 +79,10 @@ class FiniteTable(Problem):
             prompt=r"Find the set of all maximum likelihood estimates of $\theta$.",
             answer=Set(best, {"theta": "positive_integer"}, var="theta"),
             mistakes=halves if len(best) > 1 else [Mistake(self.peaked, across)],
+            follow=FollowThrough(
+                " or ".join(f"(theta = {t} and L{t} >= max(L1, L2, L3, L4))" for t in THETAS),
+                bind={f"L{t}": f"likelihood[{t - 1}]" for t in THETAS},
+            ),
             solution=r"""
                 The largest likelihood is <<max(likelihood.values())>>, reached on $<<best>>$.
                 <% if 0 in likelihood.values() %>One zero factor rules a value out, however well it

@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any, Literal, Self
 
-from quizgen import Matrix, Mistake, Part, Problem, Rng
+from quizgen import FollowThrough, Matrix, Mistake, Part, Problem, Rng
 
 
 @dataclass(frozen=True)
@@ -81,6 +81,9 @@ class ScoreInformation(Problem):
                 Mistake(diagonal(n * n), "Independent scores add their variances: $n$, not $n^2$."),
                 Mistake(diagonal(1), "That is the information in one observation."),
             ],
+            follow=FollowThrough(
+                [[f"{n}*a", 0], [0, f"{n}*b"]], bind={"a": "information[0]", "b": "information[3]"}
+            ),
             solution=r"""
                 The sample's score is a sum of <<n>> independent scores, so its covariance matrix is
                 $<<n>>\, I(\theta)$.
