@@ -72,15 +72,14 @@ class Jeffreys(Problem):
     def parts(self) -> Iterator[Part]:
         _, domain, information, shown = FAMILIES[self.family]
         flat, n, t = self.family == "normal", len(self.data), sum(self.data)
+        root = {"normal": "1", "exponential": "1/theta"}.get(self.family, f"sqrt({information})")
         known = {"n": str(n)} | ({"sigma": f"sqrt({self.sigma2})"} if flat else {})
         no_root = "Jeffreys' prior is the *square root* of the information."
         not_flat = r"Jeffreys' prior is flat only if the information is free of $\theta$."
         yield Part(
             "prior",
             prompt=r"Find Jeffreys' prior density for $\theta$.",
-            answer=Proportional(
-                "1" if flat else f"sqrt({information})", {"theta": domain}, wrt=["theta"], let=known
-            ),
+            answer=Proportional(root, {"theta": domain}, wrt=["theta"], let=known),
             mistakes=[] if flat else [Mistake(information, no_root), Mistake("1", not_flat)],
             solution=r"""
                 One observation has information
