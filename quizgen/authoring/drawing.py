@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import combinations
 
 from quizgen.authoring.exercise import Exercise
 from quizgen.authoring.parameters import from_json
@@ -111,11 +110,10 @@ def _with_parts(request: Request, problem: Problem) -> Draw:
 
 def _clash(part: Part) -> tuple[str, str] | None:
     """The part's name and the trouble, if a named mistake passes for the key or for another."""
-    mistakes = part.mistakes
-    for number, mistake in enumerate(mistakes, 1):
-        if part.answer.collides(mistake):
-            return part.name, f"the checker would accept its mistake number {number}"
-    for (first, one), (second, other) in combinations(enumerate(mistakes, 1), 2):
-        if part.answer.with_key(one.key).collides(other):
-            return part.name, f"its mistakes number {first} and {second} are the same answer"
-    return None
+    clash = part.answer.clash(part.mistakes)
+    if clash is None:
+        return None
+    first, second = clash
+    if second is None:
+        return part.name, f"the checker would accept its mistake number {first + 1}"
+    return part.name, f"its mistakes number {first + 1} and {second + 1} are the same answer"

@@ -1,10 +1,10 @@
 """The base class of every kind of answer."""
 
-import copy
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import combinations
 from typing import Any, ClassVar, Self
 
 from quizgen.checker import limits
@@ -17,6 +17,17 @@ _TOO_LONG = Result("invalid", "too_long", f"An answer may have up to {limits.LEN
 _FAULT = Result("undecided", "checker_error", "The checker failed here; a person will mark this.")
 # Verdicts that a named mistake explains but does not rename.
 _KEPT_REASONS = ("not_sufficient", "not_minimal")
+
+
+def _copied(data: Any) -> Any:
+    if isinstance(data, dict):
+        return {name: _copied(value) for name, value in data.items()}
+    return [_copied(item) for item in data] if isinstance(data, list) else data
+
+
+def passing(result: Result) -> bool:
+    """Whether an answer is marked right, or may be once a person has seen its rounding."""
+    return result.verdict == "correct" or result.reason == "rounded"
 
 
 class Answer(ABC):
@@ -73,7 +84,7 @@ class Answer(ABC):
         return f"`{self.key}`"
 
     def to_data(self) -> dict[str, Any]:
-        options = copy.deepcopy(self._options) if self._options else {}
+        options = {name: _copied(value) for name, value in self._options.items()}
         return {"kind": self.kind, "key": self.key, "vars": dict(self._vars), "options": options}
 
     @classmethod
@@ -90,7 +101,7 @@ class Answer(ABC):
         """Another key of this kind, as a student would type it."""
         return self.mistaken(key).typed_key
 
-    def mistaken(self, key: Any) -> "Answer":
+    def mistaken(self, key: Any) -> Self:
         """The answer that recognises a mistake, which need not be a possible key."""
         return self.with_key(key)
 
@@ -129,14 +140,19 @@ class Answer(ABC):
     def is_right(self, text: str) -> bool:
         return self.check(text).verdict == "correct"
 
-    def spellings(self, key: Any) -> list[str]:
-        """The ways in which a student who arrives at `key` is likely to type it."""
-        return [self.typed(key)]
-
     def collides(self, mistake: Mistake) -> bool:
         """Whether a student who makes this mistake would be marked right, or as only rounding."""
-        results = (self.check(text) for text in self.spellings(mistake.key))
-        return any(result.verdict == "correct" or result.reason == "rounded" for result in results)
+        return passing(self.check(self.typed(mistake.key)))
+
+    def clash(self, mistakes: Sequence[Mistake]) -> tuple[int, int | None] | None:
+        """The place of a mistake that passes for the key, or the places of two that are alike."""
+        for place, mistake in enumerate(mistakes):
+            if self.collides(mistake):
+                return place, None
+        for first, second in combinations(range(len(mistakes)), 2):
+            if self.mistaken(mistakes[first].key).collides(mistakes[second]):
+                return first, second
+        return None
 
     def confirms(self, value: Any, error: float = 0.0) -> bool:
         """Whether a value found by another road agrees with the key, strictly."""

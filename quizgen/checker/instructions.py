@@ -22,9 +22,14 @@ def in_names(space: Space, leaving: Iterable[str] = ()) -> str:
     return f" in {allowed}" if allowed else ""
 
 
-def example(candidates: Iterable[str], is_right: Callable[[str], bool]) -> str:
+def example(candidates: Iterable[str], passes: Callable[[str], bool]) -> str:
     """The first candidate that is not itself a right answer."""
-    return next((f", like `{text}`" for text in candidates if not is_right(text)), "")
+    return next((f", like `{text}`" for text in candidates if not passes(text)), "")
+
+
+def placeholders(space: Space) -> list[str]:
+    """Four letters that mean nothing here, so that an example made of them is never right."""
+    return [letter for letter in "abcdfghruvwyz" if letter not in space.scope.declared][:4]
 
 
 def formula_examples(space: Space, first: Iterable[str] = ()) -> list[str]:

@@ -1,16 +1,16 @@
 """What the kinds written in the notation share: declarations, readings, and how they combine."""
 
 from abc import abstractmethod
-from collections import OrderedDict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
-from quizgen.checker.answer import Answer
+from quizgen.checker.answer import Answer, passing
 from quizgen.checker.errors import KeyProblem, ReadError
 from quizgen.checker.evaluation.space import Space, space_of
 from quizgen.checker.evaluation.walker import TooLarge
-from quizgen.checker.notation.keys import notation
+from quizgen.checker.memory import remembered
+from quizgen.checker.notation.keys import notation, plain
 from quizgen.checker.notation.latex import to_latex
 from quizgen.checker.notation.reading import (
     Reading,
@@ -24,18 +24,10 @@ from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.scope import Scope
 from quizgen.checker.notation.text import to_text
 from quizgen.checker.notation.tree import Node
-from quizgen.checker.result import TOO_LARGE, Mistake, Result
+from quizgen.checker.result import CORRECT, TOO_LARGE, Mistake, Result
 
-_REMEMBERED = 4096
-_trees: OrderedDict[str, Node] = OrderedDict()
-_collisions: OrderedDict[tuple[str, Any], bool] = OrderedDict()
 _SEVERITY = {"correct": 0, "undecided": 1, "invalid": 2, "incorrect": 3}
-
-
-def _remember(memory: OrderedDict[Any, Any], key: Any, value: Any) -> None:
-    memory[key] = value
-    if len(memory) > _REMEMBERED:
-        memory.popitem(last=False)
+_REMEMBERED_LENGTH = 200
 
 
 def texts(values: Any) -> list[str] | None:
@@ -56,26 +48,26 @@ class Notated(Answer):
         self,
         key: Any,
         vars: Mapping[str, str] | None = None,
+        options: Mapping[str, Any] | None = None,
         *,
         where: Sequence[str] | None = None,
         let: Mapping[str, Any] | None = None,
         n: int | None = None,
-        **options: Any,
     ) -> None:
         where = texts(where)
         let = {name: notation(meaning) for name, meaning in (let or {}).items()}
         n = None if n is None else int(n)
-        super().__init__(key, vars, where=where, let=let or None, n=n, **options)
+        super().__init__(key, vars, where=where, let=let or None, n=n, **(options or {}))
         self.space: Space = space_of(
             tuple(self._vars.items()), tuple(where or ()), tuple(let.items()), n
         )
         self._content = repr((type(self), self.key, self._vars, self._options))
-        tree = _trees.get(self._content)
         try:
-            self.tree: Node = tree or self.shape(self.read_key(self.key, self.space.scope))
-            if tree is None:
-                self.validate()
-                _remember(_trees, self._content, self.tree)
+            self.tree: Node = remembered(
+                (self._content, "tree"),
+                lambda: self.shape(self.read_key(self.key, self.space.scope)),
+            )
+            remembered((self._content, "valid"), self.validate)
         except ReadError as error:
             raise KeyProblem(f"The key {self.key[:80]!r} cannot be used. {error}") from None
         except TooLarge:
@@ -104,7 +96,12 @@ class Notated(Answer):
 
     @property
     def shown_key(self) -> str:
-        return f"${to_latex(self.tree)}$"
+        return f"${self._shown[1]}$"
+
+    @property
+    def _shown(self) -> tuple[str, str]:
+        tree = self.tree
+        return remembered((self._content, "shown"), lambda: (to_text(tree), to_latex(tree)))
 
     def entries(self) -> Sequence[Node]:
         """The values in the key that a later part may build on."""
@@ -123,6 +120,11 @@ class Notated(Answer):
         return [found for variant in comma_readings(tokens) for found in readings(variant, scope)]
 
     def judge(self, text: str) -> Result:
+        if len(text) > _REMEMBERED_LENGTH:
+            return self._judge(text)
+        return remembered((self._content, "judged", text), lambda: self._judge(text))
+
+    def _judge(self, text: str) -> Result:
         results = [self._judge_readings(self.read(side)) for side in self.sides(text)]
         if len(results) == 1:
             return results[0]
@@ -151,8 +153,11 @@ class Notated(Answer):
         shown = ("", "")
         try:
             tree = self.shape(raw)
-            shown = (to_text(tree), to_latex(tree))
-            result = self.grade(tree)
+            if tree == self.tree and "without" not in self._options:
+                shown, result = self._shown, CORRECT
+            else:
+                shown = (to_text(tree), to_latex(tree))
+                result = self.grade(tree)
         except ReadError as error:
             result = Result("invalid", error.reason, str(error))
         except TooLarge:
@@ -166,10 +171,23 @@ class Notated(Answer):
             raise ReadError("ambiguous", "This can be read in two ways.")
         return self.shape(found[0])
 
+    def mistaken(self, key: Any) -> Self:
+        key = plain(key)
+        return remembered((self._content, "mistaken", key), lambda: self.loosened(key))
+
+    def loosened(self, key: Any) -> Self:
+        """This answer with another key, and no demand on the form that it is written in."""
+        demands = ("also", "without", "solved")
+        options = {name: value for name, value in self._options.items() if name not in demands}
+        return self.from_data({"key": key, "vars": self._vars, "options": options})
+
     def collides(self, mistake: Mistake) -> bool:
-        question = (self._content, mistake.key)
-        known = _collisions.get(question)
-        if known is None:
-            known = super().collides(mistake)
-            _remember(_collisions, question, known)
-        return known
+        return self.passes(mistake.key)
+
+    def passes(self, key: Any) -> bool:
+        """Whether another key of this kind would be marked right, or as only rounded."""
+        question = (self._content, "passes", plain(key))
+        return remembered(question, lambda: self.is_near(self.mistaken(key)))
+
+    def is_near(self, other: Self) -> bool:
+        return passing(self.grade(other.tree))

@@ -35,12 +35,12 @@ REWRITES = [
     "({0})*n!/(n*(n - 1)!)",
 ]
 MUTATIONS = ["({}) + 1e-6", "({}) + theta/10^9", "({}) + I(2 < x < 2.001)", "({}) + I(n > 300)"]
-PIECES = [
-    *"0 1 2.5 1e9 x X theta n e pi i Xbar S inf ( ( ) ) [ ] { } | , ; + - * / ^ _ ! % = < ≥ ~ :".split(),  # noqa: SIM905
-    *r"sum max log sqrt I C N Gamma diag or and in if ... ± \frac \sum \bar \begin{cases} & \\".split(),  # noqa: SIM905
-    r"\end{cases}",
-    " ",
-]
+SYMBOLS = r"""
+    0 1 2.5 1e9 x X theta n e pi i Xbar S inf ( ( ) ) [ ] { } | , ; + - * / ^ _ ! % = < ≥ ~ :
+    sum max log sqrt I C N Gamma diag or and in if ... ± \frac \sum \bar & \\
+    \begin{cases} \end{cases}
+"""
+PIECES = [*SYMBOLS.split(), " "]
 
 
 @QUICK

@@ -2,6 +2,7 @@
 
 Under each key, a line gives a verdict or a reason code, and the answers that must get it.
 """
+# ruff: noqa: E501
 
 import json
 import pickle
@@ -252,4 +253,4 @@ def test_key(answer):
     assert answer.confirms(answer.key)
     assert all(map(renders, re.findall(r"\$(.+?)\$", answer.shown_key)))
     for example in re.findall(r"like `(.+?)`", answer.instructions):
-        assert answer.check(example).verdict == "incorrect"
+        assert not answer.is_right(example)

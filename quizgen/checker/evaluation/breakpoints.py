@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from quizgen.checker.evaluation.floats import Array
+from quizgen.checker.evaluation.floats import Array, Floats
 from quizgen.checker.evaluation.points import Domain, Points
 from quizgen.checker.evaluation.space import Space
 from quizgen.checker.notation.tree import (
@@ -90,6 +90,12 @@ class Lines:
     def roots(self, functions: Sequence[Node], passes: int = 1) -> list[Array]:
         """For each line, the sorted values at which one of the functions changes sign."""
         functions = [node for node in functions if self.name in names_in(node)]
+        bounds = [_bound(node, self.name) for node in functions]
+        if self.base.columns[self.name].ndim == 1 and all(bounds):  # as in a < x <= b
+            arithmetic = Floats(self.base.columns, self.base.count)
+            found = np.array([arithmetic.array(bound) for bound in bounds if bound])
+            found = found.reshape(-1, self.base.count).T
+            return [_distinct(row[np.isfinite(row)]) for row in found]
         grid = _UNIT_GRID if self.domain.high == 1 and not self.domain.integer else _GRID
         if self.domain.integer:
             grid = np.concatenate([grid, np.arange(-2, 40), [self.domain.low]])
@@ -148,9 +154,22 @@ class Lines:
         return np.where(abs(right) <= abs(left), high, low)
 
 
+def _bound(function: Node, name: str) -> Node | None:
+    """The b of a function that is x - b or b - x."""
+    if function.op != "add" or len(function.args) != 2 or function.args[1].op != "neg":
+        return None
+    left, right = function.args[0], function.args[1].args[0]
+    for variable, bound in ((left, right), (right, left)):
+        if (variable.op, variable.text) == ("name", name) and name not in names_in(bound):
+            return bound
+    return None
+
+
 def _distinct(values: Array) -> Array:
     values = np.sort(values)
-    return values[np.diff(values, prepend=-np.inf) > 1e-13 * abs(values)]
+    keep = np.ones(len(values), dtype=bool)
+    keep[1:] = values[1:] - values[:-1] > 1e-13 * abs(values[1:])
+    return values[keep]
 
 
 def between(roots: Array, domain: Domain, shares: Sequence[float] = (0.47,)) -> Array:

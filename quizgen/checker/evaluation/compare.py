@@ -44,19 +44,21 @@ def compare_at(key: Node, answer: Node, point: Mapping[str, Any], digits: int = 
         given = second.evaluate(answer)
     except TooLarge:
         return Finding("too_large")
-    lost = max(first.cancelled, second.cancelled)
     absorbed = max(first.absorbed, second.absorbed)
     agree = close(wanted, given, digits - NOISE - 6)
     if digits == USUAL:
-        # At a point of a domain, a term too small to see shows up at another point.
+        # A term too small to see matters in a constant; in a formula it shows at another point.
         hidden = not point and (absorbed > USUAL - 2 * NOISE or wanted.adjusted() > 2 * NOISE)
         if hidden if agree else first.strained or second.strained or close(wanted, given, 8):
             return compare_at(key, answer, point, DEEP)
-    elif (absorbed > DEEP - 2 * NOISE and (not point if agree else _is_noise(wanted, given))) or (not agree and (first.swamped or second.swamped)):
-        return Finding("unsure")
-    # What digits the deep arithmetic has left; a formula is not built to differ in the 40th.
-    left = USUAL - NOISE if point else max(DEEP - 2 * NOISE - lost, DEEP // 2)
-    if agree or (digits == DEEP and close(wanted, given, left)):
+    else:
+        lost = max(first.cancelled, second.cancelled)
+        trusted = USUAL - NOISE if point else max(DEEP - 2 * NOISE - lost, DEEP // 2)
+        agree = agree or close(wanted, given, trusted)
+        blind = absorbed > DEEP - 2 * NOISE and (not point if agree else _is_noise(wanted, given))
+        if blind or (not agree and (first.swamped or second.swamped)):
+            return Finding("unsure")
+    if agree:
         return SAME
     if given.is_finite():
         return Finding("differs", point)
@@ -81,6 +83,12 @@ def key_values(key: Node, points: Points) -> tuple[Array, Any]:
             points.known.clear()
         found = points.known[key] = watched(key, points)
     return found
+
+
+def far_apart(first: Array, second: Array) -> bool:
+    """Whether two formulas' floats differ too often and too much for rounding to be the cause."""
+    with np.errstate(all="ignore"):
+        return bool(np.count_nonzero(abs(first - second) > 0.1 * abs(first)) * 3 > len(first))
 
 
 def compare_on(key: Node, answer: Node, points: Points, confirm: bool = True) -> Finding:

@@ -48,7 +48,7 @@ class Distribution(Notated):
         if gamma not in ("rate", "scale"):
             raise KeyProblem(f'gamma is "rate" or "scale", not {gamma!r}.')
         self.gamma = gamma
-        super().__init__(key, vars, gamma=gamma, **declarations)
+        super().__init__(key, vars, {"gamma": gamma}, **declarations)
 
     def read_key(self, text: str, scope: Scope) -> Node:
         return _read_law(tokenize(text), scope)[0].tree
@@ -163,7 +163,7 @@ class Distribution(Notated):
 
     @property
     def instructions(self) -> str:
-        example = instructions.example(("F(3, 17)", "F(5, 19)"), self.is_right)
+        example = ", like `Name({}, {})`".format(*instructions.placeholders(self.space))
         return (
             f"A distribution{instructions.in_names(self.space)}{example}; {instructions.PRECISION}."
             f" `N` takes the variance, `Gamma` and `Exp` the {self.gamma}."

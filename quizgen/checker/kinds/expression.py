@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from quizgen.checker import audit, instructions
 from quizgen.checker.errors import KeyProblem
+from quizgen.checker.evaluation.compare import far_apart, key_values
 from quizgen.checker.kinds.forms import banned_operations, check_form, grade_formula, require_value
 from quizgen.checker.notated import Notated, texts
 from quizgen.checker.notation.formulas import scalar
@@ -29,7 +30,7 @@ class Expression(Notated):
         without: Sequence[str] | None = None,
     ) -> None:
         forms = {"also": texts(also), "without": texts(without)}
-        super().__init__(key, vars, where=where, let=let, n=n, **forms)
+        super().__init__(key, vars, forms, where=where, let=let, n=n)
 
     def formula_of(self, key: Any) -> Node:
         return self.space.expand(scalar(self.read_key(notation(key), self.space.scope)))
@@ -59,13 +60,16 @@ class Expression(Notated):
 
     @property
     def instructions(self) -> str:
-        example = instructions.example(instructions.formula_examples(self.space), self.is_right)
+        example = instructions.example(instructions.formula_examples(self.space), self.passes)
         form = instructions.without(self._options.get("without"))
         return f"An exact formula{instructions.in_names(self.space)}{example}.{form}"
 
-    def mistaken(self, key: Any) -> "Expression":
-        options = {k: v for k, v in self._options.items() if k not in ("also", "without")}
-        return type(self)(key, self._vars, **options)
+    def is_near(self, other: Self) -> bool:
+        points = self.space.batches[len(self.space.batches) // 2]
+        given = key_values(other.formula, points)[0]
+        if all(far_apart(key_values(key, points)[0], given) for key in self._keys):
+            return False
+        return super().is_near(other)
 
     def confirms(self, value: Any, error: float = 0.0) -> bool:
         space = self.space

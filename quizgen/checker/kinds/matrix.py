@@ -36,7 +36,9 @@ class Matrix(Notated):
     ) -> None:
         """`free` lists the (row, column) of entries where any value is right, counted from 0."""
         self.free = [[at, 0] if isinstance(at, int) else list(map(int, at)) for at in free or ()]
-        super().__init__(notation(key, "[]", "[]"), vars, free=self.free or None, **declarations)
+        super().__init__(
+            notation(key, "[]", "[]"), vars, {"free": self.free or None}, **declarations
+        )
 
     def read(self, tokens: list[Token]) -> list[Reading]:
         return readings(with_commas(tokens), self.space.scope)
@@ -78,10 +80,10 @@ class Matrix(Notated):
 
     @property
     def instructions(self) -> str:
-        examples = ("[[1, 7], [9, 4]]", "[[3, 7], [9, 5]]")
+        a, b, c, d = instructions.placeholders(self.space)
         return (
-            f"A vector or the rows of a matrix{instructions.in_names(self.space)}"
-            f"{instructions.example(examples, self.is_right)}; {instructions.PRECISION}."
+            f"A vector or matrix{instructions.in_names(self.space)}, like `[{a}, {b}]` or"
+            f" `[[{a}, {b}], [{c}, {d}]]`; {instructions.PRECISION}."
         )
 
     def confirms(self, value: Any, error: float = 0.0) -> bool:

@@ -153,7 +153,7 @@ class MinimalSufficient(Notated):
         allowed = instructions.names(self.space, leaving=self.space.domains)
         return (
             f"One statistic, or several in brackets, in {allowed}"
-            f"{instructions.example(examples, self.is_right)}."
+            f"{instructions.example(examples, self.passes)}."
         )
 
     def confirms(self, value: Any, error: float = 0.0) -> bool:

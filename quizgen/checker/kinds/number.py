@@ -5,13 +5,13 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal, localcontext
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from quizgen.checker import instructions
 from quizgen.checker.audit import agree
 from quizgen.checker.errors import KeyProblem
 from quizgen.checker.evaluation.diagnosis import MESSAGES
-from quizgen.checker.evaluation.precise import USUAL, constant, context
+from quizgen.checker.evaluation.precise import NOISE, USUAL, close, constant, context
 from quizgen.checker.evaluation.tolerance import (
     DIGITS,
     RTOL,
@@ -53,16 +53,15 @@ class Number(Notated):
             raise KeyProblem(f"rtol must be at least 0 and below 1, not {rtol}.")
         rtol = None if rtol is None else float(rtol)
         self.tolerance = Tolerance(RTOL if rtol is None else rtol, integer, probability)
-        super().__init__(
-            key,
-            rtol=rtol,
-            integer=integer or None,
-            probability=probability or None,
-            unit=unit or None,
-            also=texts(also),
-            without=texts(without),
-            **declarations,
-        )
+        options = {
+            "rtol": rtol,
+            "integer": integer or None,
+            "probability": probability or None,
+            "unit": unit or None,
+            "also": texts(also),
+            "without": texts(without),
+        }
+        super().__init__(key, options=options, **declarations)
 
     @cached_property
     def value(self) -> Decimal:
@@ -148,9 +147,7 @@ class Number(Notated):
         if not self.value.is_finite():
             return super().shown_key
         decimal = number(self._decimal(5))
-        sign = (
-            "=" if Tolerance(integer=True).match(self.formula, decimal) == "exact" else r"\approx"
-        )
+        sign = "=" if close(self.value, constant(decimal), USUAL - 2 * NOISE) else r"\approx"
         if is_approximate(self.tree) or len(self.key) > _SHORT:
             return rf"$\approx {to_latex(decimal)}$"
         exact = self.tree
@@ -166,25 +163,29 @@ class Number(Notated):
             line = f"A number, {instructions.PRECISION}"
             if self.tolerance.probability:
                 line += " (of 1 minus it too)"
-            line += instructions.example(("17/23", "sqrt(13)/7"), self.is_right)
+            line += instructions.example(("17/23", "sqrt(3)/7"), self.passes)
         unit = f" The unit is {self._options['unit']}." if "unit" in self._options else ""
         return f"{line}.{unit}{instructions.without(self._options.get('without'))}"
 
-    def mistaken(self, key: Any) -> "Number":
+    def loosened(self, key: Any) -> Self:
         """A mistake may be no integer, or no probability, where the key must be one."""
         kept = {k: v for k, v in self._options.items() if k in ("rtol", "unit", "let")}
-        loose = Number(key, **kept)
-        if self.tolerance.integer and is_whole(loose.value):
-            return Number(key, integer=True, **kept)
-        if self.tolerance.probability and 0 <= loose.value <= 1:
-            return Number(key, probability=True, **kept)
-        return loose
+        try:
+            return super().loosened(key)
+        except KeyProblem:
+            return type(self)(key, **kept)
 
-    def spellings(self, key: Any) -> list[str]:
-        other = self.mistaken(key)
-        decimals = (other._decimal(digits) for digits in (DIGITS, DIGITS + 1))
-        exact = is_numeral(other.tree) and is_whole(other.value)
-        return list(dict.fromkeys([other.typed_key, *(() if exact else decimals)]))
+    def is_near(self, other: Self) -> bool:
+        """Whether the other value passes, typed exactly or as a decimal."""
+        typed = [other.value]
+        if other.value.is_finite() and not is_whole(other.value):
+            typed += [Decimal(other._decimal(digits)) for digits in (DIGITS, DIGITS + 1)]
+        return any(
+            close(wanted, given, USUAL - 2 * NOISE)
+            or self.tolerance.match_values(wanted, given, decimal=True) != "wrong"
+            for wanted in map(constant, self._keys)
+            for given in typed
+        )
 
     def confirms(self, value: Any, error: float = 0.0) -> bool:
         if type(value).__module__.startswith("sympy") and not value.is_Rational:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from quizgen.checker import audit, instructions
 from quizgen.checker.errors import KeyProblem
 from quizgen.checker.evaluation.breakpoints import has_kinks, probes
-from quizgen.checker.evaluation.compare import Finding, combine, compare_on
+from quizgen.checker.evaluation.compare import Finding, combine, compare_on, far_apart, key_values
 from quizgen.checker.evaluation.diagnosis import diagnose
 from quizgen.checker.evaluation.floats import Array
 from quizgen.checker.evaluation.points import Points
@@ -40,7 +40,7 @@ class Proportional(Notated):
         n: int | None = None,
     ) -> None:
         self.wrt = tuple(texts(wrt) or (vars if vars and len(vars) == 1 else ()))
-        super().__init__(key, vars, where=where, let=let, n=n, wrt=list(self.wrt))
+        super().__init__(key, vars, {"wrt": list(self.wrt)}, where=where, let=let, n=n)
 
     def shape(self, raw: Node) -> Node:
         return scalar(raw)
@@ -137,13 +137,26 @@ class Proportional(Notated):
                 points, groups = points.join(found), np.concatenate([groups, homes[origins]])
         return points, groups
 
+    def is_near(self, other: Self) -> bool:
+        return not far_apart(self._ratios, other._ratios) and super().is_near(other)
+
+    @cached_property
+    def _ratios(self) -> Array:
+        """The key at some points over the key with only `wrt` changed, which no factor affects."""
+        points = self._batches[0]
+        moved = {name: points.columns[name][..., ::-1] for name in self.wrt}
+        others = Points({**points.columns, **moved}, points.count)
+        with np.errstate(all="ignore"):
+            ratios = key_values(self.formula, points)[0] / others.floats(self.formula)
+        return np.where(self.space.allows(others), ratios, np.nan)
+
     @property
     def instructions(self) -> str:
         examples = instructions.formula_examples(self.space, self.wrt)
         free = ", ".join(f"`{name}`" for name in self.wrt)
         return (
             f"A formula{instructions.in_names(self.space)}"
-            f"{instructions.example(examples, self.is_right)}."
+            f"{instructions.example(examples, self.passes)}."
             f" Positive factors free of {free} may be left out."
         )
 

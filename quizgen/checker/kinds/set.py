@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
 from itertools import repeat
-from typing import Any
+from typing import Any, Self
 
 from quizgen.checker import audit, instructions
+from quizgen.checker.answer import passing
 from quizgen.checker.errors import KeyProblem, ReadError
 from quizgen.checker.evaluation.points import Domain, describe
 from quizgen.checker.evaluation.precise import constant
@@ -17,6 +18,7 @@ from quizgen.checker.evaluation.tolerance import Tolerance, is_whole, value_of
 from quizgen.checker.kinds.forms import BY_MATCH, ROUNDED, grade_member, require_value, worst
 from quizgen.checker.kinds.number import Number
 from quizgen.checker.kinds.set_reading import UNNAMED, bracket_readings, own_variable, set_tokens
+from quizgen.checker.memory import remembered
 from quizgen.checker.notated import Notated
 from quizgen.checker.notation.formulas import condition, scalar
 from quizgen.checker.notation.keys import notation, plain
@@ -59,16 +61,9 @@ class Set(Notated):
             vars = {**(vars or {}), var: "real"}
         if support is not None:
             support = [x if type(x) in (int, float) else notation(x) for x in support]
-        super().__init__(
-            _key_text(key),
-            vars,
-            var=var,
-            support=support,
-            integer=integer or None,
-            endpoints=endpoints or None,
-            solved=solved or None,
-            **declarations,
-        )
+        flags = {"integer": integer, "endpoints": endpoints, "solved": solved}
+        options = {"var": var, "support": support} | {k: True for k, v in flags.items() if v}
+        super().__init__(_key_text(key), vars, options, **declarations)
 
     @cached_property
     def var(self) -> str:
@@ -92,13 +87,18 @@ class Set(Notated):
             domain = Domain(domain.low + 1, domain.high, integer=True)
         support = self._options.get("support")
         if support is not None:
-            values = (constant(scalar(self.read_key(str(x), space.scope))) for x in support)
+            values = (
+                constant(scalar(self.read_key(x, space.scope))) if isinstance(x, str) else x
+                for x in support
+            )
             support = tuple(sorted(set(map(float, values))))
         return Universe(space, self.var, domain, support)
 
     @cached_property
     def _width(self) -> int:
         """The number of coordinates of a member."""
+        if "(" not in self.key:
+            return 1
         raw = self.read_key(self.key, self.space.scope)
         if raw.op == "list" and raw.text == "{}" and raw.args and raw.args[0].text == "()":
             return len(raw.args[0].args)
@@ -150,7 +150,8 @@ class Set(Notated):
         return None if members is None else [self.space.expand(member) for member in members]
 
     def _condition(self, tree: Node) -> Node:
-        return self.space.expand(condition(membership(name(self.var), tree)))
+        test = remembered((self.var, tree), lambda: condition(membership(name(self.var), tree)))
+        return self.space.expand(test)
 
     def entries_of(self, tree: Node) -> Sequence[Node]:
         if is_pair(tree) or tree.op == "interval":
@@ -222,6 +223,8 @@ class Set(Notated):
         return worst(results)
 
     def _grade_member(self, key: Node, answer: Node) -> Result:
+        if key.text.isdigit() and answer.text.isdigit():
+            return CORRECT if key.text.lstrip("0") == answer.text.lstrip("0") else _DIFFERENT
         if self._width == 1:
             return grade_member(key, answer, self.space)
         if len(answer.args) != self._width:
@@ -301,20 +304,23 @@ class Set(Notated):
     @property
     def instructions(self) -> str:
         var = self.var
-        forms = ["`{17, 23}`", "`{17, ..., 23}`" if self.universe.discrete else "`[17, 23]`"]
+        a, b, *_ = instructions.placeholders(self.space)
+        forms = [
+            f"`{{{a}, {b}}}`",
+            f"`{{{a}, ..., {b}}}`" if self.universe.discrete else f"`[{a}, {b}]`",
+        ]
         if var != UNNAMED:
-            forms.append(f"`{var} > 17`")
-        if any(self.is_right(form.strip("`")) for form in forms):
-            forms = [form.replace("17", "13") for form in forms]
+            forms.append(f"`{var} > {a}`")
         line = "A set" if var == UNNAMED else f"A set of values of `{var}`"
         line += f"{instructions.in_names(self.space, [var])}, like {', '.join(forms)}"
         line += " or `none`" + ("." if self.universe.discrete else f"; {instructions.PRECISION}.")
         line += f" Solve for `{var}`." if self._options.get("solved") and var != UNNAMED else ""
         return line + (" End points count." if self._options.get("endpoints") else "")
 
-    def mistaken(self, key: Any) -> "Set":
-        options = {k: v for k, v in self._options.items() if k != "solved"}
-        return Set(key, self._vars, **options)
+    def is_near(self, other: Self) -> bool:
+        if self._width != other._width:
+            return passing(self.check(other.typed_key))
+        return super().is_near(other)
 
     def confirms(self, value: Any, error: float = 0.0) -> bool:
         other = self.mistaken(value)

@@ -9,7 +9,7 @@ from quizgen.checker.errors import ReadError
 from quizgen.checker.notation.parser import Parser
 from quizgen.checker.notation.scanner import Token, scan
 from quizgen.checker.notation.scope import Scope
-from quizgen.checker.notation.tree import Node, depth, walk
+from quizgen.checker.notation.tree import SIZE, Node, depth, walk
 from quizgen.checker.notation.vocabulary import CLOSERS, OPENERS
 
 _LINKS = frozenset({"=", "≈", "~", "∝"})
@@ -130,6 +130,7 @@ def _is_named(outside: Sequence[str]) -> bool:
 def readings(tokens: Sequence[Token], scope: Scope) -> list[Reading]:
     """Every raw tree that the tokens can stand for, the plainest first."""
     resolved = scope.resolve(tokens)
+    unsized = "n" not in scope.declared and any(token.kind == "func" for token in resolved)
     found: list[Reading] = []
     pending: list[tuple[bool, ...]] = [()]
     for taken in pending:
@@ -142,6 +143,8 @@ def readings(tokens: Sequence[Token], scope: Scope) -> list[Reading]:
             continue
         if len(resolved) > limits.DEPTH and depth(tree) > limits.DEPTH:
             raise ReadError("too_deep", f"An answer may be up to {limits.DEPTH} operations deep.")
+        if unsized and SIZE in walk(tree):
+            raise ReadError("unknown_name", "There is no sample here, so give a sum both limits.")
         found.append(Reading(tree, parser.by_the_rules))
         for fork in range(len(taken), parser.forks):
             if len(pending) < limits.READINGS:

@@ -110,11 +110,15 @@ def _progression(value: Node, items: Sequence[Node]) -> Node:
     sample = head[-2:] if len(head) > 1 else tail[:2] if not head else ()
     step = next((minus(second, first) for first, second in pairwise(sample)), ONE)
     anchor = head[-1] if head else tail[0]
+    others = (apply("eq", value, item) for item in (*head[:-1], *tail[1:]))
+    if step == ONE:
+        bounds = [apply("ge", value, end) for end in head[-1:]]
+        bounds += [apply("le", value, end) for end in tail[:1]]
+        return apply("or", apply("and", _whole(minus(value, anchor)), *bounds), *others)
     steps = apply("div", minus(value, anchor), step)
     tests = [_whole(steps), apply("ge" if head else "le", steps, ZERO)]
     if head and tail:
         tests.append(apply("le", steps, apply("div", minus(tail[0], anchor), step)))
-    others = (apply("eq", value, item) for item in (*head[:-1], *tail[1:]))
     return apply("or", Node("and", tuple(tests)), *others)
 
 

@@ -16,6 +16,7 @@ class Node(NamedTuple):
 
 
 COMPARISONS = frozenset({"lt", "le", "gt", "ge", "eq", "ne"})
+_NAMED = frozenset({"name", "at", "order"})
 CONDITIONS = COMPARISONS | {"and", "or", "not", "in", "true", "false"}
 
 
@@ -68,17 +69,22 @@ def substitute(node: Node, values: Mapping[str, Node]) -> Node:
 
 def names_in(node: Node) -> set[str]:
     """The variables and samples that a tree mentions."""
-    return {part.text for part in walk(node) if part.op in ("name", "at", "order")}
+    names, nodes = set(), [node]
+    for op, args, text in nodes:
+        nodes += args
+        if op in _NAMED:
+            names.add(text)
+    return names
 
 
 def free_indices(node: Node) -> set[str]:
     """The indices that no loop inside the tree binds."""
     if node.op == "index":
         return {node.text}
-    found: set[str] = set()
-    for arg in node.args:
-        found |= free_indices(arg)
-    return found - {node.args[1].text} if node.op == "loop" else found
+    if node.op == "loop":
+        body, index, first, last = node.args
+        return free_indices(body) - {index.text} | free_indices(first) | free_indices(last)
+    return set().union(*map(free_indices, node.args))
 
 
 def depth(node: Node) -> int:

@@ -1,0 +1,80 @@
+import pytest
+
+from quizgen.checker import (
+    Choice,
+    Distribution,
+    Expression,
+    FollowThrough,
+    KeyProblem,
+    Matrix,
+    Number,
+    Set,
+)
+
+TN = {"theta": "positive", "n": "count"}
+VARIANCE, ERROR = Number(9), Number(3)
+ROOT = FollowThrough("sqrt(v)", bind={"v": "variance"}, credit=0.5)
+
+
+def test_right_work_on_a_wrong_answer_earns_the_rules_credit():
+    rule = FollowThrough.from_data(ROOT.to_data())
+    result = rule.check(ERROR, "2.83", {"variance": (VARIANCE, "Var = 8")})
+    assert (result.verdict, result.reason, result.credit) == ("correct", "follow_through", 0.5)
+    assert rule.check(ERROR, "2.5", {"variance": (VARIANCE, "8")}) is None
+
+
+@pytest.mark.parametrize(
+    ("earlier", "text"),
+    [("", "0"), ("four", "2"), ("0", "0"), ("1", "1"), ("-4", "2"), ("4,000", "2"), ("oo", "oo")],
+)
+def test_a_blank_unreadable_or_trivial_answer_earns_nothing(earlier, text):
+    assert ROOT.check(ERROR, text, {"variance": (VARIANCE, earlier)}) is None
+
+
+def test_formulas_follow_through_but_a_number_for_a_formula_does_not():
+    information, bound = Expression("1/theta^2", TN), Expression("theta^2/n", TN)
+    rule = FollowThrough("1/(n*I)", bind={"I": "information"})
+    assert rule.agrees(bound, {"information": information})
+    assert rule.check(bound, "theta/n", {"information": (information, "1/theta")})
+    assert rule.check(bound, "1/(2n)", {"information": (information, "2")}) is None
+
+
+def test_a_choice_follows_the_students_own_cutoff():
+    decision = Choice({"reject": "Reject", "keep": "Keep"}, "reject")
+    rule = FollowThrough({"reject": "3 >= c", "keep": "3 < c"}, bind={"c": "cutoff"})
+    assert rule.agrees(decision, {"cutoff": Number(2.353)})
+    assert not rule.agrees(decision, {"cutoff": Number(3.182)})
+    assert rule.check(decision, "B", {"cutoff": (Number(2.353), "3.182")})
+    assert rule.check(decision, "B", {"cutoff": (Number(2.353), "1.645")}) is None
+
+
+@pytest.mark.parametrize(
+    ("key", "typed"),
+    [
+        (Matrix([2, 4]), "(3, 4)"),
+        (Distribution("Gamma(2, 4)"), "Gamma(3, scale=1/4)"),
+        (Set("[2, 4]"), "[3, 4]"),
+    ],
+)
+def test_a_name_can_stand_for_one_value_of_a_part(key, typed):
+    rule = FollowThrough("a/b", bind={"a": "first[0]", "b": "first[1]"})
+    assert rule.parts == ("first",)
+    assert rule.agrees(Number("1/2"), {"first": key})
+    assert rule.check(Number("1/2"), "0.75", {"first": (key, typed)})
+
+
+def test_other_kinds_can_follow():
+    earlier = {"variance": (VARIANCE, "8")}
+    for answer, key, text in [
+        (Distribution("N(0, 9)"), "N(0, v)", "N(0, 8)"),
+        (Matrix([[9, 0], [0, 1]]), [["v", 0], [0, 1]], "diag(8, 1)"),
+        (Set({9, 10}), {"v", "v + 1"}, "8 or 9"),
+    ]:
+        rule = FollowThrough(key, bind={"v": "variance"})
+        assert rule.agrees(answer, {"variance": VARIANCE})
+        assert rule.check(answer, text, earlier)
+
+
+def test_a_rule_that_cannot_be_read_is_the_authors_problem():
+    with pytest.raises(KeyProblem, match="w is not used"):
+        FollowThrough("sqrt(w)", bind={"v": "variance"}).agrees(ERROR, {"variance": VARIANCE})
