@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from quizgen.cli import correcting, handing_out, spreadsheets, weekly, writing
+from quizgen.cli import correcting, desk, handing_out, spreadsheets, weekly, writing
 from quizgen.cli.terminal import complain
 from quizgen.model.errors import QuizgenError
 
@@ -21,6 +21,7 @@ app = typer.Typer(
 for commands in (
     weekly.commands,
     writing.commands,
+    desk.commands,
     correcting.commands,
     handing_out.commands,
     spreadsheets.commands,

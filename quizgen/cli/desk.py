@@ -1,0 +1,35 @@
+"""The command that opens the desk."""
+
+import time
+from threading import Thread
+from typing import Annotated
+
+import typer
+
+from quizgen.cli.arguments import course_of
+from quizgen.cli.terminal import say
+
+commands = typer.Typer()
+
+
+@commands.command()
+def desk(
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, metavar="N", help="With 0, any free one.")
+    ] = 0,
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help="Only print the address.")
+    ] = False,
+) -> None:
+    """Open a local web page for marking, and for writing quizzes."""
+    import webbrowser
+
+    from quizgen.desk.server import serving, until_stopped
+
+    with until_stopped(), serving(course_of().root, port) as address:
+        say(address)
+        say("The desk is open at that address, on this computer only. Ctrl+C closes it.")
+        if not no_browser:
+            Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        while True:
+            time.sleep(3600)

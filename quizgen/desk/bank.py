@@ -1,0 +1,47 @@
+"""Browse the bank, and try its exercises as a student would."""
+
+from flask import Blueprint, request
+
+from quizgen.desk.pages import fragment, office, page
+from quizgen.model.paper import Paper
+from quizgen.workflows.appearance import look_of
+from quizgen.workflows.listing import exercises
+from quizgen.workflows.trying import sample, try_answers
+
+views = Blueprint("bank", __name__, url_prefix="/bank")
+
+
+@views.get("")
+@views.get("/<path:chosen>")
+def browse(chosen: str = "") -> str:
+    course, words = office().course, request.args.get("q", "")
+    found = exercises(course, words)
+    exercise = course.bank()[chosen] if chosen else next(iter(found), None)
+    return page(
+        "bank",
+        words=words,
+        found=found,
+        exercise=exercise,
+        variant=exercise and _sample(exercise.id).variants[0],
+        seed=_seed(),
+        added="added" in request.args,
+    )
+
+
+@views.post("/<path:chosen>")
+def verdicts(chosen: str) -> dict[str, str]:
+    paper = _sample(chosen)
+    answers = {item.label: request.form.get(item.label, "") for _, item in paper.items()}
+    return {
+        mark.label: fragment("verdict", mark=mark) if mark.answer.strip() else ""
+        for mark in try_answers(paper, answers)
+    }
+
+
+def _seed() -> int:
+    return request.args.get("seed", 1, int)
+
+
+def _sample(chosen: str) -> Paper:
+    course = office().course
+    return sample(course.bank()[chosen], request.args.get("case") or None, _seed(), look_of(course))

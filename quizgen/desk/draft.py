@@ -1,0 +1,80 @@
+"""Assemble a quiz file from the bank."""
+
+import msgspec
+from flask import Blueprint, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from quizgen.course.quiz import Entry, QuizFile
+from quizgen.desk.pages import office, page
+from quizgen.model.errors import QuizgenError
+from quizgen.workflows.drafting import write_quiz
+
+views = Blueprint("draft", __name__, url_prefix="/new")
+
+
+@views.get("")
+def show() -> str:
+    return _page()
+
+
+@views.post("/add")
+def add() -> ResponseReturnValue:
+    form = request.form
+    exercise, parts = office().course.bank()[form["id"]], form.getlist("part")
+    if not parts:
+        raise QuizgenError("No part was ticked. Go back, and tick those that the quiz should set.")
+    case = form.get("case") or None
+    whole = str(len(parts)) == form.get("parts")
+    office().draft.append(Entry(id=exercise.id, case=case, parts=None if whole else parts))
+    seed, words = form.get("seed"), form.get("q") or None
+    back = url_for("bank.browse", chosen=exercise.id, case=case, seed=seed, q=words, added=1)
+    return redirect(back, 303)
+
+
+@views.post("")
+def change() -> ResponseReturnValue:
+    draft, form = office().draft, request.form
+    try:
+        if form.getlist("id") != [entry.id for entry in draft]:
+            raise QuizgenError("The exercises were changed in another tab. Here they are now.")
+        draft[:] = map(_worth, draft, form.getlist("points") or [""] * len(draft))
+        if form.get("action", "write") == "write":
+            path = write_quiz(office().course, form["name"], _quiz(draft))
+            draft.clear()
+            return page("written", path=path, text=path.read_text(encoding="utf-8"))
+    except QuizgenError as error:
+        return _page(str(error)), 400
+    for place in range(len(draft)):
+        if form["action"] == f"remove {place}":
+            del draft[place]
+        elif form["action"] == f"raise {place}" and place:
+            draft.insert(place - 1, draft.pop(place))
+    return _page()
+
+
+def _page(error: str = "") -> str:
+    bank = office().course.bank()
+    known = [entry for entry in office().draft if entry.id in bank.paths]
+    titles = {entry.id: bank[entry.id or ""].title for entry in known}
+    return page("draft", entries=office().draft, titles=titles, typed=request.form, error=error)
+
+
+def _worth(entry: Entry, points: str) -> Entry:
+    try:
+        fields = msgspec.to_builtins(entry) | {"points": points.strip() or None}
+        return msgspec.convert(fields, Entry, strict=False)
+    except msgspec.ValidationError:
+        raise QuizgenError(f"{entry.id}: its points must be a number above 0, or empty.") from None
+
+
+def _quiz(entries: list[Entry]) -> QuizFile:
+    if not entries:
+        raise QuizgenError("Add an exercise from the bank first.")
+    typed = {name: request.form.get(name, "").strip() for name in ("title", "date", "instructions")}
+    return QuizFile(
+        title=typed["title"] or None,
+        date=typed["date"] or None,
+        instructions="\n".join(typed["instructions"].splitlines()),
+        versions=request.form.get("versions", type=int),
+        problem=entries,
+    )

@@ -1,0 +1,161 @@
+"""The review queue."""
+
+from flask import Blueprint, abort, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from quizgen.desk.pages import fragment, office, page, posted_sights, quiz_state, sheet_named
+from quizgen.exchange.review_sheets import read_score
+from quizgen.model.decisions import ManualMark
+from quizgen.model.errors import QuizgenError
+from quizgen.model.paper import Item
+from quizgen.workflows import queue
+from quizgen.workflows.issued import IssuedQuiz
+from quizgen.workflows.live_marks import (
+    Judgement,
+    Overtaken,
+    give_marks,
+    marks_in,
+    sight_of,
+    undo_marks,
+)
+from quizgen.workflows.parts import find_part
+from quizgen.workflows.trying import try_retyping
+
+views = Blueprint("review", __name__, url_prefix="/quiz/<name>/review")
+
+_STEP_KEYS = "qwertyio"
+_COMMENT_KEYS = "asdgxcvb"
+_UNDO_DEPTH = 20
+_SHARES = {"full": 1.0, "half": 0.5, "zero": 0.0}
+
+
+@views.get("")
+def answer(name: str) -> str:
+    asked = request.args
+    return _page(quiz_state(name), asked.get("part", ""), asked.get("student", ""))
+
+
+@views.post("")
+def save(name: str) -> ResponseReturnValue:
+    state, sights = quiz_state(name), posted_sights()
+    first = sights[0]
+    try:
+        paper = state.paper_of(sheet_named(state, first.student).student, first.code)
+        ((_, item),) = find_part([paper], first.label)
+        batch = give_marks(state, sights, _judgement(item))
+    except QuizgenError as error:
+        shown = _page(quiz_state(name), first.label, first.student, str(error))
+        return shown, 409 if isinstance(error, Overtaken) else 400
+    office().owe_grades(state)
+    made = _joined([*_made(), batch])
+    return redirect(
+        url_for(".answer", name=name, part=first.label, after=first.student, made=made), 303
+    )
+
+
+@views.post("/undo")
+def undo(name: str) -> ResponseReturnValue:
+    state = quiz_state(name)
+    *earlier, batch = _made() or abort(400, "There is nothing to undo.")
+    first = undo_marks(state, batch)[0]
+    office().owe_grades(state)
+    place = {"part": _label(state, first), "student": first.student, "made": _joined(earlier)}
+    return redirect(url_for(".answer", name=name, undone=1, **place), 303)  # type: ignore[arg-type]
+
+
+@views.post("/try")
+def verdict(name: str) -> str:
+    state, sight = quiz_state(name), posted_sights()[0]
+    student = sheet_named(state, sight.student).student
+    text = request.form["retype"]
+    return fragment("verdict", mark=try_retyping(state, student, sight.label, text))
+
+
+def _page(state: IssuedQuiz, label: str, student: str, error: str = "") -> str:
+    parts, made = queue.open_parts(state), _made()
+    groups = queue.groups_of(state, label)
+    group = _chosen(state, groups, label if label in parts or student else "", student)
+    last = [entry.value for entry in marks_in(state, made[-1])] if made else []
+    common = {
+        "parts": parts,
+        "made": _joined(made),
+        "last": last,
+        "last_label": _label(state, last[0]) if last else "",
+        "undone": "undone" in request.args,
+        "error": error,
+    }
+    if group is None:
+        return page("review", state, group=None, **common)
+    mark = group.mark
+    if mark.label != label:
+        groups = queue.groups_of(state, mark.label)
+    variant, item = group.part(state)
+    places = (n for n, each in enumerate(groups) if each.holds(group.sheet.student.id))
+    comments = queue.reusable_comments(state, mark, len(_COMMENT_KEYS))
+    return page(
+        "review",
+        state,
+        group=group,
+        groups=groups,
+        place=next(places, None),
+        variant=variant,
+        item=item,
+        sights=[sight_of(state, s, s.code or "", mark.label) for s, _ in group.members],
+        lead_up=queue.lead_up(group.sheet, mark) if item.follow else [],
+        comments=list(zip(_COMMENT_KEYS, comments, strict=False)),
+        step_keys=_STEP_KEYS,
+        typed=request.form,
+        **common,
+    )
+
+
+def _chosen(
+    state: IssuedQuiz, groups: list[queue.Group], label: str, student: str
+) -> queue.Group | None:
+    if student:
+        joined = (each for each in groups if each.holds(student) and "alone" not in request.args)
+        if found := next(joined, None) or queue.alone(state, label, student):
+            return found
+        return queue.next_open(state)
+    after = request.args.get("after", "")
+    if groups and not after:
+        return next((each for each in groups if each.mark.open), groups[0])
+    return queue.next_open(state, label, after)
+
+
+def _judgement(item: Item) -> Judgement:
+    form = request.form
+    action, comment = form.get("action"), "\n".join(form.get("comment", "").strip().splitlines())
+    if action == "reopen":
+        return Judgement(comment="", retype="")
+    if action == "retype":
+        if not form["retype"].strip():
+            raise QuizgenError("Not saved: type the answer for the checker, or give a score.")
+        return Judgement(comment=comment, retype=form["retype"].strip())
+    steps = range(len(item.rubric))
+    met = [step for step in steps if step in form.getlist("step", int)]
+    if action in _SHARES:
+        score = _SHARES[action] * item.points
+        met = {"full": list(steps), "zero": []}.get(action, met)
+    elif typed := form.get("score", "").strip():
+        score = read_score(typed, item.points, "Not saved")
+    elif met:
+        score = item.points * sum(item.rubric[step].share for step in met)
+    else:
+        raise QuizgenError("Not saved: give a score first.")
+    return Judgement(score, met, comment)
+
+
+def _made() -> list[int]:
+    """This tab's batches of marks. They travel in its addresses, so each tab undoes its own."""
+    pieces = request.values.get("made", "").split(".")
+    return [int(each) for each in pieces if each.isdecimal() and len(each) < 16]
+
+
+def _joined(batches: list[int]) -> str | None:
+    return ".".join(map(str, batches[-_UNDO_DEPTH:])) or None
+
+
+def _label(state: IssuedQuiz, made: ManualMark) -> str:
+    pairs = state.papers[made.code].items()
+    return next((i.label for v, i in pairs if (v.slot, i.name) == (made.slot, made.part)), "")

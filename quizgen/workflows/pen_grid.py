@@ -1,0 +1,65 @@
+"""The rows of the grid in which marks from paper are entered."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from quizgen.model.codes import tidy_code
+from quizgen.model.errors import QuizgenError
+from quizgen.model.marks import Mark, Sheet
+from quizgen.model.paper import Item, Paper
+from quizgen.model.student import Student
+from quizgen.workflows.issued import IssuedQuiz
+from quizgen.workflows.live_marks import Sight, sight_of, standing_mark
+from quizgen.workflows.review_rows import printed_paper
+
+
+@dataclass(frozen=True)
+class Cell:
+    item: Item
+    mark: Mark | None
+    sight: Sight
+
+
+@dataclass(frozen=True)
+class Row:
+    sheet: Sheet
+    paper: Paper | None
+    """None until the marker says which of several it is."""
+    cells: dict[str, Cell]
+
+
+def row_of(state: IssuedQuiz, student: Student, typed: str = "") -> Row:
+    """The student's marks on the paper with this code or version, or else on the likely one."""
+    sheet = state.sheet(student)
+    if typed.strip():
+        paper = state.paper_of(student, typed)
+        if paper.student not in (None, student.id) and paper.code != sheet.code:
+            raise QuizgenError(f"Paper {paper.code} is {paper.student}'s, not {student.id}'s.")
+    elif issue := printed_paper(state, student):
+        paper = state.papers[issue.code]
+    else:
+        return Row(sheet, None, {})
+    cells = {
+        item.label: Cell(
+            item,
+            standing_mark(sheet, paper.code, item.label),
+            sight_of(state, sheet, paper.code, item.label),
+        )
+        for _, item in paper.items()
+    }
+    return Row(sheet, paper, cells)
+
+
+def find_students(state: IssuedQuiz, text: str) -> Sequence[Student]:
+    """Whom an id, a paper's code or pieces of a name may mean, in the order of `print.pdf`."""
+    text = text.strip()
+    issue = state.history.issues.get(tidy_code(text))
+    if student := state.everyone.get((issue and issue.student) or text):
+        return [student]
+    words = text.casefold().split()
+    found = [
+        each
+        for each in state.students
+        if all(word in f"{each.name} {each.id} {each.login}".casefold() for word in words)
+    ]
+    return sorted(found or state.directory.candidates(text), key=lambda each: each.order)

@@ -1,0 +1,109 @@
+"""The review queue: what awaits a person, one part at a time, with identical answers together."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from quizgen.exchange.grade_tables import label_order
+from quizgen.model.marks import Mark, Sheet
+from quizgen.model.paper import Item, Variant
+from quizgen.workflows.issued import IssuedQuiz
+from quizgen.workflows.parts import find_part
+
+
+@dataclass(frozen=True)
+class Group:
+    """Students who gave one answer to one key, and stand alike on it."""
+
+    members: Sequence[tuple[Sheet, Mark]]
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.members[0][0]
+
+    @property
+    def mark(self) -> Mark:
+        return self.members[0][1]
+
+    def holds(self, student: str) -> bool:
+        return any(sheet.student.id == student for sheet, _ in self.members)
+
+    def part(self, state: IssuedQuiz) -> tuple[Variant, Item]:
+        (found,) = find_part([state.papers[self.sheet.code or ""]], self.mark.label)
+        return found
+
+
+def open_parts(state: IssuedQuiz) -> dict[str, int]:
+    """How many answers await review under each label that a person has marked or must mark."""
+    marks = [m for sheet in state.sheets() for m in sheet.marks if m.manual or m.score is None]
+    waiting = Counter(mark.label for mark in marks if mark.score is None)
+    labels = sorted({mark.label for mark in marks}, key=label_order)
+    return {label: waiting[label] for label in labels}
+
+
+def groups_of(state: IssuedQuiz, label: str) -> list[Group]:
+    """The largest first. Those that a person has marked keep their place, to be revisited."""
+    alike: dict[object, list[tuple[Sheet, Mark]]] = defaultdict(list)
+    for sheet, mark in sorted(_marks(state, label), key=lambda pair: pair[0].student.order):
+        if mark.open or mark.manual:
+            # With nothing on record, the answer is on their own sheet of paper.
+            apart = "" if mark.seen else sheet.student.id
+            standing = mark.points, mark.score, mark.comment, mark.retyped, mark.rubric
+            alike[mark.group, apart, standing].append((sheet, mark))
+    groups = (each for members in alike.values() for each in _by_lead_up(state, Group(members)))
+    return sorted(groups, key=lambda group: (group.mark.slot, -len(group.members)))
+
+
+def alone(state: IssuedQuiz, label: str, student: str) -> Group | None:
+    """One student's answer, whether or not it is in the queue."""
+    members = [pair for pair in _marks(state, label) if pair[0].student.id == student]
+    return Group(members) if members else None
+
+
+def next_open(state: IssuedQuiz, label: str = "", student: str = "") -> Group | None:
+    """The first open answer from this student's on. A part is finished before the next begins."""
+    waiting = [each for each, count in open_parts(state).items() if count]
+    if not waiting:
+        return None
+    later = (each for each in waiting if not label or label_order(each) >= label_order(label))
+    chosen = next(later, waiting[0])
+    groups = groups_of(state, chosen)
+    places = (n for n, group in enumerate(groups) if chosen == label and group.holds(student))
+    start = next(places, 0)
+    return next(group for group in (*groups[start:], *groups[:start]) if group.mark.open)
+
+
+def lead_up(sheet: Sheet, mark: Mark) -> list[Mark]:
+    """The student's earlier parts of the same exercise."""
+    same = [each for each in sheet.marks if each.slot == mark.slot]
+    return same[: same.index(mark)]
+
+
+def reusable_comments(state: IssuedQuiz, mark: Mark, most: int) -> list[str]:
+    """The commonest lines in the comments on this part, in the order of their first use."""
+    first_use: dict[str, int] = {}
+    uses: Counter[str] = Counter()
+    for _, other in _marks(state, mark.label):
+        if other.comment and other.slot == mark.slot:
+            for line in filter(None, other.comment.splitlines()):
+                uses[line] += 1
+                first_use[line] = min(other.manual, first_use.get(line, other.manual))
+    kept = sorted(uses, key=lambda line: (uses[line], first_use[line]))[-most:]
+    return sorted(kept, key=first_use.__getitem__)
+
+
+def _marks(state: IssuedQuiz, label: str) -> list[tuple[Sheet, Mark]]:
+    return [(sheet, m) for sheet in state.sheets() for m in sheet.marks if m.label == label]
+
+
+def _by_lead_up(state: IssuedQuiz, group: Group) -> Iterator[Group]:
+    """Where a part follows through, the same answer may deserve more after other earlier ones."""
+    if len(group.members) == 1 or not group.part(state)[1].follow:
+        yield group
+        return
+    alike: dict[object, list[tuple[Sheet, Mark]]] = defaultdict(list)
+    for sheet, mark in group.members:
+        alike[tuple(each.retyped or each.seen for each in lead_up(sheet, mark))].append(
+            (sheet, mark)
+        )
+    yield from map(Group, alike.values())
