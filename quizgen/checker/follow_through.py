@@ -1,7 +1,7 @@
 """Credit for right work on a wrong earlier answer."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -12,10 +12,9 @@ from quizgen.checker.evaluation.tolerance import value_of
 from quizgen.checker.evaluation.walker import TooLarge
 from quizgen.checker.kinds.choice import Choice
 from quizgen.checker.notated import Notated
-from quizgen.checker.notation.formulas import condition
 from quizgen.checker.notation.keys import notation
-from quizgen.checker.notation.reading import read_key
-from quizgen.checker.notation.scope import Scope
+from quizgen.checker.notation.reading import read_condition
+from quizgen.checker.notation.scope import scope_of
 from quizgen.checker.notation.text import to_text
 from quizgen.checker.notation.tree import Node, names_in, substitute
 from quizgen.checker.result import Result
@@ -70,8 +69,10 @@ class FollowThrough:
             values = self._values(earlier)
             true = self._values({part: (a, a.key) for part, (a, _) in earlier.items()}, keys=True)
             derived = self._derive(answer, values)
-            if any(_is_trivial(values[name], true[name], derived) for name in values):
-                return None
+            for part in self.parts:
+                names = [name for name in values if _source(self.bind[name])[0] == part]
+                if _is_trivial([(values[name], true[name]) for name in names], derived):
+                    return None
         except (KeyProblem, ReadError, TooLarge):
             return None
         result = derived.check(text)
@@ -113,7 +114,7 @@ class FollowThrough:
         if isinstance(answer, Choice) and isinstance(self.key, Mapping):
             right = set(answer.right - self.key.keys())
             for id, text in self.key.items():
-                test = substitute(condition(read_key(text, Scope(values))), values)
+                test = substitute(read_condition(text, scope_of(tuple(values))), values)
                 if names_in(test):
                     raise KeyProblem("The condition of an option can build on numbers only.")
                 if value_of(test):
@@ -122,7 +123,7 @@ class FollowThrough:
         if not isinstance(answer, Notated) or not isinstance(self.key, str):
             raise KeyProblem("Give conditions by option id for a choice, and notation otherwise.")
         declared = answer.space.scope
-        scope = Scope([*declared.variables, *values], declared.samples)
+        scope = scope_of((*declared.variables, *values), declared.samples)
         tree = answer.shape(substitute(answer.read_key(self.key, scope), values))
         return (
             answer.mistaken(to_text(tree))
@@ -137,15 +138,18 @@ def _source(source: str) -> tuple[str, int | None]:
     return match[1], None if match[2] is None else int(match[2])
 
 
-def _is_trivial(value: Node, true: Node, derived: Answer) -> bool:
-    """Whether an earlier answer leaves no work to do: 0, a 1 that stays, a number for a formula."""
-    if names_in(value):
+def _is_trivial(pairs: Sequence[tuple[Node, Node]], derived: Answer) -> bool:
+    """Whether the values given for one earlier part, beside its true ones, leave no work to do.
+
+    They do if they are all 0, are a 1 that stays a 0 or 1, or are numbers in place of formulas.
+    """
+    if any(names_in(given) for given, _ in pairs):
         return False
-    if names_in(true):
+    if any(names_in(true) for _, true in pairs):
         return True
-    given = constant(value)
-    if given == constant(true):
+    values = [constant(given) for given, _ in pairs]
+    if values == [constant(true) for _, true in pairs]:
         return False
-    if given == 1 and isinstance(derived, Notated):
+    if values == [1] and isinstance(derived, Notated):
         return all(not names_in(x) and constant(x) in (0, 1) for x in derived.entries())
-    return not given or not given.is_finite()
+    return not any(values) or not all(value.is_finite() for value in values)

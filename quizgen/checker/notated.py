@@ -61,10 +61,12 @@ class Notated(Answer):
         self.space: Space = space_of(
             tuple(self._vars.items()), tuple(where or ()), tuple(let.items()), n
         )
-        self._content = repr((type(self), self.key, self._vars, self._options))
+        # Papers often differ only in `let` and `where`, which do not change how a text is read.
+        self._wording = (type(self), self.key, self.space.scope, repr(options))
+        self._content = (self._wording, self.space)
         try:
             self.tree: Node = remembered(
-                (self._content, "tree"),
+                (self._wording, "tree"),
                 lambda: self.shape(self.read_key(self.key, self.space.scope)),
             )
             remembered((self._content, "valid"), self.validate)
@@ -101,7 +103,7 @@ class Notated(Answer):
     @property
     def _shown(self) -> tuple[str, str]:
         tree = self.tree
-        return remembered((self._content, "shown"), lambda: (to_text(tree), to_latex(tree)))
+        return remembered((self._wording, "shown"), lambda: (to_text(tree), to_latex(tree)))
 
     def entries(self) -> Sequence[Node]:
         """The values in the key that a later part may build on."""
@@ -122,7 +124,16 @@ class Notated(Answer):
     def judge(self, text: str) -> Result:
         if len(text) > _REMEMBERED_LENGTH:
             return self._judge(text)
+        if text == self.key and remembered((self._wording, "reads back"), self._reads_back):
+            return Result("correct", "equal", CORRECT.message, *self._shown, 1.0)
         return remembered((self._content, "judged", text), lambda: self._judge(text))
+
+    def _reads_back(self) -> bool:
+        """Whether the key's own text, typed by a student, is plainly the key."""
+        sides = self.sides(self.key)
+        found = [reading.tree for reading in self.read(sides[0]) if reading.by_the_rules]
+        single = len(sides) == len(found) == 1 and "without" not in self._options
+        return single and self.shape(found[0]) == self.tree
 
     def _judge(self, text: str) -> Result:
         results = [self._judge_readings(self.read(side)) for side in self.sides(text)]

@@ -63,6 +63,12 @@ def test_a_name_can_stand_for_one_value_of_a_part(key, typed):
     assert rule.check(Number("1/2"), "0.75", {"first": (key, typed)})
 
 
+def test_one_zero_among_the_entries_of_a_part_is_not_trivial():
+    rule, key = FollowThrough("a + b", bind={"a": "first[0]", "b": "first[1]"}), Matrix([2, 4])
+    assert rule.check(Number(6), "5", {"first": (key, "(5, 0)")})
+    assert rule.check(Number(6), "0", {"first": (key, "(0, 0)")}) is None
+
+
 def test_other_kinds_can_follow():
     earlier = {"variance": (VARIANCE, "8")}
     for answer, key, text in [

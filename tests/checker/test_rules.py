@@ -214,6 +214,24 @@ TABLE = [
         ragged: [[1/3, 2], [0]]
     """),
     (Matrix([1, 5, 3], free=[(1, 0)]), "correct: (1, 0, 3) ¦ [[1],[9],[3]] ¦ [[1, 2, 3]] ¦ c(1,2,3) ¦ (1,2,3)' ¦ 1 2 3\nincorrect: 2, 5, 3"),
+    (Number("1/3", unit="minutes"), "correct: 0.333... ¦ 33.33 percent ¦ .333 min ¦ 1/3 Minute ¦ '1/3\nincorrect: e^2 = 1/3"),
+    (Expression("a/(b*c)", dict.fromkeys("abc", "positive")), "correct: a/(bc) ¦ a(cb)^-1"),
+    (Expression("x", {"x": "positive"}), "incorrect: x + floor(x/10^6) ¦ exp(log(x-1e-6))+1e-6 ¦ 10^6 - sqrt(10^6-x)^2"),
+    (Expression("floor(x)", X), "incorrect: floor(x + 1e-4)\ncorrect: -ceil(-x)"),
+    (Statistic("sum(X)"), "correct: sum(X_i, i=1..n) ¦ sum(X_i, i, 1, n)\ninvalid: X[0]"),
+    (MinimalSufficient("(min(X), max(X))"), """
+        correct: T1 = max(X), T2 = min(X) ¦ (T1, T2) = (min(X), max(X))
+        not_sufficient: (min(X), abs(max(X)+1000)) ¦ (min(X)*max(X), max(X)-min(X))
+        not_minimal: (min(X), max(X), I(n>20)*sum(X))
+    """),
+    (MinimalSufficient("max(X)", POSITIVE), "not_sufficient: max(X)*exp(-max(X)/1000) ¦ max(X)^2 - 7^7*max(X)"),
+    (Proportional("1", {"mu": "real"}), "correct: constant ¦ π(μ) ∝ const. ¦ 3\nincorrect: -1 ¦ mu"),
+    (Distribution("t(n-1)", TN), "correct: t-distribution with n-1 degrees of freedom ¦ T → t_{n-1} ¦ Student's t(n-1)"),
+    (Distribution("Exp(theta)", TN, gamma="scale"), "correct: Exp(λ=1/θ) ¦ Gamma(1, mean=theta) ¦ Weibull(1, θ)"),
+    (Distribution("Beta(21.5, 5)"), "correct: B(43/2, 5) ¦ p is Beta(β=5, α=21.5)\ndifferent: Beta(22, 5)"),
+    (Set({33}, var="N", integer=True), "correct: N̂ = ⌊100/3⌋ = 33\nincorrect: 33 = 34"),
+    (Set({0, 4, 5}, var="X", support=range(6)), "correct: X not in {1,2,3} ¦ [1] 0 4 5 ¦ [0 4 5]"),
+    (Set("[2.5, 3.1]"), "correct: 2.5 to 3.1 ¦ between 2.5 and 3.1 ¦ ]2.5, 3.1[\nambiguous: [2,5; 3,1] ¦ 2.8 ± 0.3"),
     (Choice(OPTIONS, "median"), "correct: B ¦ b ¦ (b) ¦ B. ¦ option B ¦ the median ¦ b) The median ¦ **B**"
         "\nincorrect: a ¦ The mode\ninvalid: E ¦ A or B ¦ A, B ¦ 2 ¦ not B ¦ b) The mean"),
     (MultiChoice(OPTIONS, ["mean", "mode"]), "correct: A, C ¦ ca ¦ a and c ¦ {A; C} ¦ a c ¦ A/C ¦ ['A', 'C']"

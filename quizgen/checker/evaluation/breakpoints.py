@@ -12,6 +12,7 @@ from quizgen.checker.evaluation.space import Space
 from quizgen.checker.notation.tree import (
     COMPARISONS,
     Node,
+    apply,
     free_indices,
     minus,
     names_in,
@@ -20,7 +21,7 @@ from quizgen.checker.notation.tree import (
     walk,
 )
 
-_KINKS = COMPARISONS | {"abs", "sign", "min", "max"}
+_KINKS = COMPARISONS | {"abs", "sign", "min", "max", "floor", "ceil"}
 _MOST_SWITCHES, _MOST_BRACKETS = 40, 600
 _DECADES = 10.0 ** np.array([-30, -15, -9, -6, *np.arange(-4, 4.1, 0.25), 5, 6, 9, 12, 15]) * 1.0137
 _GRID = np.concatenate([-_DECADES, [0.0], _DECADES])
@@ -29,16 +30,20 @@ _SPLITS = np.linspace(0, 1, 14)
 
 
 def has_kinks(trees: Iterable[Node]) -> bool:
-    """Whether a formula is given in pieces, or holds a root of a square such as sqrt((x-9)^2)."""
-    return any(
-        part.op in _KINKS or (part.op in ("sqrt", "pow") and _is_power_of_sum(part.args[0]))
-        for tree in trees
-        for part in walk(tree)
-    )
+    """Whether a formula may change its rule where random points would not show it."""
+    for part in (part for tree in trees for part in walk(tree)):
+        if part.op in _KINKS:
+            return True
+        is_root = part.op == "sqrt" or (part.op == "pow" and not part.args[1].text.isdigit())
+        if (is_root or part.op == "log") and _has_far_number(part.args[0]):  # sqrt(x + 900)
+            return True
+    return False
 
 
-def _is_power_of_sum(node: Node) -> bool:
-    return node.op == "pow" and node.args[0].op == "add"
+def _has_far_number(node: Node) -> bool:
+    parts = list(walk(node))
+    numbers = (float(part.text) for part in parts if part.op == "num")
+    return any(part.op == "add" for part in parts) and any(not 0.1 < x < 10 for x in numbers)
 
 
 def switches(trees: Iterable[Node], most: int = _MOST_SWITCHES) -> list[Node]:
@@ -196,14 +201,19 @@ def probes(
     shares: Sequence[float] = (0.47,),
 ) -> list[tuple[Array, Points]]:
     """Points on either side of each breakpoint, with the base point that each was moved from."""
-    functions = switches([*trees, *space.constraints])
+    steps = [
+        apply("lt", part.args[0], number(step))
+        for part in (part for tree in trees for part in walk(tree) if part.op in ("floor", "ceil"))
+        for step in (-1, 0, 1, 2)
+    ]
+    functions = switches([*trees, *steps, *space.constraints])
     inner = sum(part.op in _KINKS or part.op == "pow" for node in functions for part in walk(node))
     involved = set().union(*map(names_in, functions)) & space.domains.keys()
     found = []
     for name in sorted(involved if names is None else involved.intersection(names)):
         domain = space.domains[name]
         lines = Lines(base, name, domain)
-        values = [between(r[:12], domain, shares) for r in lines.roots(functions, 1 + bool(inner))]
+        values = [between(r[:24], domain, shares) for r in lines.roots(functions, 1 + bool(inner))]
         origins = np.repeat(np.arange(base.count), [len(row) for row in values])
         points = lines.at(origins, np.concatenate(values))
         inside = np.atleast_2d(domain.holds(points.columns[name])).all(axis=0)

@@ -3,7 +3,7 @@
 Floats say where to look. A difference is believed only once precise arithmetic shows it too.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
@@ -152,17 +152,17 @@ def _findings(key: Node, answer: Node, space: Space) -> Iterator[Finding]:
     for _, points in probes((key, answer), space, base):
         yield compare_on(key, answer, points, confirm=False)
     if space.samples and space.n is None:
-        for size in _telling_sizes(key, answer):
+        for size in telling_sizes((key, answer)):
             yield compare_on(key, answer, space.points(size), confirm=False)
 
 
-def _telling_sizes(key: Node, answer: Node) -> list[int]:
+def telling_sizes(trees: Sequence[Node]) -> list[int]:
     """Sample sizes past a bound that a formula puts on n, as min(n, 30) does."""
     bounds = {
         int(part.text)
-        for node in switches((key, answer))
+        for node in (switches(trees) if has_kinks(trees) else ())
         if names_in(node) == {"n"}
         for part in walk(node)
         if part.op == "num" and part.text.isdigit() and len(part.text) < 4
     }
-    return [bound + step for bound in sorted(bounds)[-2:] if bound > SIZES[3] for step in (0, 1)]
+    return [bound + step for bound in sorted(bounds)[-2:] if bound >= SIZES[3] for step in (0, 1)]

@@ -25,6 +25,7 @@ Statistic = Sequence[Node]
 Witness = tuple[list[Decimal], list[Decimal]]
 
 _LATTICE_POINTS, _STARTS, _STEPS, _TRIES = 900, 40, 22, 6
+_SCALES = 10.0 ** np.arange(-8, 9, 0.125)
 
 
 def _lattice_values(domain: Domain) -> tuple[float, ...]:
@@ -150,7 +151,8 @@ class Samples:
         if any(domain.integer for domain in self.domains):
             return None
         with np.errstate(all="ignore"):
-            x, y = self._starts()
+            starts = zip(self._starts(), self._across_folds(same), strict=True)
+            x, y = (np.concatenate(both, axis=1) for both in starts)
             target = self.values(same, x)
             for _ in range(_STEPS):
                 residual, inverse, spread = self._linearize(same, y, target)
@@ -193,6 +195,22 @@ class Samples:
         # Some pairs start close together, to land on one step of a staircase such as floor(1000*T).
         nearness = np.resize([1, 1, 1, 1, 1, 1, 1e-3, 1, 1, 1, 1, 1, 2e-5], count)
         return first, first + nearness * (both[1] - first)
+
+    def _across_folds(self, same: Statistic) -> tuple[Array, Array]:
+        """Pairs on either side of each turn that a member takes as a sample is scaled up."""
+        length = self.size * len(self.domains)
+        rays = [np.linspace(1, 3, length), np.linspace(1, 1.2, length)]
+        rays += [-ray for ray in rays if all(domain.low < 0 for domain in self.domains)]
+        vectors = np.array(rays).T[:, :, None] * _SCALES
+        if any(domain.high == 1 for domain in self.domains):
+            vectors = vectors / (1 + vectors)
+        values = self.values(same, vectors.reshape(length, -1)).reshape(-1, *vectors.shape[1:])
+        rises = np.diff(values)
+        rises[abs(rises) < 1e-9 * abs(values[..., 1:])] = 0
+        member, ray, place = (k[:16] for k in np.nonzero(rises[..., :-1] * rises[..., 1:] < 0))
+        # The side nearer the turn has a value that the other side is sure to take.
+        nearer = abs(rises[member, ray, place]) < abs(rises[member, ray, place + 1])
+        return vectors[:, ray, place + 2 * ~nearer], vectors[:, ray, place + 2 * nearer]
 
     def _units(self, y: Array) -> Array:
         """For each coordinate, the length of a step that is large but stays in the domain."""

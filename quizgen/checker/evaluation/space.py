@@ -9,9 +9,8 @@ import numpy as np
 from quizgen.checker.errors import KeyProblem, ReadError
 from quizgen.checker.evaluation.floats import Array
 from quizgen.checker.evaluation.points import DOMAINS, Points, draw
-from quizgen.checker.notation.formulas import condition, scalar
-from quizgen.checker.notation.reading import read_key
-from quizgen.checker.notation.scope import Scope
+from quizgen.checker.notation.reading import read_condition, read_formula
+from quizgen.checker.notation.scope import scope_of
 from quizgen.checker.notation.tree import Node, names_in, number, substitute
 
 Pairs = tuple[tuple[str, str], ...]
@@ -38,12 +37,12 @@ class Space:
         self.variables = tuple(pair for pair in variables if pair[0] not in given)
         self.domains = {name: DOMAINS[word] for name, word in self.variables}
         scalars = [name for name, _ in (*variables, *let) if name not in self.samples]
-        self.scope = Scope(dict.fromkeys([*scalars, *(["n"] if sized else [])]), self.samples)
+        self.scope = scope_of(tuple(dict.fromkeys(scalars + ["n"] * sized)), self.samples)
         self.abbreviations: dict[str, Node] = {} if n is None else {"n": number(n)}
         try:
-            meanings = {name: scalar(read_key(text, self.scope)) for name, text in let}
+            meanings = {name: read_formula(text, self.scope) for name, text in let}
             self._resolve(meanings)
-            self.constraints = [self.expand(condition(read_key(t, self.scope))) for t in where]
+            self.constraints = [self.expand(read_condition(t, self.scope)) for t in where]
         except ReadError as error:
             raise KeyProblem(f"`let` or `where` cannot be read. {error}") from None
         if self.samples and "n" in meanings and meanings["n"].text.isdigit():

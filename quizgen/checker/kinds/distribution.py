@@ -19,12 +19,12 @@ from quizgen.checker.notation.formulas import scalar
 from quizgen.checker.notation.reading import Reading, readings, tokenize, top_level
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.scope import Scope
-from quizgen.checker.notation.tree import Node, names_in
+from quizgen.checker.notation.tree import Node, apply, names_in
 from quizgen.checker.notation.vocabulary import CLOSERS, OPENERS
 from quizgen.checker.result import Result, incorrect
 
 _FILLER = frozenset({"distribution", "distributed", "dist", "with", "degrees", "degree", "of"})
-_FILLER |= {"freedom", "parameter", "parameters", "the", "law"}
+_FILLER |= {"freedom", "parameter", "parameters", "the", "law", "on"}
 _SQUARE = re.compile(r"\^\{?2\}?")
 _ALLOWED: dict[str, tuple[str, Callable[[Decimal], bool]]] = {
     "real": ("a real number", lambda x: True),
@@ -54,10 +54,12 @@ class Distribution(Notated):
         return _read_law(tokenize(text), scope)[0].tree
 
     def read(self, tokens: list[Token]) -> list[Reading]:
+        if tokens and tokens[0].text == "B" and self.tree.text == "Beta":  # else the binomial
+            tokens = [tokens[0]._replace(text="Beta"), *tokens[1:]]
         return _read_law(tokens, self.space.scope)
 
     def sides(self, text: str) -> list[list[Token]]:
-        tokens = tokenize(text)
+        tokens = [t._replace(text="~") if t.text == "is" else t for t in tokenize(text)]
         if any(token.text == "with" for token in tokens):  # "... with mean = 0" has no label
             marks = [place for place, token in enumerate(tokens) if token.text == "~"]
             return [tokens[marks[0] + 1 :] if marks else tokens]
@@ -82,8 +84,12 @@ class Distribution(Notated):
         for count, arg in enumerate(raw.args):
             named = arg.op == "keyword"
             name = arg.text if named else order[count] if count < len(order) else ""
-            if name in ("beta", "b", "theta", "lambda") and name not in family.parameters:
+            if name in ("beta", "b") and name not in family.parameters:
                 name = order[-1]
+            elif name == "theta" and order[-1] == "scale":
+                name = "scale"
+            elif name == "mean" and raw.text == "Gamma" and 0 in given:
+                name, arg = "scale", arg._replace(args=(apply("div", arg.args[0], given[0]),))
             way = family.parameters.get(name)
             if way is None or way.place in given:
                 break
@@ -187,7 +193,12 @@ class Distribution(Notated):
 
 def _read_law(tokens: list[Token], scope: Scope) -> list[Reading]:
     """Readings of a family's name followed by its arguments, in brackets or not."""
-    tokens = [token for token in tokens if token.text.lower() not in _FILLER]
+    words = [*(token.text.lower() for token in tokens), ""]
+    tokens = [
+        token
+        for token, (word, following) in zip(tokens, pairwise(words), strict=True)
+        if word not in _FILLER and not (word == "-" and following in _FILLER)
+    ]
     if len(tokens) > 1 and tokens[0].text in ("a", "an", "A") and tokens[1].kind == "word":
         tokens = tokens[1:]
     standard = bool(tokens) and tokens[0].text.lower() == "standard"

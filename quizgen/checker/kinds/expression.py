@@ -11,6 +11,7 @@ from quizgen.checker.kinds.forms import banned_operations, check_form, grade_for
 from quizgen.checker.notated import Notated, texts
 from quizgen.checker.notation.formulas import scalar
 from quizgen.checker.notation.keys import notation
+from quizgen.checker.notation.reading import read_formula
 from quizgen.checker.notation.tree import Node
 from quizgen.checker.result import Result
 
@@ -33,7 +34,7 @@ class Expression(Notated):
         super().__init__(key, vars, forms, where=where, let=let, n=n)
 
     def formula_of(self, key: Any) -> Node:
-        return self.space.expand(scalar(self.read_key(notation(key), self.space.scope)))
+        return self.space.expand(read_formula(notation(key), self.space.scope))
 
     @cached_property
     def _keys(self) -> list[Node]:

@@ -11,7 +11,7 @@ from quizgen.checker.evaluation.points import describe
 from quizgen.checker.evaluation.precise import constant
 from quizgen.checker.evaluation.space import Space
 from quizgen.checker.evaluation.tolerance import Tolerance, is_approximate, is_whole, value_of
-from quizgen.checker.notation.tree import Node, free_indices, names_in, walk
+from quizgen.checker.notation.tree import Node, apply, free_indices, names_in, walk
 from quizgen.checker.notation.vocabulary import FUNCTIONS
 from quizgen.checker.result import CORRECT, TOO_LARGE, UNSURE, Result, incorrect
 
@@ -69,7 +69,15 @@ def grade_member(key: Node, answer: Node, space: Space) -> Result:
     if names_in(key) or names_in(answer):
         return grade_formula(key, answer, space)
     exact = is_whole(constant(key)) and not is_approximate(key)
-    return BY_MATCH[Tolerance(integer=exact).match(key, answer)]
+    match = Tolerance(integer=exact).match(key, answer)
+    # Gamma(22, 3) for Gamma(21.5, 3) comes from another prior, not from rounding.
+    if (
+        match == "rounded"
+        and is_whole(constant(answer))
+        and is_whole(constant(apply("add", key, key)))
+    ):
+        return WRONG_VALUE
+    return BY_MATCH[match]
 
 
 def worst(results: Iterable[Result]) -> Result:

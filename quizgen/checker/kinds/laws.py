@@ -64,7 +64,7 @@ FAMILIES = {
         "exp expo expon exponential",
         "Gamma",
         ("b",),
-        _named(rate=("", _RATE), scale=("mean", _SCALE)),
+        _named(rate=("lambda", _RATE), scale=("mean", _SCALE)),
         {0: ONE},
     ),
     "chi2": Family(
@@ -90,7 +90,7 @@ FAMILIES = {
     ),
     "Bernoulli": Family("bernoulli bern ber", "Bin", ("p",), _PROB, {0: ONE}),
     "Poisson": Family(
-        "poisson pois poi po poiss", "Poisson", ("mean",), _named(mean=("lambda mu rate", _FIRST))
+        "poisson pois poi po poiss p", "Poisson", ("mean",), _named(mean=("lambda mu rate", _FIRST))
     ),
     "U": Family(
         "u unif uniform uni",

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations_with_replacement, islice, product
+from itertools import combinations_with_replacement, islice, pairwise, product
 from typing import Any
 
 import numpy as np
 
 from quizgen.checker import instructions, limits
 from quizgen.checker.errors import KeyProblem, ReadError
-from quizgen.checker.evaluation.compare import compare, compare_at, watched
+from quizgen.checker.evaluation.compare import compare, compare_at, telling_sizes, watched
 from quizgen.checker.evaluation.partitions import Samples, Witness, literals_in
 from quizgen.checker.evaluation.points import describe
 from quizgen.checker.evaluation.tolerance import value_of
@@ -18,7 +18,7 @@ from quizgen.checker.kinds.forms import ROUNDED, from_finding, grade_formula, re
 from quizgen.checker.kinds.statistic import ONE_SAMPLE
 from quizgen.checker.notated import Notated
 from quizgen.checker.notation.formulas import each, scalar
-from quizgen.checker.notation.reading import Reading, readings
+from quizgen.checker.notation.reading import Reading, members, readings, tokenize, top_level
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.sequences import fill_dots
 from quizgen.checker.notation.tree import (
@@ -60,14 +60,24 @@ class MinimalSufficient(Notated):
     def __init__(self, key: Any, vars: Mapping[str, str] | None = None, **options: Any) -> None:
         super().__init__(key, vars or ONE_SAMPLE, **options)
 
+    def sides(self, text: str) -> list[list[Token]]:
+        """Each member may have a label of its own, as in T_1 = min(X), T_2 = max(X)."""
+        tokens, scope = tokenize(text), self.space.scope
+        commas = [place for place in top_level(tokens) if tokens[place].text in (",", "and")]
+        parts = [tokens[a + 1 : b] for a, b in pairwise([-1, *commas, len(tokens)])]
+        sides = [members(part, scope) for part in parts if part]
+        if not commas or any(len(side) > 1 for side in sides):
+            return members(tokens, scope)
+        return [[token for side in sides for token in (*side[0], tokens[commas[0]])][:-1] or tokens]
+
     def read(self, tokens: list[Token]) -> list[Reading]:
         return readings(tokens, self.space.scope)
 
     def shape(self, raw: Node) -> Node:
-        members = _members(raw)
-        if not 1 <= len(members) <= limits.MEMBERS:
+        found = _members(raw)
+        if not 1 <= len(found) <= limits.MEMBERS:
             raise ReadError("too_long", f"A statistic has 1 to {limits.MEMBERS} members.")
-        return members[0] if len(members) == 1 else Node("list", tuple(members), "()")
+        return found[0] if len(found) == 1 else Node("list", tuple(found), "()")
 
     def entries_of(self, tree: Node) -> list[Node]:
         return [
@@ -95,7 +105,7 @@ class MinimalSufficient(Notated):
                     return incorrect("not_statistic", message)
                 member = fixed
             settled.append(member)
-        key, answer = ([*dict.fromkeys(map(unwrap, members))] for members in (key, settled))
+        key, answer = ([*dict.fromkeys(map(unwrap, side))] for side in (key, settled))
         if set(key) == set(answer):
             return _EQUIVALENT
         spaces = list(self._sample_spaces(known, key, answer))
@@ -141,6 +151,7 @@ class MinimalSufficient(Notated):
         largest = min(max(len(key), len(answer)) + 2, 10)
         discrete = self.space.domains[self.space.samples[0]].integer
         sizes = dict.fromkeys([3, 2, 4, 5, max(largest, 8 if discrete else 6)])
+        sizes |= dict.fromkeys(size for size in telling_sizes([*key, *answer]) if size <= 60)
         for count in range(2 if known else 1):
             settings = {name: float(self._setting(name, count)) for name in sorted(known)}
             for size in self.space.sizes(list(sizes)):

@@ -88,10 +88,11 @@ class Number(Notated):
 
     def sides(self, text: str) -> list[list[Token]]:
         if unit := self._options.get("unit"):
-            stem = re.escape(unit.removesuffix("s") if len(unit) > 2 else unit)
-            plural = "s?" if len(unit) > 2 else ""
-            pattern = rf"(?<![A-Za-z]){stem}{plural}(?=[\s.$}}]*(?:[=≈]|$))"
-            text = re.sub(pattern, "", text, flags=re.IGNORECASE if len(unit) > 2 else 0)
+            stem = unit.removesuffix("s") if len(unit) > 2 else unit
+            # Its first three letters abbreviate a word, as min does minutes.
+            word = f"(?i:(?:{re.escape(stem)}|{re.escape(stem[:3])})s?)"
+            spelled = word if len(unit) > 2 and unit.isalpha() else re.escape(unit)
+            text = re.sub(rf"(?<![A-Za-z]){spelled}(?=[\s.$}}]*(?:[=≈]|$))", "", text)
         return super().sides(text)
 
     def read(self, tokens: list[Token]) -> list[Reading]:
@@ -148,8 +149,12 @@ class Number(Notated):
             return super().shown_key
         decimal = number(self._decimal(5))
         sign = "=" if close(self.value, constant(decimal), USUAL - 2 * NOISE) else r"\approx"
-        if is_approximate(self.tree) or len(self.key) > _SHORT:
-            return rf"$\approx {to_latex(decimal)}$"
+        if (
+            is_approximate(self.tree)
+            or len(self.key) > _SHORT
+            or re.search(r"\d{9}/|/\d{9}", self.key)
+        ):
+            return f"${'' if sign == '=' else sign + ' '}{to_latex(decimal)}$"
         exact = self.tree
         if exact.op == "div" and exact.args[0].op == "neg":
             exact = apply("neg", apply("div", exact.args[0].args[0], exact.args[1]))

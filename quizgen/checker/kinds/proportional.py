@@ -1,5 +1,6 @@
 """A formula up to a positive factor that is free of some names, as a likelihood or a prior."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self
@@ -19,10 +20,12 @@ from quizgen.checker.kinds.forms import ROUNDED, from_finding, require_value
 from quizgen.checker.notated import Notated, texts
 from quizgen.checker.notation.formulas import scalar
 from quizgen.checker.notation.keys import notation
+from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.tree import ONE, Node, apply, has_decimal, names_in
 from quizgen.checker.result import CORRECT, Result, incorrect
 
 _GROUPS, _PER_GROUP = 12, 6
+_FLAT = re.compile(r"\b(?:a )?(?:constant|const|flat|uniform)(?=[\s.}$]*$)", re.IGNORECASE)
 _COUNTING = ("binomial", "factorial", "Gamma", "beta")
 
 
@@ -41,6 +44,9 @@ class Proportional(Notated):
     ) -> None:
         self.wrt = tuple(texts(wrt) or (vars if vars and len(vars) == 1 else ()))
         super().__init__(key, vars, {"wrt": list(self.wrt)}, where=where, let=let, n=n)
+
+    def sides(self, text: str) -> list[list[Token]]:
+        return super().sides(_FLAT.sub("1", text))
 
     def shape(self, raw: Node) -> Node:
         return scalar(raw)

@@ -1,6 +1,7 @@
 """A set: of numbers, of points, or of the values of a variable that meet a condition."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
@@ -17,7 +18,14 @@ from quizgen.checker.evaluation.space import space_of
 from quizgen.checker.evaluation.tolerance import Tolerance, is_whole, value_of
 from quizgen.checker.kinds.forms import BY_MATCH, ROUNDED, grade_member, require_value, worst
 from quizgen.checker.kinds.number import Number
-from quizgen.checker.kinds.set_reading import UNNAMED, bracket_readings, own_variable, set_tokens
+from quizgen.checker.kinds.set_reading import (
+    UNNAMED,
+    bracket_readings,
+    chain,
+    own_variable,
+    set_tokens,
+    with_decimal_commas,
+)
 from quizgen.checker.memory import remembered
 from quizgen.checker.notated import Notated
 from quizgen.checker.notation.formulas import condition, scalar
@@ -34,11 +42,13 @@ from quizgen.checker.notation.tree import (
     is_numeral,
     name,
     names_in,
+    number,
     substitute,
     walk,
 )
 from quizgen.checker.result import CORRECT, Result, incorrect
 
+_INTEGERS = re.compile(r"\{[0-9]+(?:, [0-9]+)*\}")  # the commonest key, read without the parser
 _DIFFERENT = incorrect("different", "This is not the right set.")
 
 
@@ -105,9 +115,19 @@ class Set(Notated):
         return 1
 
     def sides(self, text: str) -> list[list[Token]]:
-        return [set_tokens(text, self.space.scope, self.var)]
+        tokens = set_tokens(text, self.space.scope, self.var)
+        if any(token.text in ("=", "≈") for token in tokens) and not self._has_variable(tokens):
+            return chain(tokens)
+        return [tokens]
+
+    def _has_variable(self, tokens: list[Token]) -> bool:
+        if self.var == UNNAMED:
+            return own_variable(tokens, self.space.scope) is not None
+        return any(token.text == self.var for token in self.space.scope.resolve(tokens))
 
     def read_key(self, text: str, scope: Scope) -> Node:
+        if _INTEGERS.fullmatch(text):
+            return Node("list", tuple(map(number, text[1:-1].split(", "))), "{}")
         return readings(set_tokens(text, scope, self.var), scope)[0].tree
 
     def read(self, tokens: list[Token]) -> list[Reading]:
@@ -121,6 +141,8 @@ class Set(Notated):
         ]
         if self._width > 1:
             return found
+        if any(token.text == ";" for token in tokens):
+            found.append(Reading(readings(with_decimal_commas(tokens), scope)[0].tree, False))
         if len(tokens) <= 4:  # 1,740 and 0,25 list two values, but may have been meant as one
             lone = (variant for variant in comma_readings(tokens) if variant != tokens)
             found += [Reading(readings(variant, scope)[0].tree, False) for variant in lone]

@@ -1,13 +1,16 @@
 """The words around a set: labels, "none", and a name for the variable where none is declared."""
 
 import re
+from itertools import pairwise
 
+from quizgen.checker import limits
 from quizgen.checker.errors import ReadError
+from quizgen.checker.notation.matrices import with_commas
 from quizgen.checker.notation.reading import Reading, is_tuple_of_names, tokenize, top_level
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.scope import Scope
 from quizgen.checker.notation.sets import both_signs, is_pair
-from quizgen.checker.notation.tree import CONDITIONS, Node, rewrite, walk
+from quizgen.checker.notation.tree import CONDITIONS, Node, has_decimal, rewrite, walk
 from quizgen.checker.notation.vocabulary import CONSTANTS, FUNCTIONS, GREEK_NAMES, KEYWORDS
 
 UNNAMED = "value"  # the variable of a set that declares none
@@ -21,13 +24,20 @@ _EVERYTHING = re.compile(r"all(?:real(?:s|numbers)?|values)|everything|(?:the)?(
 _LEAD_IN = re.compile(
     r"\s*reject\s*(?:\$?H_?\{?[0₀]\}?\$?|the null)?\s*(?:iff?|when(?:ever)?|for)\b", re.IGNORECASE
 )
+_OUTWARD = re.compile(r"\s*([\[\]])([^\[\]]+)([\[\]])\s*")
+_BETWEEN = re.compile(r"^\s*(?:between|from) (.{1,200}) (?:and|to) (.+)", re.IGNORECASE)
 _RELATIONS = frozenset({"<", "<=", ">", ">=", "!=", "=", "==", "in"})
 
 
 def set_tokens(text: str, scope: Scope, var: str) -> list[Token]:
     """The tokens of the set itself."""
     lead_in = _LEAD_IN.match(text)
-    tokens = tokenize(" " * lead_in.end() + text[lead_in.end() :] if lead_in else text)
+    text = " " * lead_in.end() + text[lead_in.end() :] if lead_in else text
+    if outward := _OUTWARD.fullmatch(text):  # ]3, 6[
+        text = f"{'(' if outward[1] == ']' else '['}{outward[2]}{')' if outward[3] == '[' else ']'}"
+    tokens = tokenize(_BETWEEN.sub(r"\1 .. \2", text))
+    if all(token.kind == "num" or token.text in "[]{}" for token in tokens):
+        tokens = with_commas(tokens)  # as R and NumPy print
     tokens = _without_label(tokens, scope, var)
     words = "".join(token.text for token in tokens).lower()
     if _EMPTY.fullmatch(words) and words not in scope.declared:
@@ -68,6 +78,25 @@ def _is_label(tokens: list[Token], sign: str, scope: Scope, var: str) -> bool:
     return len(resolved) == 1 and sign != "in"  # x^2 = 4 is a condition on the variable
 
 
+def chain(tokens: list[Token]) -> list[list[Token]]:
+    """The sides of floor(100/3) = 33, which must each be right."""
+    cuts = [place for place in top_level(tokens) if tokens[place].text in ("=", "≈")]
+    sides = [tokens[a + 1 : b] for a, b in pairwise([-1, *cuts, len(tokens)])]
+    return sides if all(sides) and len(sides) <= limits.CHAIN else [tokens]
+
+
+def with_decimal_commas(tokens: list[Token]) -> list[Token]:
+    """[2,5; 3,1] as [2.5, 3.1]."""
+    joined: list[Token] = []
+    for token in tokens:
+        parts = [*joined[-2:], token]
+        if [part.text.isdigit() or part.text for part in parts] == [True, ",", True]:
+            joined[-2:] = [parts[0]._replace(text=f"{parts[0].text}.{token.text}")]
+        else:
+            joined.append(token)
+    return joined
+
+
 def own_variable(tokens: list[Token], scope: Scope) -> str | None:
     """The one letter that a student used for the variable, where the question names none."""
     letters = {
@@ -91,6 +120,10 @@ def bracket_readings(reading: Reading, lists_first: bool) -> list[Reading]:
         return [Reading(first, ruled), Reading(second, False)]
     if tree.op == "list" and len(tree.args) > 1 and all(a.op in CONDITIONS for a in tree.args):
         return [reading, Reading(Node("or", tree.args), False)]  # x < 1, x > 4
+    if tree.op == "span" and not lists_first:
+        interval = Node("interval", tree.args, "[]")
+        first, second = (interval, tree) if has_decimal(tree) else (tree, interval)
+        return [Reading(first, ruled), Reading(second, False)]
     if tree.op == "add" and len(ends := both_signs(tree)) == 2:
         return [reading, Reading(Node("interval", tuple(ends), "[]"), False)]
     if lists_first and tree.op == "in" and is_pair(tree.args[1]):

@@ -99,6 +99,10 @@ def build_call(function: Token, arguments: Sequence[Node]) -> Node:
         return Node(op, tuple(part for arg in args for part in arg.args))
     if op in ("sum", "prod") and len(args) == 2 and len(args[1].args) == 3 and args[1].op == "list":
         return Node("loop", (args[0], *args[1].args), op)  # SymPy's Sum(f, (i, 1, n))
+    if op in ("sum", "prod") and len(args) == 4 and args[1].op == "index":  # sum(f, i, 1, n)
+        return Node("loop", tuple(args), op)
+    if op in ("sum", "prod") and len(args) == 2 and args[1].op == "eq":  # sum(f, i = 1..n)
+        return build_loop(function, args[0], args[1], None)
     if op == "Interval" and len(args) == 4:
         ends = ("(" if args[2] == TRUE else "[") + (")" if args[3] == TRUE else "]")
         return Node("interval", tuple(args[:2]), ends)

@@ -89,6 +89,8 @@ class Parser(Cursor):
             sign = self.token.text if self.token.kind == "op" else ""
             if sign == "|" and not self.bars:
                 sign = "or"
+            elif sign == "not" and self.peek().text == "in":
+                sign = "notin"
             power = _POWERS.get(sign, 0)
             if power <= floor:
                 break
@@ -99,6 +101,7 @@ class Parser(Cursor):
             elif sign in _RELATIONS:
                 left = self.relations(left, sign)
             elif sign == "notin":
+                self.accept("in")
                 left = apply("not", apply("in", left, self.expression(power)))
             else:
                 left = apply(_INFIX.get(sign, sign), left, self.expression(power))

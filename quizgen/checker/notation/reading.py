@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from quizgen.checker import limits
 from quizgen.checker.errors import ReadError
+from quizgen.checker.memory import remembered
+from quizgen.checker.notation.formulas import condition, scalar
 from quizgen.checker.notation.parser import Parser
 from quizgen.checker.notation.scanner import Token, scan
 from quizgen.checker.notation.scope import Scope
-from quizgen.checker.notation.tree import SIZE, Node, depth, walk
+from quizgen.checker.notation.tree import SIZE, Node, depth, number, walk
 from quizgen.checker.notation.vocabulary import CLOSERS, OPENERS
 
 _LINKS = frozenset({"=", "≈", "~", "∝"})
@@ -42,6 +44,8 @@ def tokenize(text: str) -> list[Token]:
     tokens = scan(" " * start + body[start:])
     if len(tokens) > 1 and tokens[-1].text in (".", ";"):
         tokens.pop()
+    if len(tokens) > 1 and tokens[-1].text == "..." and "." in tokens[-2].text:
+        tokens.pop()  # 0.333...
     if not tokens:
         raise ReadError("syntax", "There is no answer to read.")
     return tokens
@@ -97,6 +101,8 @@ def is_label(tokens: Sequence[Token], scope: Scope, first: bool = True) -> bool:
         tree = readings(tokens, scope)[0].tree
     except ReadError:
         outside = [tokens[place].text for place in top_level(tokens)]
+        if "," in outside and "|" not in outside:
+            return False
         arithmetic = any(sign in outside[:-1] for sign in "+-*/")
         # L(N)/L(N-1) and dl/dtheta name a quantity; p/n is a formula with a wrong name.
         applied = len(tokens) > 1 and tokens[1].text in ("(", "[") and len(tokens[0].text) < 5
@@ -104,7 +110,9 @@ def is_label(tokens: Sequence[Token], scope: Scope, first: bool = True) -> bool:
         return not arithmetic or applied or (worded and _is_named(outside))
     if not first:
         return False
-    if tree.op == "pow" and tree.args[1].text == "2":
+    if tokens[0].text == "gamma" and tree.op == "Gamma":  # a power function
+        return True
+    if tree.op == "pow" and tree.args[1].text == "2" and tree.args[0].op not in ("e", "pi"):
         tree = tree.args[0]
     if len(tokens) == 1 or tree.op in ("var", "sd") or tokens[1].text in ("bar", "_", "^"):
         return len(tokens) == 1 or (
@@ -190,6 +198,20 @@ def _join_thousands(tokens: list[Token]) -> list[Token]:
 
 def read_key(text: str, scope: Scope) -> Node:
     """The one reading of an author's text."""
+    if text.isascii() and text.isdigit():
+        return number(text)
+    return remembered((scope, "key", text), lambda: _only_reading(text, scope))
+
+
+def read_formula(text: str, scope: Scope) -> Node:
+    return remembered((scope, "formula", text), lambda: scalar(read_key(text, scope)))
+
+
+def read_condition(text: str, scope: Scope) -> Node:
+    return remembered((scope, "condition", text), lambda: condition(read_key(text, scope)))
+
+
+def _only_reading(text: str, scope: Scope) -> Node:
     found = [reading.tree for reading in readings(tokenize(text), scope) if reading.by_the_rules]
     if len(found) > 1:
         raise ReadError("ambiguous", f"{text} has two readings; add * or brackets.")

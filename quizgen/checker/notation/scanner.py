@@ -25,6 +25,7 @@ _TOKEN = re.compile(
       (?:[{(]\s*\\?(?P<inside>[^\W\d_]+)(?:_n|_\{n\})?\s*[})]
         |(?<=\s)(?P<next>[A-Za-z])
         |\\(?P<command>[A-Za-z]+)))
+  | (?P<arrow>\\xrightarrow\{\\?\w*\}|->)
   | (?P<word>Interval\.[LR]?open|[A-Za-z]+)
   | (?P<space>[\s$`\u200b-\u200d\u2060-\u2062\ufeff]+|\\[,;:!\ ()\[\]]
       |\\(?:left|right)\.|\\(?:left|right|middle|[bB]igg?[lrm]?|q?quad|displaystyle|textstyle
@@ -130,6 +131,8 @@ class _Scanner:
         elif group == "font":
             if piece.endswith("{"):
                 self.braces.append(True)
+        elif group == "arrow":
+            self.add("op", "~", at)
         elif group == "dots":
             self.add("op", piece[:3], at)
         elif group in ("raised", "lowered"):

@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from quizgen.checker.errors import ReadError
 from quizgen.checker.notation.scanner import Token
@@ -21,6 +22,7 @@ Meaning = tuple[str, str]  # a token's kind and text
 _INDICES = "ijk"
 _ACCENTS = ("bar", "hat", "tilde")
 _SYNONYMS = {"lamda": "lambda", "lam": "lambda", "lmbda": "lambda"}
+_VECTOR = ("func", "c")  # R's c(...) is never part of a longer word
 _LONGEST_WORD = 40
 _SOLVERS = ("norm", "binom", "pois", "gamma", "beta", "chisq", "exp", "unif", "hyper", "t", "f")
 _UNREAD = {prefix + law for prefix in "dpq" for law in _SOLVERS} | {"stats", "Phi", "solve"}
@@ -165,6 +167,8 @@ class Scope:
             return ReadError("unknown_function", f"{word} is not read; give its value.", at)
         known = [*self.variables, *self.samples]
         near = [other for other in known if other.lower() == word.lower()]
+        if word[:-1] in known and word[-1] in "234":
+            near = [f"{word[:-1]}^{word[-1]}"]
         if not near and len(word) > 2:
             near = difflib.get_close_matches(word, [*known, "sqrt", "exp", "log"], 1, 0.7)
         if near:
@@ -174,12 +178,18 @@ class Scope:
         return ReadError("unknown_name", f"{word} is not used here; {hint}", at)
 
 
+@lru_cache(maxsize=512)
+def scope_of(variables: tuple[str, ...], samples: tuple[str, ...] = ()) -> Scope:
+    """One scope for each set of names, so that what was read in it can be shared."""
+    return Scope(variables, samples)
+
+
 def _split(word: str, words: dict[str, Meaning]) -> list[Meaning] | None:
     """Run-together words, longest first."""
     tails: dict[int, list[Meaning]] = {len(word): []}
     for start in reversed(range(len(word))):
         for end in tails:
-            if word[start:end] in words and word[start:end] != "c":
+            if words.get(word[start:end], _VECTOR) != _VECTOR:
                 tails[start] = [words[word[start:end]], *tails[end]]
                 break
     return tails.get(0)

@@ -115,6 +115,7 @@ KEYWORDS = _spellings(
         "cap": "intersect cap",
         "..": "to",
         "*": "times",
+        "%": "percent",
     }
 )
 
@@ -134,7 +135,7 @@ OPERATORS = _spellings(
         "==": "==",
         "!=": r"!= <> =/= ≠ \ne \neq",
         "≈": r"≈ ≃ ≅ ≐ ~= \approx \simeq \doteq",
-        "~": r"~ ∼ \sim",
+        "~": r"~ ∼ \sim → ⟶ ⇒ ⇝ \to \rightarrow \longrightarrow \Rightarrow",
         "∝": r"∝ \propto",
         "and": r"& && ∧ \land \wedge",
         "or": r"∨ \lor \vee",
