@@ -36,6 +36,7 @@ class BetaBinomial(Problem):
         data = tuple(rng.binomial(k, p) for _ in range(n))
         require(case != "plain" or 0 < sum(data) < n * k)
         require(sum(data) * (alpha + beta) != alpha * n * k)
+        require(alpha + sum(data) != n * k)  # or else the mean and the weight would be equal
         return cls(k, alpha, beta, data)
 
     question = r"""
@@ -58,7 +59,8 @@ class BetaBinomial(Problem):
             + ([Mistake(f"Beta({a}, {self.beta + n - t})", too_few)] if self.beta + n > t else []),
             solution=r"""
                 There are <<t>> successes in $nk = <<trials>>$ trials, so prior times likelihood is
-                proportional to $p^{<<alpha - 1>> + <<t>>} (1-p)^{<<beta - 1>> + <<trials - t>>}$.
+                proportional to $$p^{<<alpha - 1>> + <<t>>} (1-p)^{<<beta - 1>> + <<trials - t>>}.$$
+                Each beta parameter is its exponent plus 1.
                 <% if t in (0, trials) %>The MLE is <<t // trials>>, but the posterior still gives
                 weight to all of $(0, 1)$.<% endif %>
             """,
@@ -71,8 +73,8 @@ class BetaBinomial(Problem):
             answer=Number(Fraction(a, a + b), probability=True),
             mistakes=[
                 Mistake(Fraction(a - 1, a + b - 2), "That is the posterior mode."),
-                Mistake(Fraction(a, size + n), too_few),
-            ],
+            ]
+            + [Mistake(Fraction(a, size + n), too_few)] * (a < size + n),
             follow=FollowThrough("a/(a + b)", bind={"a": "posterior[0]", "b": "posterior[1]"}),
             solution=r"The mean of $\text{Beta}(<<a>>, <<b>>)$ is $<<a>>/(<<a>> + <<b>>)$.",
             values=values,

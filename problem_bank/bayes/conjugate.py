@@ -17,6 +17,10 @@ from quizgen import (
 
 from .._shared.posteriors import Posterior
 
+KERNEL = (
+    r"$\lambda^<<power>> e^{-<<rate>>\lambda}$: gamma, with shape <<power + 1>>, rate <<rate>>."
+)
+
 
 @dataclass(frozen=True)
 class Conjugate(Problem):
@@ -33,6 +37,7 @@ class Conjugate(Problem):
         a, b = rng.sample(range(2, 9), 2)
         require(abs(a - b) > 1)  # or else the shape and the rate could be equal
         data = rng.integers(0 if case == "poisson" else 1, 9, rng.integer(3, 7))
+        require(any(data))
         return cls(case == "poisson", a, b, data)
 
     question = r"""
@@ -46,35 +51,34 @@ class Conjugate(Problem):
         with $a = <<a>>$ and $b = <<b>>$. With $n = <<len(data)>>$ you observe $$<<data>>.$$
     """
 
+    def kernel(self, a: int, b: int) -> dict[str, int]:
+        return {"power": a, "rate": b} if self.poisson else {"power": b, "rate": a}
+
     def gamma(self, a: int, b: int, extra: int = 1) -> str:
-        power, rate = (a, b) if self.poisson else (b, a)
+        power, rate = self.kernel(a, b).values()
         return f"Gamma({power + extra}, {rate})"
 
     def parts(self) -> Iterator[Part]:
         a, b = self.a + sum(self.data), self.b + len(self.data)
+        known = {"a": self.a, "b": self.b, "n": len(self.data)}
         shape = r"A gamma density has $\lambda^{\text{shape} - 1}$: the shape is the power plus 1."
         once = r"Each observation brings its own $d(\lambda)$, so $b$ grows by $n$, not by 1."
         yield Part(
             "prior",
-            prompt=r"Name the distribution of $\lambda$ before any data are seen.",
-            answer=Distribution(self.gamma(self.a, self.b), gamma="rate"),
+            prompt=r"Name the prior distribution of $\lambda$, with its parameters.",
+            answer=Distribution(self.gamma(self.a, self.b), let=known),
             mistakes=[Mistake(self.gamma(self.a, self.b, 0), shape)],
-            solution=r"""
-                The density is proportional to $\lambda^{<<power>>} e^{-<<rate>>\lambda}$, a gamma
-                density with shape <<power + 1>> and rate <<rate>>.
-            """,
-            values={"power": self.a, "rate": self.b}
-            if self.poisson
-            else {"power": self.b, "rate": self.a},
+            solution=f"The prior density is proportional to {KERNEL}",
+            values=self.kernel(self.a, self.b),
             space=2,
         )
         yield Part(
             "update",
             prompt=r"""
-                Find the vector $(a', b')$ for which the posterior density is proportional to
-                $\exp(a' w(\lambda) + b' d(\lambda))$.
+                The posterior density is proportional to $\exp(a' w(\lambda) + b' d(\lambda))$. Find
+                the vector $(a', b')$.
             """,
-            answer=Matrix([[a, b]]),
+            answer=Matrix([[a, b]], let=known),
             mistakes=[Mistake([[a, self.b + 1]], once)],
             solution=r"""
                 The likelihood is proportional to $\exp(w(\lambda) \sum_i x_i + n\, d(\lambda))$, so
@@ -84,22 +88,18 @@ class Conjugate(Problem):
         )
         yield Part(
             "posterior",
-            prompt=r"Name the posterior distribution of $\lambda$.",
-            answer=Distribution(self.gamma(a, b), gamma="rate"),
+            prompt=r"Name the posterior distribution of $\lambda$, with its parameters.",
+            answer=Distribution(self.gamma(a, b), let=known),
             mistakes=[
                 Mistake(self.gamma(a, b, 0), shape),
                 Mistake(self.gamma(a, self.b + 1), once),
             ],
             follow=FollowThrough(
-                "Gamma(a + 1, b)" if self.poisson else "Gamma(b + 1, a)",
-                bind={"a": "update[0]", "b": "update[1]"},
+                "Gamma(u + 1, v)" if self.poisson else "Gamma(v + 1, u)",
+                bind={"u": "update[0]", "v": "update[1]"},
             ),
-            solution=r"""
-                Prior times likelihood is proportional to
-                $\lambda^{<<power>>} e^{-<<rate>>\lambda}$, a gamma density with shape
-                <<power + 1>> and rate <<rate>>.
-            """,
-            values={"power": a, "rate": b} if self.poisson else {"power": b, "rate": a},
+            solution=f"Prior times likelihood is proportional to {KERNEL}",
+            values=self.kernel(a, b),
             space=2,
         )
         options = {

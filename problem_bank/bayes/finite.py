@@ -27,8 +27,9 @@ class Finite(Problem):
         return cls(tuple(sorted(rng.sample(range(1, 10), 3))), prior, f, x)
 
     question = r"""
-        The parameter $\theta$ takes one of three values. The table gives its prior $\pi(\theta)$
-        and, in each row, the pmf $f(x \mid \theta)$ of an observation $X$.
+        The parameter $\theta$ takes one of three values. For each of them, a row of the table
+        gives the prior probability $\pi(\theta)$ and the pmf $f(x \mid \theta)$ of an observation
+        $X$.
         <<table(["$\\theta$", "$\\pi(\\theta)$", "$x = 0$", "$x = 1$", "$x = 2$", "$x = 3$"],
             [thetas[0], prior[0], f[0]], [thetas[1], prior[1], f[1]], [thetas[2], prior[2], f[2]])>>
         You observe $X = <<x>>$.

@@ -78,7 +78,7 @@ class Jeffreys(Problem):
         not_flat = r"Jeffreys' prior is flat only if the information is free of $\theta$."
         yield Part(
             "prior",
-            prompt=r"Find Jeffreys' prior density for $\theta$.",
+            prompt=r"Find the density of Jeffreys' prior, as a function of $\theta$.",
             answer=Proportional(root, {"theta": domain}, wrt=["theta"], let=known),
             mistakes=[] if flat else [Mistake(information, no_root), Mistake("1", not_flat)],
             solution=r"""
@@ -116,9 +116,10 @@ class Jeffreys(Problem):
                 options, key="yes" if self.family == "bernoulli" else "no", shuffle=False
             ),
             solution=r"""
-                <% if family == "bernoulli" %>Although it is unbounded, it integrates to $\pi$: it
-                is the $\text{Beta}(1/2, 1/2)$ law.<% else %>Its integral diverges as
-                $\theta \to \infty$. The posterior is a proper distribution all the same.<% endif %>
+                <% if family == "bernoulli" %>Although it is unbounded, its integral is $\pi$;
+                divided by that, it is the $\text{Beta}(1/2, 1/2)$ density.
+                <%- else %>Its integral diverges as $\theta \to \infty$. The posterior is a proper
+                distribution all the same.<% endif %>
             """,
         )
 

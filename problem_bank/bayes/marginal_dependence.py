@@ -29,8 +29,8 @@ class MarginalDependence(Problem):
 
     question = r"""
         A chance $p$ is drawn once from the prior $\text{Beta}(<<alpha>>, <<beta>>)$. Given $p$, the
-        trials $X_1, X_2, \dots$ are independent and $\text{Bernoulli}(p)$. All that follows is
-        about their marginal law, in which $p$ is averaged over its prior.
+        trials $X_1, X_2, \dots$ are independent and $\text{Bernoulli}(p)$, with 1 for a success.
+        All that follows is about their marginal law, in which $p$ is averaged over its prior.
     """
 
     def parts(self) -> Iterator[Part]:

@@ -53,17 +53,18 @@ class Normal(Problem):
         r, single = self.tau2 / (self.tau2 + noise), Fraction(self.tau2, self.tau2 + self.sigma2)
         centre, spread = r * xbar + (1 - r) * mu, r * noise
         values = {"n": n, "mean": xbar, "noise": noise, "r": r, "centre": centre}
+        known = {"n": n, "sigma": f"sqrt({self.sigma2})", "tau": f"sqrt({self.tau2})"}
         no_n = r"The variance of $\bar X$ is $\sigma^2/n$, not $\sigma^2$."
         yield Part(
             "weight",
             prompt=r"Find the $r$ for which the posterior mean is $r \bar x + (1 - r) \mu$.",
-            answer=Number(r),
+            answer=Number(r, let=known),
             mistakes=[Mistake(1 - r, "That is the weight on the prior."), Mistake(single, no_n)],
             solution=r"""
                 Completing the square in $\theta$ weights $\bar x$ and $\mu$ by their precisions,
                 $n/\sigma^2$ and $1/\tau^2$. So
-                $r = \frac{\tau^2}{\tau^2 + \sigma^2/n}
-                = \frac{<<tau2>>}{<<tau2>> + <<sigma2>>/<<n>>}$.
+                $$r = \frac{\tau^2}{\tau^2 + \sigma^2/n}
+                = \frac{<<tau2>>}{<<tau2>> + <<sigma2>>/<<n>>}.$$
             """,
             values=values,
         )

@@ -42,7 +42,7 @@ class Admissibility(Problem):
         with no randomizing between them. The table gives their risks.
         <<table(["rule", range(1, 6)], ["risk at $\\theta_1$", r1], ["risk at $\\theta_2$", r2])>>
         A prior gives probability $w$ to $\theta_1$ and $1 - w$ to $\theta_2$. Name rules by their
-        numbers.
+        numbers alone.
     """
 
     @property
@@ -126,8 +126,8 @@ class Admissibility(Problem):
             solution=r"""
                 Plot the risk pairs. A rule is Bayes when a line through its point, falling, level
                 or upright, has no point below or to the left of it. That fails for
-                $<<never_bayes>>$, although the rules in $<<odd>>$ are admissible: they lie above a
-                segment that joins two others.
+                $<<never_bayes>>$. Rule <<min(odd)>> is admissible all the same: no single rule
+                dominates it, but it lies above a segment that joins two others.
             """,
             values={"odd": self.admissible & self.never_bayes},
             figure=plot(
@@ -164,8 +164,8 @@ class Admissibility(Problem):
         yield Part(
             "proof",
             prompt=r"""
-                For any table of risks, prove that a Bayes rule is admissible if $0 < w < 1$, and
-                also, for any $w$, if it is the only Bayes rule.
+                For any table of risks, prove two things: if $0 < w < 1$, every Bayes rule is
+                admissible; and if a prior has only one Bayes rule, that rule is admissible.
             """,
             answer=Written(
                 [
@@ -176,8 +176,8 @@ class Admissibility(Problem):
             ),
             solution=r"""
                 Suppose that $\delta'$ dominates the Bayes rule $\delta$. Then both terms of
-                $w\,(R(\theta_1, \delta) - R(\theta_1, \delta')) +
-                (1-w)(R(\theta_2, \delta) - R(\theta_2, \delta'))$ are at least 0. If $0 < w < 1$,
+                $$w\,(R(\theta_1, \delta) - R(\theta_1, \delta')) +
+                (1-w)(R(\theta_2, \delta) - R(\theta_2, \delta'))$$ are at least 0. If $0 < w < 1$,
                 one is positive, so $\delta'$ has a smaller average risk than a Bayes rule, which is
                 impossible. For any $w$, its average risk is no greater, so $\delta'$ is a second
                 Bayes rule, which is impossible if there is only one.

@@ -36,8 +36,9 @@ class BinomialMinimax(Problem):
     question = r"""
         Let $X$ be $\text{Binomial}(n, p)$ with $n = <<n>>$, and give $p$ the prior
         $\text{Beta}(<<half>>, <<half>>)$. Let $\delta$ be the Bayes rule for the squared error
-        $(a - p)^2$. It is compared with $X/n$, under that loss and under the *weighted loss*
-        $(a - p)^2/(p(1-p))$. An integrated risk is a risk averaged over the prior.
+        $(a - p)^2$ of an estimate $a$. It is compared with $X/n$, under that loss and under the
+        *weighted loss* $$\frac{(a - p)^2}{pq}, \quad \text{where } q = 1 - p.$$
+        An integrated risk is a risk averaged over the prior.
     """
 
     @property
@@ -92,7 +93,7 @@ class BinomialMinimax(Problem):
         grid = [i / 40 for i in range(41)]
         yield Part(
             "risk-bayes",
-            prompt=r"Under squared error, find the risk of $\delta$, and simplify it.",
+            prompt=r"Under squared error, find the risk of $\delta$.",
             answer=self.risk(level),
             mistakes=[
                 Mistake(f"p*(1-p)/{(s + 1) ** 2}", "That is the variance: add the squared bias.")
@@ -142,7 +143,7 @@ class BinomialMinimax(Problem):
         yield Part(
             "weighted-integrated-mle",
             prompt=r"Under the weighted loss, find the integrated risk of $X/n$.",
-            answer=Number(Fraction(1, n)),
+            answer=Number(Fraction(1, n), let={"n": n}),
             solution=r"Its risk is $1/n$ at every $p$, and so is the average.",
             space=1,
         )
@@ -159,7 +160,8 @@ class BinomialMinimax(Problem):
             values={"level": level},
         )
         options = {
-            "mle": "$X/n$.",
+            "mle": "$X/n$, although some other rule does better still.",
+            "best": "$X/n$, and no other rule does better.",
             "bayes": r"$\delta$, although some other rule does better still.",
             "always": r"$\delta$, and no other rule does better.",
         }

@@ -81,7 +81,7 @@ class FiniteRisk(Problem):
                 <% for losses, pmf, risk in zip(paid, f, risks) %>
                 - $R(\theta_<<loop.index>>, \delta) = <% for each, p in zip(losses, pmf) -%>
                 <<each>> \cdot <<p>> <<"=" if loop.last else "+">> <% endfor %><<risk>>$
-                <%- endfor %>
+                <% endfor %>
             """,
             values={"paid": paid, "risks": risks},
         )
@@ -93,7 +93,10 @@ class FiniteRisk(Problem):
             follow=FollowThrough(
                 f"({self.prior[0]})*r + ({self.prior[1]})*s", bind={"r": "risk[0]", "s": "risk[1]"}
             ),
-            solution=r"$<<prior[0]>> \cdot <<risks[0]>> + <<prior[1]>> \cdot <<risks[1]>>$.",
+            solution=r"""
+                Weight each state's risk by its prior probability:
+                $<<prior[0]>> \cdot <<risks[0]>> + <<prior[1]>> \cdot <<risks[1]>>$.
+            """,
             values={"risks": risks},
             space=1,
         )

@@ -4,7 +4,7 @@ from fractions import Fraction
 from math import exp
 from typing import Literal, Self
 
-from quizgen import Choice, FollowThrough, Mistake, Number, Part, Problem, Rng
+from quizgen import Choice, FollowThrough, Mistake, Number, Part, Problem, Rng, require
 
 from .._shared.posteriors import Posterior
 
@@ -21,7 +21,9 @@ class Losses(Problem):
     @classmethod
     def draw(cls, rng: Rng, case: Literal["plain", "zero"] = "plain") -> Self:
         theta = 0 if case == "zero" else rng.choice([-1, 1]) * rng.integer(1, 7)
-        return cls(rng.integer(3, 12), rng.integer(2, 9), theta)
+        n, sigma = rng.integer(3, 12), rng.integer(2, 9)
+        require(sigma**2 != n)  # a variance of 1 is its own root
+        return cls(n, sigma, theta)
 
     question = r"""
         Let $X_1, \dots, X_n$ be independent and normal with mean $\theta$ and standard deviation
@@ -31,10 +33,11 @@ class Losses(Problem):
 
     def parts(self) -> Iterator[Part]:
         v, scale = Fraction(self.sigma**2, self.n), abs(self.theta) + 1
+        known = {"n": self.n, "sigma": self.sigma, "theta": self.theta}
         yield Part(
             "squared",
             prompt=r"Find the risk under the loss $(a - \theta)^2$.",
-            answer=Number(v),
+            answer=Number(v, let=known),
             mistakes=[
                 Mistake(self.sigma**2, "That is the risk of a single observation."),
                 Mistake(v / self.sigma, r"$\sigma$ is the standard deviation: square it."),
@@ -45,7 +48,7 @@ class Losses(Problem):
         yield Part(
             "absolute",
             prompt=r"Find the risk under the loss $|a - \theta|$.",
-            answer=Number(f"sqrt(2*({v})/pi)"),
+            answer=Number(f"{self.sigma}*sqrt(2/({self.n}*pi))", let=known),
             mistakes=[
                 Mistake(f"sqrt({v})", "That is the root of the mean square, which is larger.")
             ],
@@ -59,9 +62,9 @@ class Losses(Problem):
         yield Part(
             "weighted",
             prompt=r"Find the risk under the loss $(a - \theta)^2/(|\theta| + 1)$.",
-            answer=Number(v / scale),
+            answer=Number(v / scale, let=known),
             mistakes=[Mistake(v / scale**2, "The divisor is not squared.")] * (scale > 1),
-            follow=FollowThrough(f"v/{scale}", bind={"v": "squared"}),
+            follow=FollowThrough(f"v/{scale}", bind={"v": "squared"}) if scale > 1 else None,
             solution=r"""
                 The divisor $|\theta| + 1 = <<abs(theta) + 1>>$ is not random, so it just divides
                 the variance $\sigma^2/n$. <% if theta == 0 %>At $\theta = 0$ this loss is squared

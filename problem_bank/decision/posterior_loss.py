@@ -66,18 +66,22 @@ class PosteriorLoss(Problem):
             answer=Number(square - mean**2),
             mistakes=[Mistake(square, "That is the expected loss of $a = 0$.")],
             follow=FollowThrough(f"{square} - 2*({mean})*a + a^2", bind={"a": "squared"}),
-            solution=r"It is the posterior variance, $<<square>> - <<mean>>^2$.",
+            solution=r"""
+                At the posterior mean, the expected loss is the posterior variance,
+                $\E\theta^2 - (\E\theta)^2 = <<square>> - <<mean>>^2$.
+            """,
             values=values,
             space=2,
         )
-        ends = [
-            Mistake({t}, "That is one of many: the loss is level here.", 0.5) for t in (low, high)
-        ]
+        medians = {low} if low == high else f"[{low}, {high}]"
+        some = [{low}, {high}, {Fraction(low + high, 2)}, {low, high}, f"({low}, {high})"]
+        level = "Those are only some: the expected loss is level on a closed interval."
         yield Part(
             "absolute",
             prompt=r"Find the set of all Bayes actions for the loss $|a - \theta|$.",
-            answer=Set({low} if low == high else f"[{low}, {high}]", {"a": "real"}, var="a"),
-            mistakes=[Mistake({mean}, only)] + ends * (low < high),
+            answer=Set(medians, var="a", endpoints=True, solved=True),
+            mistakes=[Mistake({mean}, only)]
+            + [Mistake(key, level, 0.5) for key in some if low < high],
             solution=r"""
                 The expected loss has slope $P(\theta < a) - P(\theta > a)$, so it is least at a
                 median. The cumulative probabilities are $<<cdf>>$.
@@ -103,9 +107,9 @@ class PosteriorLoss(Problem):
         yield Part(
             "proof",
             prompt=r"""
-                In any model, prove that a rule which takes a Bayes action at every $x$ has the
-                least integrated risk, and derive that rule for squared error. Assume that $\theta$
-                has a finite variance.
+                Take any model, a prior with finite variance, and a loss that is never negative.
+                Prove that a rule which takes a Bayes action at every observation $x$ has the least
+                risk averaged over the prior. Then derive that rule for squared error.
             """,
             answer=Written(
                 [
@@ -116,7 +120,7 @@ class PosteriorLoss(Problem):
             ),
             solution=r"""
                 Write $\pi(\theta) f(x \mid \theta) = m(x) \pi(\theta \mid x)$. The loss is not
-                negative, so the integrals may be swapped, and the integrated risk of $\delta$ is
+                negative, so the integrals may be swapped, and the average risk of $\delta$ is
                 $$\int \left( \int L(\theta, \delta(x))\, \pi(\theta \mid x)\, d\theta \right)
                 m(x)\, dx.$$ Making the inner integral least at each $x$ makes the whole least. For
                 squared error it is $\Var(\theta \mid x) + (\delta(x) - \E(\theta \mid x))^2$, which

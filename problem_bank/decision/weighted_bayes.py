@@ -40,8 +40,9 @@ class WeightedBayes(Problem):
             answer=Distribution(f"Beta({u}, {v})"),
             mistakes=[Mistake(f"Beta({v}, {u})", "Successes go with the first parameter.")],
             solution=r"""
-                Prior times likelihood is proportional to $p^{<<u - 1>>} (1-p)^{<<v - 1>>}$: add
-                the successes, <<x>>, to $\alpha$ and the failures, <<n - x>>, to $\beta$.
+                Prior times likelihood is proportional to $p^{<<u - 1>>} (1-p)^{<<v - 1>>}$. The
+                successes add to $\alpha$ and the failures to $\beta$, which gives
+                $\text{Beta}(<<alpha>> + <<x>>, <<beta>> + <<n - x>>)$.
             """,
             values={"u": u, "v": v},
             space=2,

@@ -43,6 +43,7 @@ class BinomialK(Problem):
         Let <% if n == 1 %>$X_1$ be<% else %>$X_1, \dots, X_n$ be independent and<% endif %>
         $\text{Binomial}(k, p)$. The chance $p = <<p>>$ is known, and the number of trials
         $k \in \{1, 2, \dots\}$ is not. With $n = <<n>>$ you observe $$<<data>>.$$
+        Let $q = 1 - p$, let $L(k)$ be the likelihood, and put $g(k) = L(k)/L(k-1)$.
     """
 
     @property
@@ -85,38 +86,37 @@ class BinomialK(Problem):
             space=1,
         )
         choose = [f"binomial(k,{x})" for x in seen]
+        decay = f"({q})^({n}*k)" if n > 1 else f"({q})^k"
         yield Part(
             "likelihood",
             prompt=r"Find the likelihood $L(k)$, where it is positive.",
             answer=Proportional(
-                "*".join([f"({q})^({n}*k)", *choose]),
+                "*".join([decay, *choose]),
                 trials,
                 wrt=["k"],
                 where=[f"k >= {least}"],
                 let=known,
             ),
-            mistakes=[
-                Mistake(f"({q})^({n}*k)", "The binomial coefficients depend on $k$: keep them.")
-            ]
-            if seen
-            else [],
+            mistakes=[Mistake(decay, "Keep the binomial coefficients: $k$ is in them.")]
+            * any(seen),
             solution=r"""
                 Multiply the terms $\binom{k}{x_i} p^{x_i} (1-p)^{k - x_i}$. All that is free of $k$
                 may go, which leaves $<<1 - p>>^{<<n|coef>> k} \prod_i \binom{k}{x_i}$.
             """,
         )
-        steps = "".join(f"*k/(k-{x})" for x in seen)
+        power = f"({q})^{n}" if n > 1 else f"({q})"
+        steps = [f"(k/(k-{x}))" for x in seen]
         yield Part(
             "ratio",
-            prompt=r"Simplify $g(k) = L(k)/L(k-1)$, where $L(k-1) > 0$.",
+            prompt=r"Simplify $g(k)$, where $L(k-1) > 0$.",
             answer=Expression(
-                f"({q})^{n}{steps}",
+                "*".join([power, *steps]),
                 trials,
                 where=[f"k > {least}"],
                 let=known,
                 without=["binomial", "factorial", "Gamma"],
             ),
-            mistakes=[Mistake(f"1{steps}", "The power of $1-p$ changes with $k$ too.")],
+            mistakes=[Mistake("*".join(steps) or 1, "The power of $1-p$ changes with $k$ too.")],
             solution=r"""
                 Each observation gives a factor $1-p$, and a factor
                 $\binom{k}{x_i} \big/ \binom{k-1}{x_i} = \frac{k}{k - x_i}$.
@@ -125,7 +125,7 @@ class BinomialK(Problem):
         yield Part(
             "limit",
             prompt=r"Find the limit of $g(k)$ as $k \to \infty$.",
-            answer=Number(self.limit),
+            answer=Number(self.limit, let=known),
             mistakes=[Mistake(1, "The factors $1-p$ remain.")],
             solution=r"Each $k/(k - x_i)$ tends to 1, which leaves $<<1 - p>><<n|power>>$.",
             space=1,
@@ -140,7 +140,7 @@ class BinomialK(Problem):
         yield Part(
             "mle",
             prompt=r"Find the set of all values of $k$ that maximize the likelihood.",
-            answer=Set(self.mle, trials, var="k"),
+            answer=Set(self.mle, trials, var="k", solved=True),
             mistakes=[Mistake({k}, why) for k, why in wrong.items()] + half * (len(half) - 1),
             solution=r"""
                 $L$ rises while $g(k) > 1$, and $g$ never increases.
@@ -171,7 +171,7 @@ class BinomialK(Problem):
         )
         yield Part(
             "global",
-            prompt=r"Prove that no other $k$, however large, has a greater likelihood.",
+            prompt=r"Prove that the first peak of $L$ is its maximum over all $k$, however large.",
             answer=Written(
                 [
                     "Compares $L(k)$ with $L(k-1)$, since $k$ is discrete.",

@@ -67,7 +67,7 @@ class FiniteTable(Problem):
                 Stay in one row, and multiply its entries for the observed values:
                 <% for row in factors %>
                 - $L(<<loop.index>>) = <<row|join(" \\cdot ")>> = <<likelihood[loop.index]>>$
-                <%- endfor %>
+                <% endfor %>
             """,
             values={"factors": factors},
             points=2,
@@ -77,14 +77,15 @@ class FiniteTable(Problem):
         yield Part(
             "mle",
             prompt=r"Find the set of all maximum likelihood estimates of $\theta$.",
-            answer=Set(best, {"theta": "positive_integer"}, var="theta"),
+            answer=Set(best, {"theta": "positive_integer"}, var="theta", solved=True),
             mistakes=halves if len(best) > 1 else [Mistake(self.peaked, across)],
             follow=FollowThrough(
                 " or ".join(f"(theta = {t} and L{t} >= max(L1, L2, L3, L4))" for t in THETAS),
                 bind={f"L{t}": f"likelihood[{t - 1}]" for t in THETAS},
             ),
             solution=r"""
-                The largest likelihood is <<max(likelihood.values())>>, reached on $<<best>>$.
+                The largest likelihood is <<max(likelihood.values())>>, at
+                $\theta = <<best|sort|join("$ and $")>>$.
                 <% if 0 in likelihood.values() %>One zero factor rules a value out, however well it
                 explains the other observations.<% endif %>
             """,

@@ -49,7 +49,7 @@ class Identification(Problem):
                 Find the set of all $\theta \in \Theta$ under which the sample has the same
                 distribution as under $\theta_0$.
             """,
-            answer=Set(alike, {"theta": "real"}, var="theta"),
+            answer=Set(alike, var="theta", solved=True, let={"theta_0": theta0}),
             mistakes=mistakes,
             solution=r"""
                 Two normal laws of variance 1 agree exactly when their means do, so solve

@@ -48,12 +48,14 @@ class RestrictedMean(Problem):
 
     def parts(self) -> Iterator[Part]:
         a, b, n, total = self.a, self.b, len(self.data), sum(self.data)
-        known = {"n": str(n), "xbar": f"({self.mean})"}
+        known = {"n": n, "xbar": self.mean, "Xbar": self.mean}
         yield Part(
             "slope",
-            prompt=r"For these data, find the derivative $\ell'(\theta)$ of the log-likelihood.",
+            prompt=r"""
+                Find the derivative $\ell'(\theta)$ of the log-likelihood, with these data put in.
+            """,
             answer=Expression(f"{total} - {n}*theta", {"theta": "real"}, let=known),
-            mistakes=[Mistake(f"{n}*theta - ({total})", "The chain rule changes the sign again.")],
+            mistakes=[Mistake(f"{-total} + {n}*theta", "The chain rule changes the sign again.")],
             solution=r"""
                 Up to a constant, $\ell(\theta) = -\frac12 \sum_i (x_i - \theta)^2$, so
                 $\ell'(\theta) = \sum_i x_i - n\theta = <<sum(data)>> - <<len(data)>>\theta$.
@@ -64,7 +66,7 @@ class RestrictedMean(Problem):
             yield Part(
                 "estimate",
                 prompt=r"Find the set of all maximum likelihood estimates of $\theta$.",
-                answer=Set(set(), {"theta": "real"}, var="theta"),
+                answer=Set(set(), var="theta", solved=True),
                 mistakes=[Mistake({self.mean}, outside), Mistake({a}, "That end is excluded.")],
                 solution=r"""
                     As $\bar x = <<mean>>$ is below $<<a>>$, $\ell$ falls on the whole parameter
@@ -80,7 +82,10 @@ class RestrictedMean(Problem):
             rule, best = f"min({b}, {rule})", min(Fraction(b), best)
         yield Part(
             "estimator",
-            prompt=r"Find the maximum likelihood estimator of $\theta$, valid for every sample.",
+            prompt=r"""
+                Find the maximum likelihood estimator of $\theta$, as one formula that holds for
+                every sample. Write `Xbar` for the sample mean.
+            """,
             answer=Statistic(rule, {"X": "sample:real"}, n=n),
             mistakes=[Mistake("mean(X)", "The sample mean can fall outside the parameter space.")]
             * (self.space != "line"),

@@ -82,7 +82,8 @@ class ScoreInformation(Problem):
                 Mistake(diagonal(1), "That is the information in one observation."),
             ],
             follow=FollowThrough(
-                [[f"{n}*a", 0], [0, f"{n}*b"]], bind={"a": "information[0]", "b": "information[3]"}
+                [[f"{n}*{name}" for name in row] for row in ("ab", "cd")],
+                bind={name: f"information[{i}]" for i, name in enumerate("abcd")},
             ),
             solution=r"""
                 The sample's score is a sum of <<n>> independent scores, so its covariance matrix is

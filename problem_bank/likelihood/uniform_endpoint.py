@@ -26,8 +26,9 @@ class UniformEndpoint(Problem):
 
     question = r"""
         Let $X_1, \dots, X_n$ be independent, with density $1/(\theta - c)$ for
-        $c < x <<"\\le" if closed else "<">> \theta$ and 0 elsewhere. The lower end $c = <<c>>$ is
-        known, and $\theta > c$ is not. With $n = <<len(data)>>$ you observe $$<<data>>.$$
+        $c < x <<"\\le" if closed else "<">> \theta$ and 0 elsewhere. The lower end is known to be
+        $c = <<c>>$, and the upper end $\theta$ is unknown. With $n = <<len(data)>>$ you observe
+        $$<<data>>.$$
     """
 
     def parts(self) -> Iterator[Part]:
@@ -43,7 +44,10 @@ class UniformEndpoint(Problem):
                 Mistake(f"-{n}/theta", r"The support has length $\theta - c$."),
                 Mistake(f"-1/(theta - {c})", "Each of the $n$ observations gives such a term."),
             ],
-            solution=r"There $\log L(\theta) = -<<n>> \log(\theta - <<c>>)$.",
+            solution=r"""
+                For $\theta$ above every observation, $L(\theta) = (\theta - <<c>>)^{-<<n>>}$.
+                Differentiate $\log L(\theta) = -<<n>> \log(\theta - <<c>>)$.
+            """,
             values=values,
             space=2,
         )
@@ -53,7 +57,7 @@ class UniformEndpoint(Problem):
         yield Part(
             "mle",
             prompt=r"For these data, find the set of all $\theta$ that maximize the likelihood.",
-            answer=Set({top} if self.closed else set(), {"theta": "positive"}, var="theta"),
+            answer=Set({top} if self.closed else set(), var="theta", solved=True),
             mistakes=[
                 Mistake(set(), flat) if self.closed else Mistake({top}, excluded),
                 Mistake({moment}, "That is the method-of-moments estimate."),
@@ -71,7 +75,7 @@ class UniformEndpoint(Problem):
             "unbiased",
             prompt=r"""
                 Find an unbiased estimator of $\theta$ that depends on the sample only through a
-                minimal sufficient statistic.
+                minimal sufficient statistic. Give a formula that holds for every sample.
             """,
             answer=Statistic(
                 f"{c} + {n + 1}*(max(X) - {c})/{n}",
