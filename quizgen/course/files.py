@@ -11,7 +11,7 @@ from quizgen.model.errors import QuizgenError
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _PLAIN_NAME = re.compile(r"[A-Za-z0-9_][\w.@+-]{0,79}(?<!\.)")
-_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
 def decode(data: bytes, source: str) -> str:
@@ -30,7 +30,7 @@ def decode(data: bytes, source: str) -> str:
 
 def file_stem(student_id: str) -> str:
     """The id itself if it is safe as a file name, or else a safe and unique stand-in."""
-    if _PLAIN_NAME.fullmatch(student_id) and not _WINDOWS_DEVICE.fullmatch(student_id):
+    if _PLAIN_NAME.fullmatch(student_id) and not WINDOWS_DEVICE.fullmatch(student_id):
         return student_id
     digest = hashlib.sha256(student_id.encode()).hexdigest()[:8]
     return re.sub(r"\W", "_", student_id)[:40] + "-" + digest

@@ -1,15 +1,18 @@
 """Assemble a quiz file from the bank."""
 
-import msgspec
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
+from msgspec.structs import replace
 
 from quizgen.course.quiz import Entry, QuizFile
 from quizgen.desk.pages import office, page
+from quizgen.exchange.review_sheets import read_score
 from quizgen.model.errors import QuizgenError
 from quizgen.workflows.drafting import write_quiz
 
 views = Blueprint("draft", __name__, url_prefix="/new")
+
+_MOST_POINTS = 10_000
 
 
 @views.get("")
@@ -60,11 +63,12 @@ def _page(error: str = "") -> str:
 
 
 def _worth(entry: Entry, points: str) -> Entry:
-    try:
-        fields = msgspec.to_builtins(entry) | {"points": points.strip() or None}
-        return msgspec.convert(fields, Entry, strict=False)
-    except msgspec.ValidationError:
-        raise QuizgenError(f"{entry.id}: its points must be a number above 0, or empty.") from None
+    if not points.strip():
+        return replace(entry, points=None)
+    worth = read_score(points.strip(), _MOST_POINTS, entry.id or "")
+    if not worth:
+        raise QuizgenError(f"{entry.id}: its points must be above 0, or empty.")
+    return replace(entry, points=int(worth) if worth.is_integer() else worth)
 
 
 def _quiz(entries: list[Entry]) -> QuizFile:

@@ -7,6 +7,7 @@ from quizgen.desk.pages import fragment, office, page, posted_sights, quiz_state
 from quizgen.exchange.review_sheets import read_score
 from quizgen.model.decisions import ManualMark
 from quizgen.model.errors import QuizgenError
+from quizgen.model.marks import format_points
 from quizgen.model.paper import Item
 from quizgen.workflows import queue
 from quizgen.workflows.issued import IssuedQuiz
@@ -59,8 +60,9 @@ def undo(name: str) -> ResponseReturnValue:
     *earlier, batch = _made() or abort(400, "There is nothing to undo.")
     first = undo_marks(state, batch)[0]
     office().owe_grades(state)
-    place = {"part": _label(state, first), "student": first.student, "made": _joined(earlier)}
-    return redirect(url_for(".answer", name=name, undone=1, **place), 303)  # type: ignore[arg-type]
+    label, made = _label(state, first), _joined(earlier)
+    back = url_for(".answer", name=name, part=label, student=first.student, made=made, undone=1)
+    return redirect(back, 303)
 
 
 @views.post("/try")
@@ -134,13 +136,15 @@ def _judgement(item: Item) -> Judgement:
         return Judgement(comment=comment, retype=form["retype"].strip())
     steps = range(len(item.rubric))
     met = [step for step in steps if step in form.getlist("step", int)]
+    earned = item.points * sum(item.rubric[step].share for step in met)
+    typed = form.get("score", "").strip()
     if action in _SHARES:
         score = _SHARES[action] * item.points
         met = {"full": list(steps), "zero": []}.get(action, met)
-    elif typed := form.get("score", "").strip():
+    elif met and typed in ("", format_points(earned)):
+        score = earned
+    elif typed:
         score = read_score(typed, item.points, "Not saved")
-    elif met:
-        score = item.points * sum(item.rubric[step].share for step in met)
     else:
         raise QuizgenError("Not saved: give a score first.")
     return Judgement(score, met, comment)

@@ -8,7 +8,7 @@ from flask import Blueprint, Response, request, send_from_directory
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import FileStorage
 
-from quizgen.course.files import file_stem
+from quizgen.course.files import WINDOWS_DEVICE
 from quizgen.desk.pages import office, page, quiz_state
 from quizgen.model.errors import QuizgenError
 from quizgen.workflows.grade import grade
@@ -88,5 +88,4 @@ def _safe_name(given: str) -> str:
     """Spaces and accents stay, because an LMS's file name says whose work it is."""
     name = Path(_UNSAFE.sub("_", PureWindowsPath(given).name).strip(" .") or "file")
     stem = name.stem.encode()[:_LONGEST_NAME].decode(errors="ignore")
-    device = re.fullmatch(r"[A-Za-z]{3}\d?", first := stem.partition(".")[0])
-    return (file_stem(first) if device else first) + stem.removeprefix(first) + name.suffix[:12]
+    return ("_" if WINDOWS_DEVICE.fullmatch(stem) else "") + stem + name.suffix[:12]

@@ -32,10 +32,6 @@ export function shortcut(event) {
   return /^[a-z]$/i.test(event.key) ? event.key.toLowerCase() : null;
 }
 
-export function rounded(points) {
-  return String(Number(points.toFixed(4)));
-}
-
 document.addEventListener("keydown", (event) => {
   const key = shortcut(event);
   if (!key || event.defaultPrevented) return;

@@ -1,5 +1,5 @@
 // The marks grid. Typing never waits: each change joins a line, and they are saved in order.
-import { ask, latest, rounded, shortcut } from "./desk.js";
+import { ask, latest, shortcut } from "./desk.js";
 
 const grid = document.getElementById("grid");
 const find = document.getElementById("find");
@@ -84,7 +84,11 @@ async function save(box, typed) {
     if (!typed.trim()) return mended(box);
     throw new Error(`Not saved: ${box.ariaLabel} needs a version or paper code that has this part.`);
   }
-  const score = typed in SHARES ? rounded(SHARES[typed] * cell.points) : typed;
+  if (!typed.trim() && !cell.manual) {
+    put(box, cell.value);
+    return mended(box);
+  }
+  const score = typed in SHARES ? SHARES[typed] * cell.points : typed;
   try {
     const data = await (await ask(address, { sight: cell.sight, score })).json();
     made.push({ box, batch: data.batch });
@@ -206,6 +210,8 @@ if (grid) {
     fill(row, data, scoreBoxes(row));
   }
   grid.addEventListener("keydown", onKey);
+  // Typing the checker's own score again makes it a person's.
+  grid.addEventListener("input", (event) => entered.set(event.target, false));
   grid.addEventListener("focusout", (event) => commit(event.target));
   grid.addEventListener("focusin", (event) => {
     event.target.select();

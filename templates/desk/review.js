@@ -1,5 +1,5 @@
 // The review queue's form. It is an ordinary form; this only saves keystrokes.
-import { ask, latest, rounded } from "./desk.js";
+import { ask, latest } from "./desk.js";
 
 const form = document.getElementById("marking");
 if (form) {
@@ -13,7 +13,8 @@ if (form) {
   for (const step of steps) {
     step.addEventListener("change", () => {
       const met = steps.filter((each) => each.checked);
-      score.value = rounded(met.reduce((sum, each) => sum + Number(each.dataset.points), 0));
+      const earned = met.reduce((sum, each) => sum + Number(each.dataset.points), 0);
+      score.value = Number(earned.toFixed(4));
       if (document.activeElement === score) score.select();
     });
   }

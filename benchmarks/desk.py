@@ -1,0 +1,132 @@
+"""Time the desk's pages and saved marks in a course of 600 students and 14 graded quizzes."""
+
+import html
+import random
+import re
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+import classes
+from flask.testing import FlaskClient
+from werkzeug.test import TestResponse
+
+import quizgen
+from quizgen.course.records import SUBMISSIONS
+from quizgen.desk.app import create_app
+from quizgen.desk.guard import Guard
+from quizgen.desk.office import Office
+from quizgen.model.submission import Response, Submission
+
+STUDENTS, QUIZZES, ROUNDS = 600, 14, 20
+EXERCISES = ["intro/capture-recapture", "likelihood/binomial-k"]
+GOAL_MS = 100
+
+
+def make_term(root: Path) -> None:
+    """All but the last ten students hand in every quiz, with a proof and some typing slips."""
+    classes.make_course(root, STUDENTS, EXERCISES)
+    text, rng = (root / classes.QUIZ).read_text(), random.Random(1)
+    with quizgen.Course(root) as course:
+        for path in course.quiz_files:
+            path.unlink()
+        for name in (f"week{number:02}" for number in range(1, QUIZZES + 1)):
+            (root / f"quizzes/{name}.toml").write_text(text)
+            quizgen.build(course, name, only=["notebook"])
+            work = [
+                Submission(
+                    source=f"{paper.holder}.ipynb",
+                    student=paper.holder,
+                    code=paper.code,
+                    responses=tuple(
+                        Response(
+                            item.label, "(" * (rng.random() < 0.02) + classes._answer(item, rng)
+                        )
+                        for _, item in paper.items()
+                    ),
+                )
+                for paper in course.records.papers(name).values()
+            ]
+            course.records.add(name, SUBMISSIONS, work[:-10])
+            quizgen.grade(course, name)
+
+
+def timed(name: str, request: Callable[[], TestResponse]) -> None:
+    cpu, wall = [], []
+    for _ in range(ROUNDS):
+        started = time.process_time(), time.perf_counter()
+        response = request()
+        cpu.append(1000 * (time.process_time() - started[0]))
+        wall.append(1000 * (time.perf_counter() - started[1]))
+        assert response.status_code == 200, response.text
+    figures = f"median {statistics.median(cpu):5.1f}, worst {max(cpu):5.1f} ms CPU"
+    print(f"{name:38}{figures}; median {statistics.median(wall):5.1f} ms wall (goal {GOAL_MS})")
+
+
+def time_marking(client: FlaskClient, token: str, quiz: str) -> None:
+    shown = client.get(f"{quiz}/review?part=2g")
+
+    def sights() -> list[str]:
+        return [html.unescape(s) for s in re.findall(r'name="sight" value="(.*?)"', shown.text)]
+
+    def mark_and_go_on() -> TestResponse:
+        nonlocal shown
+        form = {"csrf": token, "sight": sights(), "score": "1", "comment": "Say why."}
+        shown = client.post(f"{quiz}/review", data=form, follow_redirects=True)
+        return shown
+
+    timed("saved mark, and the next answer", mark_and_go_on)
+    shown = client.get(f"{quiz}/review?part=1b")
+    retyped = {"csrf": token, "sight": sights(), "retype": "N/2"}
+    timed("verdict on a retyped answer", lambda: client.post(f"{quiz}/review/try", data=retyped))
+
+    row = client.get(f"{quiz}/grid/row?student={STUDENTS - 1:07}&paper=")
+
+    def enter_score() -> TestResponse:
+        nonlocal row
+        sight = row.get_json()["cells"]["1a"]["sight"]
+        row = client.post(f"{quiz}/grid", data={"csrf": token, "sight": sight, "score": "1"})
+        return row
+
+    timed("saved mark in the grid", enter_score)
+
+
+def measure(root: Path) -> None:
+    guard, quiz = Guard(80), f"/quiz/week{QUIZZES:02}"
+    with closing(Office(root)) as office:
+        started = time.process_time()
+        list(office.warming())
+        print(f"{'warming up, once':38}{time.process_time() - started:.1f} s CPU")
+        client = create_app(office, guard).test_client()
+        client.get(f"/?token={guard.token}")
+        for name, address in {
+            "overview": "/",
+            "a quiz's students": quiz,
+            "review": f"{quiz}/review?part=2g",
+            "files in doubt": f"{quiz}/files",
+            "marks grid": f"{quiz}/grid",
+            "a paper's key": f"{quiz}/grid/key?student=0000007&paper=",
+            "class report": f"{quiz}/report",
+            "bank": f"/bank/{EXERCISES[0]}",
+            "bank search": "/bank?q=likelihood",
+        }.items():
+            timed(name, lambda address=address: client.get(address))
+        time_marking(client, guard.form_token, quiz)
+
+
+def main(kept: Path | None = None) -> None:
+    """The course takes minutes to make. Name a folder to keep it for the next run."""
+    with tempfile.TemporaryDirectory() as scratch:
+        root = kept or Path(scratch, "term")
+        if not root.exists():
+            make_term(root)
+        print(f"{STUDENTS} students, {QUIZZES} quizzes")
+        measure(root)
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))
