@@ -57,7 +57,7 @@ def sympy_simplify(case: Case) -> bool:
 
 
 def math_verify(case: Case) -> bool:
-    from math_verify import parse, verify
+    from math_verify import parse, verify  # type: ignore[import-untyped]
 
     key, answer = (parse(f"${case[side].strip('$')}$") for side in ("key", "answer"))
     return bool(verify(key, answer))

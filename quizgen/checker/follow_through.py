@@ -11,7 +11,8 @@ from quizgen.checker.evaluation.precise import constant
 from quizgen.checker.evaluation.tolerance import value_of
 from quizgen.checker.evaluation.walker import TooLarge
 from quizgen.checker.kinds.choice import Choice
-from quizgen.checker.notated import Notated
+from quizgen.checker.kinds.number import Number
+from quizgen.checker.notated import Notated, texts
 from quizgen.checker.notation.keys import notation
 from quizgen.checker.notation.reading import read_condition
 from quizgen.checker.notation.scope import scope_of
@@ -29,12 +30,14 @@ class FollowThrough:
 
     A name is bound to a part ("cutoff") or to one of its values ("posterior[0]"): an entry of a
     matrix counted along rows, a parameter of a law, or a member or end point of a set. For a
-    choice, `key` maps option ids to conditions.
+    choice, `key` maps option ids to conditions. Earlier answers that fail a condition in `where`,
+    such as a negative variance, earn nothing.
     """
 
     key: Any
     bind: Mapping[str, str] = field(default_factory=dict)
     credit: float = 1.0
+    where: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         if not self.bind or not all(self.bind.values()):
@@ -46,6 +49,7 @@ class FollowThrough:
         key = dict(self.key) if by_option else notation(self.key, *brackets)
         object.__setattr__(self, "key", key)
         object.__setattr__(self, "bind", dict(self.bind))
+        object.__setattr__(self, "where", tuple(texts(self.where) or ()))
         object.__setattr__(self, "credit", float(self.credit))
 
     @property
@@ -55,11 +59,12 @@ class FollowThrough:
 
     def to_data(self) -> dict[str, Any]:
         key = self.key if isinstance(self.key, str) else dict(self.key)
-        return {"key": key, "bind": dict(self.bind), "credit": self.credit}
+        data = {"key": key, "bind": dict(self.bind), "credit": self.credit}
+        return data | {"where": list(self.where)} if self.where else data
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Self:
-        return cls(data["key"], data["bind"], data.get("credit", 1.0))
+        return cls(data["key"], data["bind"], data.get("credit", 1.0), data.get("where", ()))
 
     def check(
         self, answer: Answer, text: str, earlier: Mapping[str, tuple[Answer, str]]
@@ -68,6 +73,8 @@ class FollowThrough:
         try:
             values = self._values(earlier)
             true = self._values({part: (a, a.key) for part, (a, _) in earlier.items()}, keys=True)
+            if not all(_holds(text, values) for text in self.where):
+                return None
             derived = self._derive(answer, values)
             for part in self.parts:
                 names = [name for name in values if _source(self.bind[name])[0] == part]
@@ -84,7 +91,9 @@ class FollowThrough:
         """Whether the true earlier keys give the true key."""
         earlier = {part: (key, key.key) for part, key in earlier_keys.items()}
         try:
-            return answer.confirms(self._derive(answer, self._values(earlier, keys=True)).key)
+            values = self._values(earlier, keys=True)
+            possible = all(_holds(text, values) for text in self.where)
+            return possible and answer.confirms(self._derive(answer, values).key)
         except ReadError as error:
             raise KeyProblem(f"The follow-through key cannot be used. {error}") from None
 
@@ -107,35 +116,44 @@ class FollowThrough:
             if (place or 0) >= len(entries):
                 raise KeyProblem(f"{part} has no value [{place}]; count from 0.")
             values[name] = entries[place or 0]
+            if not _is_possible(answer, values[name]):
+                raise ReadError("no_value", "The earlier answer is no probability.")
         return values
 
     def _derive(self, answer: Answer, values: Mapping[str, Node]) -> Answer:
         """The part as it would be if the earlier answers were right."""
         if isinstance(answer, Choice) and isinstance(self.key, Mapping):
-            right = set(answer.right - self.key.keys())
-            for id, text in self.key.items():
-                test = substitute(read_condition(text, scope_of(tuple(values))), values)
-                if names_in(test):
-                    raise KeyProblem("The condition of an option can build on numbers only.")
-                if value_of(test):
-                    right.add(id)
-            return answer.with_key(right)
+            met = {id for id, text in self.key.items() if _holds(text, values)}
+            return answer.with_key(met | (answer.right - self.key.keys()))
         if not isinstance(answer, Notated) or not isinstance(self.key, str):
             raise KeyProblem("Give conditions by option id for a choice, and notation otherwise.")
         declared = answer.space.scope
         scope = scope_of((*declared.variables, *values), declared.samples)
         tree = answer.shape(substitute(answer.read_key(self.key, scope), values))
-        return (
-            answer.mistaken(to_text(tree))
-            if answer.kind == "number"
-            else answer.with_key(to_text(tree))
-        )
+        derived = answer.mistaken(to_text(tree))  # which need not be an integer, for one
+        if isinstance(derived, Number) and not _is_possible(answer, derived.formula):
+            raise KeyProblem(f"The follow-through key {derived.key} is no probability.")
+        return derived if isinstance(derived, Number) else answer.with_key(derived.key)
 
 
 def _source(source: str) -> tuple[str, int | None]:
     match = _SOURCE.fullmatch(source)
     assert match is not None
     return match[1], None if match[2] is None else int(match[2])
+
+
+def _holds(text: str, values: Mapping[str, Node]) -> bool:
+    test = substitute(read_condition(text, scope_of(tuple(values))), values)
+    if names_in(test):
+        raise KeyProblem(f"The condition {text} can build on numbers only.")
+    return bool(value_of(test))
+
+
+def _is_possible(answer: Answer, value: Node) -> bool:
+    """Whether a value lies in 0..1, if the part is declared a probability."""
+    if not isinstance(answer, Number) or not answer.tolerance.probability:
+        return True
+    return not names_in(value) and 0 <= value_of(value) <= 1
 
 
 def _is_trivial(pairs: Sequence[tuple[Node, Node]], derived: Answer) -> bool:

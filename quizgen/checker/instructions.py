@@ -8,10 +8,15 @@ from quizgen.checker.evaluation.tolerance import DIGITS
 PRECISION = f"exact or to {DIGITS}+ significant digits"
 
 
+def _free(space: Space) -> list[str]:
+    """Abbreviations are accepted without being listed; the question introduces them."""
+    return [name for name in space.scope.variables if name not in space.abbreviations]
+
+
 def names(space: Space, leaving: Iterable[str] = ()) -> str:
     """The names allowed, as they are typed."""
     hidden = set(leaving)
-    allowed = [f"`{name}`" for name in space.scope.variables if name not in hidden]
+    allowed = [f"`{name}`" for name in _free(space) if name not in hidden]
     for sample in space.samples:
         allowed.append(f"`{sample}_i` (in `sum`, `prod`, `min`, `max`)")
     return ", ".join(allowed)
@@ -37,7 +42,7 @@ def formula_examples(space: Space, first: Iterable[str] = ()) -> list[str]:
     if space.samples:
         x = space.samples[0]
         return [f"sum({x}_i^{k})/(7*n)" for k in (5, 7)]
-    known = [*first, *space.scope.variables] or ["2"]
+    known = [*first, *_free(space)] or ["2"]
     return [f"sqrt({known[0]})/({k}*{known[-1]}^5)" for k in (7, 11)]
 
 

@@ -69,6 +69,16 @@ def test_one_zero_among_the_entries_of_a_part_is_not_trivial():
     assert rule.check(Number(6), "0", {"first": (key, "(0, 0)")}) is None
 
 
+def test_an_impossible_earlier_answer_earns_nothing():
+    rule = FollowThrough.from_data(FollowThrough("v/3", {"v": "first"}, where=["v > 0"]).to_data())
+    assert rule.check(ERROR, "2", {"first": (VARIANCE, "6")})
+    assert rule.check(ERROR, "-2", {"first": (VARIANCE, "-6")}) is None
+    assert not rule.agrees(Number(-3), {"first": Number(-9)})
+    chance = Number("3/4", probability=True)
+    assert rule.check(Number("1/4"), "2/3", {"first": (chance, "2")}) is None
+    assert rule.check(chance, "2", {"first": (Number("9/4"), "6")}) is None
+
+
 def test_other_kinds_can_follow():
     earlier = {"variance": (VARIANCE, "8")}
     for answer, key, text in [

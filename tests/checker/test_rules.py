@@ -225,13 +225,17 @@ TABLE = [
         not_minimal: (min(X), max(X), I(n>20)*sum(X))
     """),
     (MinimalSufficient("max(X)", POSITIVE), "not_sufficient: max(X)*exp(-max(X)/1000) ¦ max(X)^2 - 7^7*max(X)"),
-    (Proportional("1", {"mu": "real"}), "correct: constant ¦ π(μ) ∝ const. ¦ 3\nincorrect: -1 ¦ mu"),
+    (Proportional("1", {"mu": "real"}), "correct: constant ¦ π(μ) ∝ const. ¦ 3\nincorrect: -1 ¦ mu\ninvalid: Beta(1, 1)"),
     (Distribution("t(n-1)", TN), "correct: t-distribution with n-1 degrees of freedom ¦ T → t_{n-1} ¦ Student's t(n-1)"),
     (Distribution("Exp(theta)", TN, gamma="scale"), "correct: Exp(λ=1/θ) ¦ Gamma(1, mean=theta) ¦ Weibull(1, θ)"),
     (Distribution("Beta(21.5, 5)"), "correct: B(43/2, 5) ¦ p is Beta(β=5, α=21.5)\ndifferent: Beta(22, 5)"),
     (Set({33}, var="N", integer=True), "correct: N̂ = ⌊100/3⌋ = 33\nincorrect: 33 = 34"),
     (Set({0, 4, 5}, var="X", support=range(6)), "correct: X not in {1,2,3} ¦ [1] 0 4 5 ¦ [0 4 5]"),
     (Set("[2.5, 3.1]"), "correct: 2.5 to 3.1 ¦ between 2.5 and 3.1 ¦ ]2.5, 3.1[\nambiguous: [2,5; 3,1] ¦ 2.8 ± 0.3"),
+    (Set({2, 5}, unit="rule"), "correct: rules 2 and 5 ¦ Rule 5, rule 2\nincorrect: rule 2"),
+    (Matrix([37, 14]), "correct: (a', b') = (37, 14) ¦ (R(θ1,δ), R(θ2,δ)) = [37, 14]"),
+    (Distribution("N(-15/2, 9/2)"), "correct: N(mu=-7.5, tau^2=4.5)"),
+    (Choice({"yes": "Yes: it is finite.", "no": "No, it diverges."}, "no"), "correct: No\nincorrect: yes"),
     (Choice(OPTIONS, "median"), "correct: B ¦ b ¦ (b) ¦ B. ¦ option B ¦ the median ¦ b) The median ¦ **B**"
         "\nincorrect: a ¦ The mode\ninvalid: E ¦ A or B ¦ A, B ¦ 2 ¦ not B ¦ b) The mean"),
     (MultiChoice(OPTIONS, ["mean", "mode"]), "correct: A, C ¦ ca ¦ a and c ¦ {A; C} ¦ a c ¦ A/C ¦ ['A', 'C']"

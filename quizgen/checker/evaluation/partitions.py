@@ -151,20 +151,20 @@ class Samples:
         if any(domain.integer for domain in self.domains):
             return None
         with np.errstate(all="ignore"):
-            starts = zip(self._starts(), self._across_folds(same), strict=True)
-            x, y = (np.concatenate(both, axis=1) for both in starts)
+            starts = (self._starts(), self._across_folds(same))
+        found = (self._follow(same, other, x, y) for x, y in starts if x.size)
+        return next(filter(None, found), None)
+
+    def _follow(self, same: Statistic, other: Statistic, x: Array, y: Array) -> Witness | None:
+        """Move each y onto the level set of its x, and see whether `other` then differs."""
+        with np.errstate(all="ignore"):
             target = self.values(same, x)
-            for _ in range(_STEPS):
+            for remaining in reversed(range(_STEPS)):
                 residual, inverse, spread = self._linearize(same, y, target)
                 settled = (abs(residual) <= 1e-11 * spread).all(axis=0)
-                if np.count_nonzero(settled | ~np.isfinite(residual).all(axis=0)) > 0.85 * len(
-                    settled
-                ):
+                if not remaining or np.mean(settled | ~np.isfinite(residual).all(axis=0)) > 0.9:
                     break
                 y = self._move(y, -np.einsum("pdk,kp->dp", inverse, np.nan_to_num(residual)))
-            else:
-                residual, inverse, spread = self._linearize(same, y, target)
-                settled = (abs(residual) <= 1e-11 * spread).all(axis=0)
             apart = _apart(self.values(other, x), self.values(other, y), 1e-6)
             found = np.flatnonzero(settled & apart & self.possible(x) & self.possible(y))
         for place in found[:: 1 + len(found) // _TRIES]:

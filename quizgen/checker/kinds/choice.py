@@ -13,6 +13,7 @@ from quizgen.checker.result import Result
 _FILLER = re.compile(
     r"\\[a-z]+|\b(?:and|options?|choices?|answers?|letters?|only|both|the|is|are)\b", re.IGNORECASE
 )
+_CLAUSE = re.compile(r"[:,;.]\s")  # "No" names the option "No: it diverges."
 _LETTER_THEN_TEXT = re.compile(r"\W*([A-Za-z])\s*[).:\-–]\s*(.+)", re.DOTALL)
 
 
@@ -83,6 +84,9 @@ class Choice(Answer):
         by_letter = {letter: id for id, letter in self.letters.items()}
         bare = _bare(text)
         by_words = [id for id, words in self.choices.items() if _bare(words) == bare]
+        by_words = by_words or [
+            id for id, words in self.choices.items() if _bare(_CLAUSE.split(words)[0]) == bare
+        ]
         if len(by_words) == 1 and bare.upper() not in by_letter:
             return frozenset(by_words)
         if both := _LETTER_THEN_TEXT.fullmatch(text):

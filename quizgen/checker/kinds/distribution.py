@@ -86,6 +86,8 @@ class Distribution(Notated):
             name = arg.text if named else order[count] if count < len(order) else ""
             if name in ("beta", "b") and name not in family.parameters:
                 name = order[-1]
+            elif name.endswith("2") and order[-1] == "variance":  # tau^2 =
+                name = "variance"
             elif name == "theta" and order[-1] == "scale":
                 name = "scale"
             elif name == "mean" and raw.text == "Gamma" and 0 in given:

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from quizgen.checker import audit, instructions
-from quizgen.checker.errors import KeyProblem
+from quizgen.checker.errors import KeyProblem, ReadError
 from quizgen.checker.evaluation.breakpoints import has_kinks, probes
 from quizgen.checker.evaluation.compare import Finding, combine, compare_on, far_apart, key_values
 from quizgen.checker.evaluation.diagnosis import diagnose
@@ -58,6 +58,8 @@ class Proportional(Notated):
 
     def grade(self, tree: Node) -> Result:
         answer = self.space.expand(tree)
+        if answer.op == "beta" and not names_in(answer).intersection(self.wrt):
+            raise ReadError("shape", "Give the density as a formula, not by the name of its law.")
         if not names_in(answer):
             value_of(answer)
         key, answer = self._kernel(self.formula), self._kernel(answer)

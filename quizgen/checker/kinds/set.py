@@ -1,6 +1,5 @@
 """A set: of numbers, of points, or of the values of a variable that meet a condition."""
 
-import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
@@ -11,13 +10,14 @@ from typing import Any, Self
 from quizgen.checker import audit, instructions
 from quizgen.checker.answer import passing
 from quizgen.checker.errors import KeyProblem, ReadError
-from quizgen.checker.evaluation.points import Domain, describe
+from quizgen.checker.evaluation.points import Domain
 from quizgen.checker.evaluation.precise import constant
-from quizgen.checker.evaluation.regions import Slice, Universe, ends, stray
+from quizgen.checker.evaluation.regions import Universe, ends
 from quizgen.checker.evaluation.space import space_of
-from quizgen.checker.evaluation.tolerance import Tolerance, is_whole, value_of
-from quizgen.checker.kinds.forms import BY_MATCH, ROUNDED, grade_member, require_value, worst
+from quizgen.checker.evaluation.tolerance import is_whole, value_of
+from quizgen.checker.kinds.forms import require_value
 from quizgen.checker.kinds.number import Number
+from quizgen.checker.kinds.set_grading import DIFFERENT, SetGrader
 from quizgen.checker.kinds.set_reading import (
     UNNAMED,
     bracket_readings,
@@ -38,7 +38,6 @@ from quizgen.checker.notation.text import to_text
 from quizgen.checker.notation.tree import (
     COMPARISONS,
     Node,
-    has_decimal,
     is_numeral,
     name,
     names_in,
@@ -46,10 +45,9 @@ from quizgen.checker.notation.tree import (
     substitute,
     walk,
 )
-from quizgen.checker.result import CORRECT, Result, incorrect
+from quizgen.checker.result import Result, incorrect
 
 _INTEGERS = re.compile(r"\{[0-9]+(?:, [0-9]+)*\}")  # the commonest key, read without the parser
-_DIFFERENT = incorrect("different", "This is not the right set.")
 
 
 class Set(Notated):
@@ -65,6 +63,7 @@ class Set(Notated):
         integer: bool = False,
         endpoints: bool = False,
         solved: bool = False,
+        unit: str | None = None,
         **declarations: Any,
     ) -> None:
         if var is not None and var not in (vars or {}):
@@ -72,7 +71,9 @@ class Set(Notated):
         if support is not None:
             support = [x if type(x) in (int, float) else notation(x) for x in support]
         flags = {"integer": integer, "endpoints": endpoints, "solved": solved}
-        options = {"var": var, "support": support} | {k: True for k, v in flags.items() if v}
+        options = {"var": var, "support": support, "unit": unit} | {
+            k: True for k, v in flags.items() if v
+        }
         super().__init__(_key_text(key), vars, options, **declarations)
 
     @cached_property
@@ -114,7 +115,15 @@ class Set(Notated):
             return len(raw.args[0].args)
         return 1
 
+    @cached_property
+    def _grader(self) -> SetGrader:
+        return SetGrader(self.universe, self._width, bool(self._options.get("endpoints")))
+
     def sides(self, text: str) -> list[list[Token]]:
+        if unit := self._options.get("unit"):  # "rules 2 and 5"
+            text = re.sub(
+                rf"(?i)(?<![a-z]){re.escape(unit.removesuffix('s'))}s?(?![a-z])", " ", text
+            )
         tokens = set_tokens(text, self.space.scope, self.var)
         if any(token.text in ("=", "≈") for token in tokens) and not self._has_variable(tokens):
             return chain(tokens)
@@ -206,10 +215,10 @@ class Set(Notated):
         if given and any(self.var in names_in(member) for member in given):
             raise ReadError("shape", f"Give a set, or a condition on {self.var}.")
         if wanted is not None and given is not None and self.universe.support is None:
-            return self._grade_members(wanted, given)
-        if given and self.universe.support is None and self._strays(given):
-            return _DIFFERENT
-        result = self._grade_regions(self._condition(self.tree), self._condition(tree))
+            return self._grader.grade_members(wanted, given)
+        if given and self.universe.support is None and self._grader.strays(given):
+            return DIFFERENT
+        result = self._grader.grade_regions(self._condition(self.tree), self._condition(tree))
         if (
             result.verdict == "correct"
             and self._options.get("solved")
@@ -217,96 +226,6 @@ class Set(Notated):
         ):
             return incorrect("form", f"This is the right set, but solve it for {self.var}.")
         return result
-
-    def _strays(self, members: Sequence[Node]) -> bool:
-        """Whether a listed value is one that the variable cannot take."""
-        low, high, integer = self.universe.domain
-        values = [constant(member) for member in members if not names_in(member)]
-        return any(not low <= x <= high or (integer and not is_whole(x)) for x in values)
-
-    def _grade_members(self, wanted: Sequence[Node], given: Sequence[Node]) -> Result:
-        def best(member: Node, others: Sequence[Node], is_key: bool) -> Result:
-            if member in others:
-                return CORRECT
-            pairs = [(member, other) if is_key else (other, member) for other in others]
-            results = [self._grade_member(*pair) for pair in pairs]
-            near = [r for r in results if r.verdict != "incorrect" or r.reason == "rounded"]
-            return min(near, key=lambda r: r.verdict != "correct", default=_DIFFERENT)
-
-        results = []
-        for members, others, fault in (
-            (given, wanted, incorrect("extra", "This holds a value that does not belong.")),
-            (wanted, given, incorrect("missing", "Something is missing from this set.")),
-        ):
-            for member in members:
-                results.append(best(member, others, members is wanted))
-                if results[-1] is _DIFFERENT:
-                    return fault
-        return worst(results)
-
-    def _grade_member(self, key: Node, answer: Node) -> Result:
-        if key.text.isdigit() and answer.text.isdigit():
-            return CORRECT if key.text.lstrip("0") == answer.text.lstrip("0") else _DIFFERENT
-        if self._width == 1:
-            return grade_member(key, answer, self.space)
-        if len(answer.args) != self._width:
-            return _DIFFERENT
-        pairs = zip(key.args, answer.args, strict=True)
-        return worst(grade_member(*pair, self.space) for pair in pairs)
-
-    def _grade_regions(self, key: Node, answer: Node) -> Result:
-        slices = list(self.universe.slices(key, answer))
-        first = ends(slices[0].wanted)
-        fixed = {end for end in first if all(end in ends(s.wanted) for s in slices)}
-        results = [self._grade_slice(s, fixed, has_decimal(answer)) for s in slices]
-        result = worst(results)
-        if result is not _DIFFERENT:
-            return result
-        at = slices[results.index(result)]
-        found = stray(at.wanted, at.given)
-        if found is None or (self.universe.discrete and not found[0].is_integer()):
-            return result
-        shown = (names_in(key) | names_in(answer)) - {self.var}
-        others = describe({k: v for k, v in at.base.point(at.line).items() if k in shown})
-        claim = "wrongly holds" if found[1] else "leaves out"
-        message = f"This {claim} {found[0]:.7g}{f' when {others}' if others else ''}."
-        return incorrect("extra" if found[1] else "missing", message)
-
-    def _grade_slice(self, at: Slice, fixed: set[float], decimal: bool) -> Result:
-        if len(at.wanted) != len(at.given):
-            return _DIFFERENT
-        results = []
-        for wanted, given in zip(ends(at.wanted), ends(at.given), strict=True):
-            if wanted == given:
-                continue
-            if self.universe.discrete or not math.isfinite(wanted - given):
-                return _DIFFERENT
-            if math.isclose(
-                wanted, given, rel_tol=1e-10, abs_tol=1e-14 * (not wanted or not given)
-            ):
-                continue
-            values = Decimal(f"{wanted:.13g}"), Decimal(f"{given:.13g}")
-            if wanted in fixed:
-                rule = Tolerance(integer=is_whole(values[0]))
-                match = rule.match_values(*values, decimal or is_whole(values[1]))
-                results.append(_DIFFERENT if match == "wrong" else BY_MATCH[match])
-            else:
-                results.append(
-                    ROUNDED if decimal and self._is_near(at, wanted, given) else _DIFFERENT
-                )
-        result = worst(results)
-        if result.verdict == "correct" and not self._ends_agree(at):
-            return incorrect("endpoints", "Check which end points belong to the set.")
-        return result
-
-    def _ends_agree(self, at: Slice) -> bool:
-        closed = [[piece.closed for piece in pieces] for pieces in (at.wanted, at.given)]
-        return not self._options.get("endpoints") or closed[0] == closed[1]
-
-    def _is_near(self, at: Slice, wanted: float, given: float) -> bool:
-        """Whether a rounded constant would explain an end point that depends on other names."""
-        sizes = [abs(float(x)) for x in at.base.point(at.line).values() if isinstance(x, Decimal)]
-        return abs(wanted - given) <= 0.01 * max(abs(wanted), *sizes)
 
     @property
     def typed_key(self) -> str:
@@ -361,7 +280,7 @@ class Set(Notated):
         return all(
             len(s.wanted) == len(s.given)
             and all(map(audit.agree, map(Decimal, ends(s.wanted)), ends(s.given), repeat(error)))
-            and self._ends_agree(s)
+            and self._grader.ends_agree(s)
             for s in slices
         )
 

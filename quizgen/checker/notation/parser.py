@@ -8,7 +8,8 @@ from collections.abc import Sequence
 
 from quizgen.checker import limits
 from quizgen.checker.errors import ReadError
-from quizgen.checker.notation.calls import BIG_OPERATORS, build_call, build_loop, mentions_index
+from quizgen.checker.notation.applications import lone, read_call, read_observation
+from quizgen.checker.notation.calls import BIG_OPERATORS, build_call, mentions_index
 from quizgen.checker.notation.cursor import Cursor
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.scope import Scope
@@ -18,9 +19,8 @@ from quizgen.checker.notation.tree import (
     TRUE,
     Node,
     apply,
-    number,
 )
-from quizgen.checker.notation.vocabulary import CLOSERS, INVERSES, OPENERS
+from quizgen.checker.notation.vocabulary import CLOSERS, OPENERS
 
 _RELATIONS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "=": "eq", "==": "eq", "!=": "ne"}
 _SUM = 9
@@ -42,7 +42,6 @@ _POWERS = {
 _INFIX = {"choose": "binomial", "over": "div", "..": "span", "...": "span", ":": "span"}
 _CLOSING = {"(": ")]", "[": "])", "{": "}", "⌊": "⌋", "⌈": "⌉"}
 _OPERANDS = frozenset({"num", "name", "const", "func", "macro", "sample", "index"})
-_MINUS_ONE = number(-1)
 
 
 class Parser(Cursor):
@@ -84,7 +83,7 @@ class Parser(Cursor):
         self.descend()
         left = apply("not", self.expression(4)) if self.accept("not") else self.sum()
         while True:
-            if self.sees(",") and self.peek().text == "if":
+            if self.token.text == "," and self.peek().text == "if":
                 self.advance()
             sign = self.token.text if self.token.kind == "op" else ""
             if sign == "|" and not self.bars:
@@ -243,13 +242,13 @@ class Parser(Cursor):
                 return node
 
     def atom(self) -> Node:
-        if self.peek(2).text in ("_", "^"):
+        if self.token.text == "{" and self.peek(2).text in ("_", "^"):
             self.accept_all("{", "}")
         token = self.token
         if token.text in OPENERS:
             node = self.bracket()
             if token.text in "⌊⌈":
-                return apply("floor" if token.text == "⌊" else "ceil", _lone(node))
+                return apply("floor" if token.text == "⌊" else "ceil", lone(node))
             return node.args[0] if node.text == "()" and len(node.args) == 1 else node
         if token.text in ("_", "^") and any(self.peek(k).text == "binomial" for k in (2, 4)):
             self.advance()  # the raised or lowered n of nCk
@@ -259,7 +258,7 @@ class Parser(Cursor):
         self.advance()
         if token.kind == "num":
             if token.text == "1" and self.sees("_"):
-                return self.call(Token("func", "indicator", token.at))
+                return read_call(self, Token("func", "indicator", token.at))
             return Node("num", (), token.text)
         if token.kind in ("name", "index"):
             return Node(token.kind, (), token.text)
@@ -268,10 +267,10 @@ class Parser(Cursor):
         if token.kind == "macro":
             return self.scope.macros[token.text]
         if token.kind == "sample":
-            return self.observation(token.text)
+            return read_observation(self, token.text)
         if token.kind == "func":
             self.descend()
-            node = self.call(token)
+            node = read_call(self, token)
             self.level -= 1
             return node
         if token.text != "|":
@@ -318,7 +317,7 @@ class Parser(Cursor):
         return apply("builder", variable, Node("and", (*conditions, *self.items())))
 
     def group(self) -> Node:
-        return _lone(self.bracket())
+        return lone(self.bracket())
 
     def script(self) -> Node:
         """What LaTeX takes as one argument: a group or a single token."""
@@ -327,99 +326,3 @@ class Parser(Cursor):
         if self.token.kind == "func":
             raise self.unexpected()
         return self.atom()
-
-    def observation(self, sample: str) -> Node:
-        """X, X_1, X1 and X[1]; X_(1), X(1) and X_{1:n} are the smallest."""
-        if self.accept("_"):
-            ordered = self.sees("(") or (self.sees("{") and self.peek().text == "(")
-            index = self.script()
-            if index.op in ("span", "builder"):
-                ordered, index = True, index.args[0]
-            return Node("order" if ordered else "at", (index,), sample)
-        if not self.token.spaced:
-            if self.token.kind == "num" or self.sees("["):
-                return Node("at", (self.script(),), sample)
-            inner = self.peek()
-            is_rank = inner.kind in ("num", "index") or inner.text == "n"
-            if self.sees("(") and is_rank and self.peek(2).text == ")":
-                return Node("order", (self.group(),), sample)
-        return Node("sample", (), sample)
-
-    def call(self, function: Token) -> Node:
-        op = function.text
-        if op in ("div", "binomial") and not self.sees("(") and not self.sees("["):
-            return self.stacked(function)
-        if op == "sqrt" and self.sees("[") and self.peek(3).text in ("{", "("):
-            degree = self.group()
-            return build_call(function._replace(text="root"), [self.script(), degree])
-        below = above = None
-        for _ in range(2):
-            if below is None and self.accept("_"):
-                below = self.bracket() if self.token.text in OPENERS else self.lower_limit()
-            elif above is None and self.accept("^"):
-                above = apply("neg", self.script()) if self.accept("-") else self.script()
-        if op in BIG_OPERATORS:
-            takes_term = op.startswith("big") or (below is not None and op in ("sum", "prod"))
-            if takes_term or self.token.text not in OPENERS:
-                body = self.term(loop=BIG_OPERATORS[op])
-                return build_loop(function, body, below, above)
-            if below is not None:
-                return build_loop(function, self.group(), below, above)
-        if op == "indicator" and below is not None:
-            if _lone(below).op in CONDITIONS or not self.sees("("):
-                return apply(op, _lone(below))
-            return apply(
-                op, apply("in", self.group(), below.args[0] if below.text == "{}" else below)
-            )
-        if above == _MINUS_ONE and "a" + op in INVERSES:
-            function, above = function._replace(text="a" + op), None
-        arguments = self.arguments(function)
-        if below is not None:
-            if op != "log":
-                raise ReadError("syntax", f"{op} takes no subscript.", function.at)
-            arguments.append(_lone(below))
-        raised = op in ("sum", "prod") and self.sees("^")
-        if raised and [arg.op for arg in arguments] == ["add"] and self.fork(even=False):
-            self.advance()  # sum(X_i - Xbar)^2, meant as a sum of squares
-            arguments = [apply("pow", arguments[0], self.script())]
-        if op == "sort" and self.sees("[") and [arg.op for arg in arguments] == ["sample"]:
-            return Node("order", (self.group(),), arguments[0].text)
-        node = build_call(function, arguments)
-        return node if above is None else apply("pow", node, above)
-
-    def lower_limit(self) -> Node:
-        start = self.script()
-        return apply("eq", start, self.script()) if self.accept("=") else start
-
-    def arguments(self, function: Token) -> list[Node]:
-        if self.token.text in ("(", "[", "{"):
-            node = self.bracket()
-            if node.op != "list":
-                return [node]
-            if node.text == "{}" and len(node.args) == 1 and node.args[0].text == "()":
-                node = node.args[0]  # \max{\left(a, b\right)}
-            return list(node.args)
-        if self.token.kind == "end":
-            raise ReadError("arguments", f"{function.text} needs an argument.", function.at)
-        argument = self.signed()
-        if self.token.kind == "func":
-            return [argument]
-        even = function.text != "sqrt" and not self.token.spaced and not self.sees("(")
-        return [self.extend(argument, even)]
-
-    def stacked(self, function: Token) -> Node:
-        r"""\frac{a}{b}, \frac12 and \binom{n}{k}."""
-        parts: list[Node] = []
-        while len(parts) < 2:
-            token = self.token
-            if token.kind == "num" and len(token.text) > 1 and token.text.isdigit():
-                parts.append(Node("num", (), token.text[0]))
-                self.token = self.tokens[self.place] = token._replace(text=token.text[1:])
-            else:
-                parts.append(self.script())
-        self.tokens[self.place - 1] = self.peek(-1)._replace(kind="op", text="}")
-        return build_call(function, parts)
-
-
-def _lone(node: Node) -> Node:
-    return node.args[0] if node.op == "list" and len(node.args) == 1 else node

@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from quizgen.checker import limits
 from quizgen.checker.errors import ReadError
 from quizgen.checker.memory import remembered
+from quizgen.checker.notation.calls import BIG_OPERATORS
 from quizgen.checker.notation.formulas import condition, scalar
 from quizgen.checker.notation.parser import Parser
 from quizgen.checker.notation.scanner import Token, scan
 from quizgen.checker.notation.scope import Scope
 from quizgen.checker.notation.tree import SIZE, Node, depth, number, walk
-from quizgen.checker.notation.vocabulary import CLOSERS, OPENERS
+from quizgen.checker.notation.vocabulary import CLOSERS, FUNCTIONS, OPENERS
 
 _LINKS = frozenset({"=", "≈", "~", "∝"})
+_LINKS_OR_COLON = _LINKS | {":"}
+_SIZED = frozenset({*BIG_OPERATORS, "length"})  # functions that may bring in n
 _LEAD_IN = re.compile(
     r"(?:(?:the\s+|my\s+|final\s+)*(?:answer|ans|result)\s*(?:is\b|:)|it\s+is\b|about\b"
     r"|approx(?:imately\b|\.|\b)|roughly\b|proportional\s+to\b|\[1\](?=\s+[-\d]))\s*",
@@ -66,7 +70,7 @@ def top_level(tokens: Sequence[Token]) -> list[int]:
 
 def members(tokens: list[Token], scope: Scope) -> list[list[Token]]:
     """The sides of a = b = c, without leading labels."""
-    if not any(token.text in _LINKS or token.text == ":" for token in tokens):
+    if _LINKS_OR_COLON.isdisjoint([token.text for token in tokens]):
         return [tokens]
     cuts = [
         place
@@ -93,7 +97,7 @@ def members(tokens: list[Token], scope: Scope) -> list[list[Token]]:
 
 def is_label(tokens: Sequence[Token], scope: Scope, first: bool = True) -> bool:
     """Whether this names the answer, as MSE, I(theta) and sigma^2 do, and is not a second try."""
-    if tokens[0].text == "(" and tokens[-1].text == ")":  # (T_1, T_2)
+    if tokens[0].text + tokens[-1].text in ("()", "[]"):  # (T_1, T_2)
         return first and is_tuple_of_names(tokens)
     if tokens[0].kind != "word":
         return False
@@ -125,8 +129,11 @@ def is_label(tokens: Sequence[Token], scope: Scope, first: bool = True) -> bool:
 
 
 def is_tuple_of_names(tokens: Sequence[Token]) -> bool:
+    """(a', b') or (L(1), L(2)), but not (min(X), max(X))."""
     signs = {token.text for token in tokens[1:-1] if token.kind == "op"}
-    return tokens[1].kind == "word" and "," in signs and signs <= {",", "_", "^", "{", "}"}
+    calls = any(len(token.text) > 2 and token.text in FUNCTIONS for token in tokens)
+    named = signs <= {",", "_", "^", "{", "}", "'", "|", "...", *("" if calls else "()")}
+    return tokens[1].kind == "word" and "," in signs and named
 
 
 def _is_named(outside: Sequence[str]) -> bool:
@@ -138,7 +145,7 @@ def _is_named(outside: Sequence[str]) -> bool:
 def readings(tokens: Sequence[Token], scope: Scope) -> list[Reading]:
     """Every raw tree that the tokens can stand for, the plainest first."""
     resolved = scope.resolve(tokens)
-    unsized = "n" not in scope.declared and any(token.kind == "func" for token in resolved)
+    unsized = "n" not in scope.declared and not _SIZED.isdisjoint([t.text for t in resolved])
     found: list[Reading] = []
     pending: list[tuple[bool, ...]] = [()]
     for taken in pending:
@@ -162,7 +169,7 @@ def readings(tokens: Sequence[Token], scope: Scope) -> list[Reading]:
 
 def comma_readings(tokens: list[Token], integer: bool = False) -> list[list[Token]]:
     """The tokens with 1,234 and 0,25 each made one number; a lone 1,234 has two readings."""
-    if sum(token.kind == "num" for token in tokens) < 2:
+    if not any(b.kind == "num" and (b.spaced or a.text in ",}") for a, b in pairwise(tokens)):
         return [tokens]
     for place in range(len(tokens) - 3, 0, -1):  # LaTeX writes 1{,}234
         if [token.text for token in tokens[place : place + 3]] == ["{", ",", "}"]:

@@ -17,7 +17,8 @@ class Token(NamedTuple):
 
 _TOKEN = re.compile(
     r"""
-    (?P<num>(?:[0-9]+\.(?!\.)[0-9]*|\.[0-9]+|[0-9]+)(?:[eE][-+−]?[0-9]+)?)
+    (?P<plain>[(),/^]|\*(?!\*)|\+(?!/)|-(?!>))
+  | (?P<num>(?:[0-9]+\.(?!\.)[0-9]*|\.[0-9]+|[0-9]+)(?:[eE][-+−]?[0-9]+)?)
   | (?P<module>(?:np|numpy|math|sp|sym|sympy|scipy|special|statistics|mpmath|mp)\.
       (?=[A-Za-z]{2}|e\b)|S\.(?=[A-Z][a-z]))
   | (?P<accent>(?:\\|\b(?=(?:bar|hat)\((?<!\ bar\()(?<!\ hat\())(?<!-))
@@ -69,7 +70,9 @@ class _Scanner:
         for match in _TOKEN.finditer(text):
             group, piece = match.lastgroup, match.group()
             at = match.start() if origin is None else origin
-            if group == "sign":
+            if group == "plain":
+                self.add("op", piece, at)
+            elif group == "sign":
                 self.sign(piece, at)
             elif group == "word":
                 word = _NUMPY.get(piece, piece) if self.after_module else piece

@@ -1,0 +1,113 @@
+"""Verdicts on sets: member by member where both are listed, else by their end points."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from quizgen.checker.evaluation.points import describe
+from quizgen.checker.evaluation.precise import constant
+from quizgen.checker.evaluation.regions import Slice, Universe, ends, stray
+from quizgen.checker.evaluation.tolerance import Tolerance, is_whole
+from quizgen.checker.kinds.forms import BY_MATCH, ROUNDED, grade_member, worst
+from quizgen.checker.notation.tree import Node, has_decimal, names_in
+from quizgen.checker.result import CORRECT, Result, incorrect
+
+DIFFERENT = incorrect("different", "This is not the right set.")
+
+
+@dataclass(frozen=True)
+class SetGrader:
+    universe: Universe
+    width: int  # coordinates of a member
+    endpoints: bool  # whether open and closed ends differ
+
+    def grade_members(self, wanted: Sequence[Node], given: Sequence[Node]) -> Result:
+        def best(member: Node, others: Sequence[Node], is_key: bool) -> Result:
+            if member in others:
+                return CORRECT
+            pairs = [(member, other) if is_key else (other, member) for other in others]
+            results = [self._grade_member(*pair) for pair in pairs]
+            near = [r for r in results if r.verdict != "incorrect" or r.reason == "rounded"]
+            return min(near, key=lambda r: r.verdict != "correct", default=DIFFERENT)
+
+        results = []
+        for members, others, fault in (
+            (given, wanted, incorrect("extra", "This holds a value that does not belong.")),
+            (wanted, given, incorrect("missing", "Something is missing from this set.")),
+        ):
+            for member in members:
+                results.append(best(member, others, members is wanted))
+                if results[-1] is DIFFERENT:
+                    return fault
+        return worst(results)
+
+    def _grade_member(self, key: Node, answer: Node) -> Result:
+        if key.text.isdigit() and answer.text.isdigit():
+            return CORRECT if key.text.lstrip("0") == answer.text.lstrip("0") else DIFFERENT
+        if self.width == 1:
+            return grade_member(key, answer, self.universe.space)
+        if len(answer.args) != self.width:
+            return DIFFERENT
+        pairs = zip(key.args, answer.args, strict=True)
+        return worst(grade_member(*pair, self.universe.space) for pair in pairs)
+
+    def grade_regions(self, key: Node, answer: Node) -> Result:
+        slices = list(self.universe.slices(key, answer))
+        first = ends(slices[0].wanted)
+        fixed = {end for end in first if all(end in ends(s.wanted) for s in slices)}
+        results = [self._grade_slice(s, fixed, has_decimal(answer)) for s in slices]
+        result = worst(results)
+        if result is not DIFFERENT:
+            return result
+        at = slices[results.index(result)]
+        found = stray(at.wanted, at.given)
+        if found is None or (self.universe.discrete and not found[0].is_integer()):
+            return result
+        shown = (names_in(key) | names_in(answer)) - {self.universe.var}
+        others = describe({k: v for k, v in at.base.point(at.line).items() if k in shown})
+        claim = "wrongly holds" if found[1] else "leaves out"
+        message = f"This {claim} {found[0]:.7g}{f' when {others}' if others else ''}."
+        return incorrect("extra" if found[1] else "missing", message)
+
+    def _grade_slice(self, at: Slice, fixed: set[float], decimal: bool) -> Result:
+        if len(at.wanted) != len(at.given):
+            return DIFFERENT
+        results = []
+        for wanted, given in zip(ends(at.wanted), ends(at.given), strict=True):
+            if wanted == given:
+                continue
+            if self.universe.discrete or not math.isfinite(wanted - given):
+                return DIFFERENT
+            if math.isclose(
+                wanted, given, rel_tol=1e-10, abs_tol=1e-14 * (not wanted or not given)
+            ):
+                continue
+            values = Decimal(f"{wanted:.13g}"), Decimal(f"{given:.13g}")
+            if wanted in fixed:
+                rule = Tolerance(integer=is_whole(values[0]))
+                match = rule.match_values(*values, decimal or is_whole(values[1]))
+                results.append(DIFFERENT if match == "wrong" else BY_MATCH[match])
+            else:
+                results.append(
+                    ROUNDED if decimal and self._is_near(at, wanted, given) else DIFFERENT
+                )
+        result = worst(results)
+        if result.verdict == "correct" and not self.ends_agree(at):
+            return incorrect("endpoints", "Check which end points belong to the set.")
+        return result
+
+    def ends_agree(self, at: Slice) -> bool:
+        closed = [[piece.closed for piece in pieces] for pieces in (at.wanted, at.given)]
+        return not self.endpoints or closed[0] == closed[1]
+
+    def _is_near(self, at: Slice, wanted: float, given: float) -> bool:
+        """Whether a rounded constant would explain an end point that depends on other names."""
+        sizes = [abs(float(x)) for x in at.base.point(at.line).values() if isinstance(x, Decimal)]
+        return abs(wanted - given) <= 0.01 * max(abs(wanted), *sizes)
+
+    def strays(self, members: Sequence[Node]) -> bool:
+        """Whether a listed value is one that the variable cannot take."""
+        low, high, integer = self.universe.domain
+        values = [constant(member) for member in members if not names_in(member)]
+        return any(not low <= x <= high or (integer and not is_whole(x)) for x in values)

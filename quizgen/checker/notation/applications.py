@@ -1,0 +1,116 @@
+"""The part of the parser that reads what follows a function or a sample: scripts and arguments."""
+
+from typing import TYPE_CHECKING
+
+from quizgen.checker.errors import ReadError
+from quizgen.checker.notation.calls import BIG_OPERATORS, build_call, build_loop
+from quizgen.checker.notation.scanner import Token
+from quizgen.checker.notation.tree import CONDITIONS, Node, apply, number
+from quizgen.checker.notation.vocabulary import INVERSES, OPENERS
+
+if TYPE_CHECKING:
+    from quizgen.checker.notation.parser import Parser
+
+_MINUS_ONE = number(-1)
+
+
+def read_observation(parser: "Parser", sample: str) -> Node:
+    """X, X_1, X1 and X[1]; X_(1), X(1) and X_{1:n} are the smallest."""
+    if parser.accept("_"):
+        ordered = parser.sees("(") or (parser.sees("{") and parser.peek().text == "(")
+        index = parser.script()
+        if index.op in ("span", "builder"):
+            ordered, index = True, index.args[0]
+        return Node("order" if ordered else "at", (index,), sample)
+    if not parser.token.spaced:
+        if parser.token.kind == "num" or parser.sees("["):
+            return Node("at", (parser.script(),), sample)
+        inner = parser.peek()
+        is_rank = inner.kind in ("num", "index") or inner.text == "n"
+        if parser.sees("(") and is_rank and parser.peek(2).text == ")":
+            return Node("order", (parser.group(),), sample)
+    return Node("sample", (), sample)
+
+
+def read_call(parser: "Parser", function: Token) -> Node:
+    op = function.text
+    if op in ("div", "binomial") and not parser.sees("(") and not parser.sees("["):
+        return _stacked(parser, function)
+    if op == "sqrt" and parser.sees("[") and parser.peek(3).text in ("{", "("):
+        degree = parser.group()
+        return build_call(function._replace(text="root"), [parser.script(), degree])
+    below = above = None
+    for _ in range(2):
+        if below is None and parser.accept("_"):
+            below = parser.bracket() if parser.token.text in OPENERS else _lower_limit(parser)
+        elif above is None and parser.accept("^"):
+            above = apply("neg", parser.script()) if parser.accept("-") else parser.script()
+    if op in BIG_OPERATORS:
+        takes_term = op.startswith("big") or (below is not None and op in ("sum", "prod"))
+        if takes_term or parser.token.text not in OPENERS:
+            body = parser.term(loop=BIG_OPERATORS[op])
+            return build_loop(function, body, below, above)
+        if below is not None:
+            return build_loop(function, parser.group(), below, above)
+    if op == "indicator" and below is not None:
+        if lone(below).op in CONDITIONS or not parser.sees("("):
+            return apply(op, lone(below))
+        return apply(
+            op, apply("in", parser.group(), below.args[0] if below.text == "{}" else below)
+        )
+    if above == _MINUS_ONE and "a" + op in INVERSES:
+        function, above = function._replace(text="a" + op), None
+    arguments = _arguments(parser, function)
+    if below is not None:
+        if op != "log":
+            raise ReadError("syntax", f"{op} takes no subscript.", function.at)
+        arguments.append(lone(below))
+    raised = op in ("sum", "prod") and parser.sees("^")
+    if raised and [arg.op for arg in arguments] == ["add"] and parser.fork(even=False):
+        parser.advance()  # sum(X_i - Xbar)^2, meant as a sum of squares
+        arguments = [apply("pow", arguments[0], parser.script())]
+    if op == "sort" and parser.sees("[") and [arg.op for arg in arguments] == ["sample"]:
+        return Node("order", (parser.group(),), arguments[0].text)
+    node = build_call(function, arguments)
+    return node if above is None else apply("pow", node, above)
+
+
+def _lower_limit(parser: "Parser") -> Node:
+    start = parser.script()
+    return apply("eq", start, parser.script()) if parser.accept("=") else start
+
+
+def _arguments(parser: "Parser", function: Token) -> list[Node]:
+    if parser.token.text in ("(", "[", "{"):
+        node = parser.bracket()
+        if node.op != "list":
+            return [node]
+        if node.text == "{}" and len(node.args) == 1 and node.args[0].text == "()":
+            node = node.args[0]  # \max{\left(a, b\right)}
+        return list(node.args)
+    if parser.token.kind == "end":
+        raise ReadError("arguments", f"{function.text} needs an argument.", function.at)
+    argument = parser.signed()
+    if parser.token.kind == "func":
+        return [argument]
+    even = function.text != "sqrt" and not parser.token.spaced and not parser.sees("(")
+    return [parser.extend(argument, even)]
+
+
+def _stacked(parser: "Parser", function: Token) -> Node:
+    r"""\frac{a}{b}, \frac12 and \binom{n}{k}."""
+    parts: list[Node] = []
+    while len(parts) < 2:
+        token = parser.token
+        if token.kind == "num" and len(token.text) > 1 and token.text.isdigit():
+            parts.append(Node("num", (), token.text[0]))
+            parser.token = parser.tokens[parser.place] = token._replace(text=token.text[1:])
+        else:
+            parts.append(parser.script())
+    parser.tokens[parser.place - 1] = parser.peek(-1)._replace(kind="op", text="}")
+    return build_call(function, parts)
+
+
+def lone(node: Node) -> Node:
+    """What a bracket holds, if that is one thing."""
+    return node.args[0] if node.op == "list" and len(node.args) == 1 else node
