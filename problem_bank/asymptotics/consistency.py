@@ -29,28 +29,30 @@ class Consistency(Problem):
     question = r"""
         Let $X_1, X_2, \dots$ be independent and identically distributed, with unknown mean $\mu$
         and variance $\sigma^2 > 0$. Someone estimates $\mu$ by
-        $$Y_n = \frac{<<c|coef>> \sum_{i=1}^n X_i + <<a>>}{n + <<b>>}.$$
+        $$Y_n = \frac{<<a>> + <<c|coef>> \sum_{i=1}^n X_i}{n + <<b>>}.$$
     """
 
     def parts(self) -> Iterator[Part]:
         a, b, c = self.a, self.b, self.c
         names = {"n": "count", "mu": "real", "sigma": "positive"}
-        mean = f"({c}*n*mu + {a})/(n + {b})"
+        known = {"sigma2": "sigma^2"}
+        times, squared = (f"{c}*", f"{c**2}*") if c > 1 else ("", "")
+        mean = f"({a} + {times}n*mu)/(n + {b})"
         yield Part(
             "bias",
             prompt=r"Find the bias of $Y_n$.",
-            answer=Expression(f"{mean} - mu", names),
+            answer=Expression(f"{mean} - mu", names, let=known),
             mistakes=[Mistake(mean, r"That is $\E Y_n$. Subtract $\mu$.")],
             solution=r"The sum has mean $n\mu$. Put that into $Y_n$, and subtract $\mu$.",
         )
         yield Part(
             "variance",
             prompt=r"Find the variance of $Y_n$.",
-            answer=Expression(f"{c**2}*n*sigma^2/(n + {b})^2", names, let={"sigma2": "sigma^2"}),
+            answer=Expression(f"{squared}n*sigma^2/(n + {b})^2", names, let=known),
             mistakes=[
-                Mistake(f"{c}*n*sigma^2/(n + {b})", "A constant factor comes out squared."),
+                Mistake(f"{times}n*sigma^2/(n + {b})", "A constant factor comes out squared."),
                 Mistake(
-                    f"{c**2}*n^2*sigma^2/(n + {b})^2",
+                    f"{squared}n^2*sigma^2/(n + {b})^2",
                     r"The sum of $n$ independent terms has variance $n\sigma^2$.",
                 ),
             ],
@@ -62,10 +64,10 @@ class Consistency(Problem):
         yield Part(
             "limit",
             prompt=r"Find the limit of $Y_n$ in probability, as $n \to \infty$.",
-            answer=Expression(f"{c}*mu", {"mu": "real"}),
-            mistakes=[Mistake(f"{c}*mu + {a}/{b}", "The constants fade as $n$ grows.")],
+            answer=Expression(f"{times}mu", {"mu": "real"}),
+            mistakes=[Mistake(f"{times}mu + {a}/{b}", "The constants fade as $n$ grows.")],
             solution=r"""
-                Write $Y_n = (<<c|coef>> \bar X_n + <<a>>/n)/(1 + <<b>>/n)$. By the law of large
+                Write $Y_n = (<<a>>/n + <<c|coef>> \bar X_n)/(1 + <<b>>/n)$. By the law of large
                 numbers, $\bar X_n \to \mu$.
             """,
             space=2,
@@ -81,12 +83,13 @@ class Consistency(Problem):
             ],
             solution=r"""
                 Both $\E Y_n$ and $Y_n$ tend to $<<c|coef>> \mu$<% if c == 1 %>, although $Y_n$ is
-                biased for every $n$<% else %>, which is not $\mu$ unless $\mu = 0$<% endif %>.
+                biased for every $n$ unless $\mu = <<a>>/<<b>>$<% else %>, which is not $\mu$ unless
+                $\mu = 0$<% endif %>.
             """,
         )
         yield Part(
             "first",
-            prompt=r"Which describes the estimator that uses $X_1$ alone, whatever $n$ is?",
+            prompt=r"Someone else estimates $\mu$ by $X_1$, whatever $n$ is. Which describes that?",
             answer=Choice(VERDICTS, key="unbiased", shuffle=False),
             mistakes=[
                 Mistake("both", r"Unbiased is not enough: $X_1$ never gets nearer to $\mu$.")

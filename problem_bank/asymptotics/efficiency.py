@@ -31,7 +31,7 @@ class Efficiency(Problem):
     question = r"""
         Let $X_1, X_2, \dots$ be independent with density $\theta x^{\theta - 1}$ on $(0, 1)$, where
         the true value is $\theta = <<theta>>$. Two consistent estimators of $\theta$ are
-        $$A_n = \frac{-n}{\sum_{i=1}^n \log X_i}, \qquad B_n = \frac{\bar X_n}{1 - \bar X_n}.$$
+        $$A_n = \frac{-n}{\sum_{i=1}^n \log X_i}, \qquad B_n = \bar X_n / (1 - \bar X_n).$$
         The asymptotic variance of an estimator $T_n$ is the variance of the limiting distribution
         of $\sqrt n (T_n - \theta)$.
     """

@@ -33,16 +33,17 @@ class ExpectedLoglik(Problem):
 
     def parts(self) -> Iterator[Part]:
         theta0, ratio = self.theta0, self.trial / self.theta0
+        true = f"{float(theta0):g}"
         rate, known = {"theta": "positive"}, {"theta0": str(theta0)}
         truth = r"The data follow $\theta_0$, so $\E X = 1/\theta_0$, not $1/\theta$."
         curve = {k: (k * theta0 / 10, log(k * theta0 / 10) - k / 10) for k in range(2, 42)}
         yield Part(
             "objective",
             prompt=r"Find $Q_0(\theta)$.",
-            answer=Expression(f"log(theta) - theta/({theta0})", rate, let=known),
+            answer=Expression(f"log(theta) - theta/{true}", rate, let=known),
             mistakes=[
                 Mistake("log(theta) - 1", truth),
-                Mistake(f"log(theta) - theta*{theta0}", r"$\theta_0$ is the rate, not the mean."),
+                Mistake(f"log(theta) - {true}*theta", r"$\theta_0$ is the rate, not the mean."),
             ],
             solution=r"$\log f = \log\theta - \theta X$, and $\E X = 1/<<theta0>>$.",
             figure=plot(
@@ -59,18 +60,21 @@ class ExpectedLoglik(Problem):
                 Find the mean of the score $\frac{\partial}{\partial\theta} \log f(X \mid \theta)$,
                 as a function of $\theta$.
             """,
-            answer=Expression(f"1/theta - 1/({theta0})", rate, let=known),
+            answer=Expression(f"1/theta - 1/{true}", rate, let=known),
             mistakes=[Mistake(0, truth)],
-            solution=r"The score is $1/\theta - X$. Its mean is zero only at <<theta0>>.",
+            solution=r"""
+                The score is $1/\theta - X$, and $\E X = 1/<<theta0>>$. So the mean is zero only at
+                $\theta_0$.
+            """,
             space=2,
         )
         yield Part(
             "gap",
             prompt=r"Find $Q_0(\theta_0) - Q_0(<<trial>>)$.",
-            answer=Number(f"{ratio} - 1 - log({ratio})"),
+            answer=Number(f"{ratio - 1} - log({ratio})"),
             mistakes=[
                 Mistake(f"-log({ratio})", truth),
-                Mistake(f"{1 / ratio} - 1 + log({ratio})", "That swaps the true and trial rates."),
+                Mistake(f"{1 / ratio - 1} + log({ratio})", "That swaps the true and trial rates."),
             ],
             solution=r"""
                 With $r = \theta/\theta_0 = <<trial / theta0>>$ it is $r - 1 - \log r$. This

@@ -7,9 +7,9 @@ from typing import Self
 from quizgen import Choice, Mistake, Number, Part, Problem, Rng, Set, Written, require
 
 REMEDIES = {
-    "none": "No bound could single out one of them: the parameter is not identified.",
-    "smaller": "A small enough positive error bound would single out one of them.",
-    "lower": "The one further to the left would always be chosen in large samples.",
+    "none": "No positive bound on $D_n$ would force the choice between the two points.",
+    "smaller": "A small enough positive bound on $D_n$ would force the choice between them.",
+    "lower": "The point further to the left would always be chosen in large samples.",
 }
 
 
@@ -76,7 +76,10 @@ class ExtremumGap(Problem):
             "tie",
             prompt="Suppose instead that the two largest values of $Q_0$ were equal. What follows?",
             answer=Choice(REMEDIES, key="none"),
-            solution="With a gap of 0, any error, however small, can tip $Q_n$ either way.",
+            solution="""
+                With a gap of 0, any error, however small, can tip $Q_n$ either way. The parameter
+                is not identified.
+            """,
         )
         yield Part(
             "proof",

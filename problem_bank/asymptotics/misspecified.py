@@ -15,8 +15,8 @@ NEEDED = {
     "hessian": r"The Hessian converges uniformly near $\theta^*$, to a nonsingular limit.",
 }
 NEEDLESS = {
-    "correct": "The model contains the true distribution.",
-    "identity": r"$\Psi = \Sigma$.",
+    "correct": "The true distribution of the data belongs to the model being fitted.",
+    "identity": r"The variance of the score equals minus the expected Hessian.",
     "unbiased": r"The estimator is unbiased for $\theta^*$.",
 }
 
@@ -78,7 +78,7 @@ class Misspecified(Problem):
             prompt=r"Find the variance of the limiting law of $\sqrt n (\hat\theta_n - \theta^*)$.",
             answer=Number(b**2 / k**3),
             mistakes=[Mistake(1 / psi, identity), Mistake(1 / sigma, identity)],
-            follow=FollowThrough("s/h^2", bind={"s": "score", "h": "hessian"}),
+            follow=FollowThrough("s/h^2 if s > 0", bind={"s": "score", "h": "hessian"}),
             solution=r"""
                 It is the sandwich $\Psi^{-1} \Sigma \Psi^{-1} = <<b>>^2/<<k>>^3$. The usual formula
                 $1/\Psi$ is <<k>> times too large. With shape 1 the model would be right,

@@ -66,19 +66,20 @@ class MleNormality(Problem):
         yield Part(
             "limit",
             prompt=r"Find the limiting distribution of $\sqrt n (\hat\theta_n - \theta_0)$.",
-            answer=Distribution(f"N(0, {avar})", {}, let=known),
+            answer=Distribution(f"N(0, {float(avar)})", {}, let=known),
             mistakes=[
                 Mistake(f"N(0, {1 / avar})", inverse),
                 Mistake(
                     f"N(0, {avar / n})", r"The factor $\sqrt n$ has already removed the $1/n$."
                 ),
-                Mistake(f"N({theta}, {avar})", r"$\theta_0$ has been subtracted."),
+                Mistake(f"N({float(theta)}, {float(avar)})", r"$\theta_0$ has been subtracted."),
             ],
             follow=FollowThrough("N(0, 1/w)", bind={"w": "information"}),
             solution=r"""
                 The model is regular and $\theta_0$ is interior, so the limit is normal with mean 0
-                and variance $1/I(\theta_0)$.
+                and variance $1/I(\theta_0) = <<avar>>$.
             """,
+            values={"avar": avar},
             space=2,
         )
         yield Part(
@@ -106,7 +107,7 @@ class MleNormality(Problem):
             """,
             answer=Written(
                 [
-                    r"Sets the score to zero, as $\theta_0$ is interior, and expands it there.",
+                    r"Uses interiority to zero the score, and expands it about $\theta_0$.",
                     "Applies the central limit theorem to the score, which has mean zero.",
                     "Applies a uniform law of large numbers to the second derivative.",
                     "Combines the two by Slutsky's theorem and the information identity.",

@@ -13,6 +13,10 @@ MODES = {
 }
 
 
+def n_to(exponent: Fraction) -> str:
+    return "1" if exponent == 0 else "n" if exponent == 1 else f"n^({float(exponent):g})"
+
+
 @dataclass(frozen=True)
 class Modes(Problem):
     """Modes of convergence."""
@@ -29,28 +33,28 @@ class Modes(Problem):
         return cls(a, b)
 
     question = r"""
-        The estimators $Y_1, Y_2, \dots$ of $\theta$ are independent. Each is usually exact, but now
-        and then far off: $Y_n = \theta + n<<b|power>>$ with probability $n^{-<<a>>}$, and otherwise
-        $Y_n = \theta$.
+        The estimators $Y_1, Y_2, \dots$ of $\theta$ are independent. Each is either exact or far
+        off: $$Y_n = \begin{cases} \theta + n<<b|power>> & \text{with probability } n^{-<<a>>}, \\
+        \theta & \text{otherwise.} \end{cases}$$
     """
 
     def parts(self) -> Iterator[Part]:
         a, b = self.a, self.b
         yield Part(
             "bias",
-            prompt="Find the bias of $Y_n$, in terms of $n$.",
-            answer=Expression(f"n^({b - a})", {"n": "count"}),
-            mistakes=[Mistake(f"n^({b})", "Weigh the error by its probability.")],
+            prompt="Find the bias of $Y_n$. It may depend on $n$.",
+            answer=Expression(n_to(b - a), {"n": "count"}),
+            mistakes=[Mistake(n_to(b), "Weigh the error by its probability.")],
             solution=r"It is the error times its probability, $n<<b|power>> \cdot n^{-<<a>>}$.",
             space=2,
         )
         yield Part(
             "mse",
-            prompt="Find the mean squared error of $Y_n$, in terms of $n$.",
-            answer=Expression(f"n^({2 * b - a})", {"n": "count"}),
+            prompt="Find the mean squared error of $Y_n$. It may depend on $n$.",
+            answer=Expression(n_to(2 * b - a), {"n": "count"}),
             mistakes=[
-                Mistake(f"n^({2 * (b - a)})", "Square the error, but not its probability."),
-                Mistake(f"n^({2 * b - a}) - n^({2 * (b - a)})", "That is only the variance."),
+                Mistake(n_to(2 * (b - a)), "Square the error, but not its probability."),
+                Mistake(f"{n_to(2 * b - a)} - {n_to(2 * (b - a))}", "That is only the variance."),
             ],
             solution=r"Weigh the squared error instead: $n<<(2 * b)|power>> \cdot n^{-<<a>>}$.",
             space=2,

@@ -42,13 +42,14 @@ class UniformConvergence(Problem):
 
     def parts(self) -> Iterator[Part]:
         t, h, r = self.t, self.h, self.r
-        smooth = f"-(theta - {t})^2"
+        height = f"{float(h):g}"
+        smooth = f"-(theta - {float(t)})^2"
         grid = [Fraction(k, 40) for k in range(41)]
         yield Part(
             "pointwise",
             prompt=r"Find $Q_0(\theta)$.",
             answer=Expression(smooth, {"theta": "unit"}),
-            mistakes=[Mistake(f"{smooth} + {h}", r"The spike moves past any fixed $\theta$.")],
+            mistakes=[Mistake(f"{smooth} + {height}", r"The spike moves past any fixed $\theta$.")],
             solution=r"""
                 The second term is a spike on $(0, 2/n)$. It is always zero at $\theta = 0$, and it
                 is zero at any $\theta > 0$ once $n \ge 2/\theta$.
@@ -58,7 +59,7 @@ class UniformConvergence(Problem):
         yield Part(
             "error",
             prompt=r"Find $\sup_\theta |Q_n(\theta) - Q_0(\theta)|$. It may depend on $n$.",
-            answer=Expression(f"({h})/n^{r}" if r else h, {"n": "count"}),
+            answer=Expression(height + ("", "/n", "/n^2")[r], {"n": "count"}),
             mistakes=[Mistake(0, r"Take the supremum for a fixed $n$: try $\theta = 1/n$.")],
             solution=r"The difference is the spike, which is highest at $\theta = 1/n$.",
             space=2,
@@ -98,7 +99,8 @@ class UniformConvergence(Problem):
             solution=r"""
                 On a compact set, pointwise convergence and equicontinuity together give uniform
                 convergence; for random objectives, stochastic equicontinuity does the same.
-                <% if r %>Here no spike is steeper than <<h>>, so the $Q_n$ are equicontinuous.
+                <% if r %>Here no spike is steeper than <<h>>, so the $Q_n$ are equicontinuous,
+                and both properties hold.
                 <% else %>Here the spike climbs by <<h>> within a distance of $1/n$, and it never
                 shrinks, so both properties fail.<% endif %>
             """,

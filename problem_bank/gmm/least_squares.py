@@ -27,7 +27,8 @@ class LeastSquares(Problem):
         return cls(x, y, rng.integer(2, 9))
 
     question = r"""
-        You observe five pairs $(x_i, y_i)$. <<table(["$x_i$", x], ["$y_i$", y])>>
+        You observe five pairs $(x_i, y_i)$.
+        <<table(["$i$", range(1, 6)], ["$x_i$", x], ["$y_i$", y])>>
         Let $\hat a$ and $\hat b$ minimize $\sum_i (y_i - a - b x_i)^2$.
     """
 

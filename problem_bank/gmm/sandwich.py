@@ -8,7 +8,7 @@ from .._shared.matrices import Rows, inverse, positive_definite, product, transp
 
 EFFECTS = {
     "none": "It would be the same for every positive definite $K$.",
-    "best": "It would still depend on $K$, and only the best weight would minimize it.",
+    "best": "It would still depend on $K$, and only the efficient weight would minimize it.",
     "identity": "It would be smallest at the identity matrix only.",
     "free": "It would no longer depend on $S$.",
 }
@@ -18,10 +18,12 @@ def own_sandwich() -> FollowThrough:
     """The sandwich of a student's own two matrices, with the inverse written by cofactors."""
     adjugate, filling = (("h3", "(-h1)"), ("(-h2)", "h0")), (("s0", "s1"), ("s2", "s3"))
     both = range(2)
+    # No true Hessian here is diagonal, and the identity typed throughout must earn nothing.
+    sensible = "h1 != 0 and h0*h3 > h1*h2"
 
     def entry(i: int, j: int) -> str:
         terms = (f"{adjugate[i][k]}*{filling[k][m]}*{adjugate[m][j]}" for k in both for m in both)
-        return f"({' + '.join(terms)})/(h0*h3 - h1*h2)^2"
+        return f"({' + '.join(terms)})/(h0*h3 - h1*h2)^2 if {sensible}"
 
     bind = {f"{part[0]}{k}": f"{part}[{k}]" for part in ("hessian", "score") for k in range(4)}
     return FollowThrough([[entry(i, j) for j in both] for i in both], bind=bind)
@@ -70,9 +72,9 @@ class Sandwich(Problem):
             mistakes=[Mistake(self.middle(), "That leaves out the weights $K$.")],
             solution=r"""
                 The terms that hold $g_n(\theta_0)$ tend to zero, which leaves
-                $$\Psi = G'KG, \qquad KG = <<KG|matrix>>.$$
+                $$\Psi = G'(KG) = <<transposed|matrix>> <<KG|matrix>>.$$
             """,
-            values=values,
+            values={**values, "transposed": transpose(self.G)},
         )
         yield Part(
             "score",
@@ -83,8 +85,10 @@ class Sandwich(Problem):
             answer=Matrix(sigma, {}),
             mistakes=[Mistake(self.middle(self.S), "The gradient holds $K$, so it enters twice.")],
             solution=r"""
-                The gradient behaves as $-G'K g_n(\theta_0)$, so $\Sigma = G'KSKG = (KG)' S (KG)$.
+                The gradient behaves as $-G'K g_n(\theta_0)$, so $\Sigma = G'KSKG = (KG)' S (KG)$,
+                where $$KG = <<KG|matrix>>.$$
             """,
+            values=values,
             space=4,
         )
         yield Part(
@@ -107,15 +111,18 @@ class Sandwich(Problem):
         )
         yield Part(
             "best",
-            prompt="Find the asymptotic covariance matrix when $K$ is replaced by the best weight.",
+            prompt=r"""
+                Replace $K$ by the efficient weight matrix. Find the covariance matrix of the
+                limiting law of $\sqrt n (\hat\theta - \theta_0)$ in that case.
+            """,
             answer=Matrix(inverse(information), {}),
             mistakes=[
-                Mistake(avar, "That is for the given $K$, which is not the best weight."),
+                Mistake(avar, "That is for the given $K$, which is not the efficient weight."),
                 Mistake(information, "That is the inverse of the covariance matrix."),
-                Mistake(inverse(self.middle(self.S)), "The best weight is $S^{-1}$, not $S$."),
+                Mistake(inverse(self.middle(self.S)), "The efficient weight is $S^{-1}$, not $S$."),
             ],
             solution=r"""
-                The best weight is $S^{-1}$. Then $\Psi = \Sigma$, and the sandwich reduces to
+                The efficient weight is $S^{-1}$. Then $\Psi = \Sigma$, and the sandwich reduces to
                 $(G'S^{-1}G)^{-1}$, where $$S^{-1} = <<precision|frac|matrix>>, \qquad
                 G'S^{-1}G = <<information|frac|matrix>>.$$
             """,

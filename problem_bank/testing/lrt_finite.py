@@ -27,6 +27,7 @@ class LrtFinite(Problem):
         require(ratios[order[-1]] == 1 and ratios[order[count]] < 1)
         # The level admits the first `count` outcomes; in a tie that would split equal ratios.
         require(not count or (ratios[order[count - 1]] == ratios[order[count]]) == (case == "tie"))
+        require(case != "tie" or ratios[order[0]] < ratios[order[1]])
         least = max(table.size(order[:count]), Fraction(1, 20))
         most = min(table.size(order[: count + 1]) - Fraction(1, 20), Fraction(2, 5))
         return replace(table, alpha=rng.decimal(least, most, 0.05))
@@ -63,10 +64,10 @@ class LrtFinite(Problem):
         yield Part(
             "ratio",
             prompt=r"Find the vector $(\lambda(1), \dots, \lambda(5))$.",
-            answer=Matrix(list(ratios.values()), {}),
+            answer=Matrix([list(ratios.values())], {}),
             mistakes=[
                 Mistake(
-                    [a / b for a, b in zip(null, rival, strict=True)],
+                    [[a / b for a, b in zip(null, rival, strict=True)]],
                     r"Divide by the maximum over all $\theta$, not over the alternative alone.",
                 )
             ],
@@ -80,7 +81,8 @@ class LrtFinite(Problem):
         yield Part(
             "region",
             prompt="Find the set $R$.",
-            answer=Set(region, {"x": "integer"}, var="x", support=OUTCOMES),
+            # Within a support, any number outside the table would pass for the empty set.
+            answer=Set(region, {"x": "integer"}, var="x", support=OUTCOMES if region else None),
             mistakes=[
                 Mistake(wider, r"Under one of the null values that region exceeds $\alpha$."),
                 *(
@@ -106,8 +108,10 @@ class LrtFinite(Problem):
         yield Part(
             "size",
             prompt="Find the size of the test that rejects on $R$.",
-            answer=Number(max(chances)),
-            mistakes=[Mistake(key, why) for key, why in wrong.items() if key != max(chances)],
+            answer=Number(float(max(chances))),
+            mistakes=[
+                Mistake(float(key), why) for key, why in wrong.items() if key != max(chances)
+            ],
             solution=r"""
                 $R$ has probability <<chances[0]>> under $\theta = 1$ and <<chances[1]>> under
                 $\theta = 2$. The size is the maximum of these.
@@ -128,4 +132,4 @@ class LrtFinite(Problem):
             lowest = ratio[list(inside)].max() < np.delete(ratio, inside).min()
             if lowest and chance < self.alpha + 1e-9:
                 best, size = inside, chance
-        return {"ratio": ratio, "region": {OUTCOMES[i] for i in best}, "size": size}
+        return {"ratio": [ratio], "region": {OUTCOMES[i] for i in best}, "size": size}

@@ -33,7 +33,7 @@ class LrtNormal(Problem):
         A sample of size $n = <<n>>$ from $N(\mu, \sigma^2)$, with known standard deviation
         $\sigma = <<sigma>>$, has mean $\bar x = <<xbar>>$. You test $H_0: \mu = \mu_0$ against
         $H_1: \mu \ne \mu_0$, where $\mu_0 = <<mu0>>$, at size $\alpha = <<alpha>>$. The likelihood
-        ratio statistic is $\lambda = L(\mu_0) / \sup_\mu L(\mu)$.
+        ratio statistic is $$\lambda = L(\mu_0) / \sup_\mu L(\mu).$$
         <<table(*points)>>
     """
 
@@ -50,7 +50,8 @@ class LrtNormal(Problem):
         star, one_sided = normal_point(self.alpha / 2), normal_point(self.alpha)
         square, software = n * gap**2 / sigma**2, unrounded_normal_point(self.alpha / 2)
         halve = r"The test is two-sided, so each tail gets $\alpha/2$."
-        values = {"star": star, "gap": gap, "cutoff": star * sigma / sqrt(n)}
+        error = sigma / sqrt(n)
+        values = {"star": star, "gap": gap, "cutoff": star * error}
         yield Part(
             "ratio",
             prompt=r"Write $\lambda$ as a function of $z = \sqrt n (\bar x - \mu_0)/\sigma$ alone.",
@@ -62,7 +63,7 @@ class LrtNormal(Problem):
             solution=r"""
                 The supremum is at $\mu = \bar x$. Since $\sum (x_i - \mu_0)^2 =
                 \sum (x_i - \bar x)^2 + n(\bar x - \mu_0)^2$, all cancels but
-                $\exp\{-n(\bar x - \mu_0)^2/(2\sigma^2)\}$.
+                $\exp\{-n(\bar x - \mu_0)^2/(2\sigma^2)\} = e^{-z^2/2}$.
             """,
         )
         yield Part(
@@ -75,11 +76,11 @@ class LrtNormal(Problem):
         )
         yield Part(
             "mean-cutoff",
-            prompt=r"In terms of $|\bar x - \mu_0|$, what is the test's critical value?",
-            answer=Number(f"{float(star)}*{sigma}/sqrt({n})", also=[software * sigma / sqrt(n)]),
+            prompt=r"The test compares $|\bar x - \mu_0|$ with a number $k$. Find $k$.",
+            answer=Number(f"{float(star)}*{sigma}/sqrt({n})", also=[software * error]),
             mistakes=[
                 Mistake(f"{float(one_sided)}*{sigma}/sqrt({n})", halve),
-                Mistake(star, r"That is for $|z|$. Multiply by the standard error of $\bar x$."),
+                Mistake(float(star), r"That is for $|z|$. Multiply by $\sigma/\sqrt n$."),
             ],
             solution=r"""
                 Under $H_0$, $z$ is standard normal, so $P(|z| \ge <<star>>) = <<alpha>>$. In the
@@ -89,11 +90,11 @@ class LrtNormal(Problem):
         )
         yield Part(
             "ratio-cutoff",
-            prompt=r"In terms of $\lambda$, what is the test's critical value?",
+            prompt=r"The test can be written to compare $\lambda$ with a number $c$. Find $c$.",
             answer=Number(f"exp(-{float(star)}^2/2)", also=[exp(-(software**2) / 2)]),
             mistakes=[
                 Mistake(f"exp(-{float(one_sided)}^2/2)", halve),
-                Mistake(self.alpha, r"$\lambda$ is not a p-value."),
+                Mistake(float(self.alpha), r"$\lambda$ is not a p-value."),
             ],
             follow=FollowThrough(f"exp(-{n}*k^2/{2 * sigma**2})", bind={"k": "mean-cutoff"}),
             solution=r"$|z| \ge <<star>>$ exactly when $\lambda \le e^{-<<star>>^2/2}$.",
@@ -101,21 +102,16 @@ class LrtNormal(Problem):
             space=2,
         )
         rejects = square >= star**2
-        yield Part(
-            "decision",
-            prompt="What does the test decide?",
-            answer=decision(rejects),
+        yield decision(
+            rejects,
+            r"It rejects when $|\bar x - \mu_0| \ge <<cutoff>>$, and that distance is <<gap>>.",
             mistakes=[
                 Mistake(
                     outcome(not rejects),
                     r"It is a *small* $\lambda$, or a large $|z|$, that speaks against $H_0$.",
                 )
             ],
-            follow=rejects_from(str(gap), "k", k="mean-cutoff"),
-            solution=r"""
-                It rejects when $|\bar x - \mu_0| \ge <<cutoff>>$, and here that distance is
-                <<gap>>.
-            """,
+            follow=rejects_from(str(gap), 1.2 * error, 2.7 * error, k="mean-cutoff"),
             values=values,
         )
 

@@ -58,6 +58,7 @@ class LrtShiftedExponential(Problem):
 
     def parts(self) -> Iterator[Part]:
         n, theta0, theta1, least = self.n, self.theta0, self.theta1, min(self.data)
+        alpha = float(self.alpha)
         yield Part(
             "mle",
             prompt=r"Find $m$ as a function of $X_1, \dots, X_n$.",
@@ -85,16 +86,16 @@ class LrtShiftedExponential(Problem):
             ],
             solution=r"""
                 $L$ is still rising at $\theta_0$, so $\lambda = L(\theta_0)/L(m)$, in which
-                $\sum x_i$ cancels.
+                $\sum x_i$ cancels. That leaves $e^{-n(m - \theta_0)}$.
             """,
         )
-        formula = f"exp({n * (theta0 - least)})"
+        formula = f"exp({float(n * (theta0 - least))})"
         yield Part(
             "value",
             prompt=r"Find the observed value of $\lambda$.",
             answer=Number(formula if least > theta0 else 1),
             mistakes=[
-                Mistake(f"exp({n * theta0 - sum(self.data)})", r"Use the minimum, not $\bar x$.")
+                Mistake(f"exp({float(n * theta0 - sum(self.data))})", r"Use $m$, not $\bar x$.")
                 if least > theta0
                 else Mistake(formula, r"$\lambda$ cannot exceed 1. Here $m$ lies in $H_0$.")
             ],
@@ -120,18 +121,16 @@ class LrtShiftedExponential(Problem):
                 <<theta0>>)} = <<alpha>>$.
             """,
         )
-        yield Part(
-            "decision",
-            prompt="What does the test decide?",
-            answer=decision(least >= self.cutoff),
-            follow=rejects_from(str(least), "k", k="cutoff"),
-            solution=r"Compare $m = <<min(data)>>$ with $c \approx <<cutoff>>$.",
+        yield decision(
+            least >= self.cutoff,
+            r"It rejects when $m \ge c \approx <<cutoff>>$, and here $m = <<min(data)>>$.",
+            follow=rejects_from(str(least), theta0, theta0 + 5, k="cutoff"),
         )
         yield Part(
             "power",
             prompt=r"Find the power of the test at $\theta = <<theta1>>$.",
-            answer=Number(f"{self.alpha}*exp({n * (theta1 - theta0)})", probability=True),
-            follow=FollowThrough(f"min(1, exp(-{n}*(k - {theta1})))", bind={"k": "cutoff"}),
+            answer=Number(f"{alpha}*exp({float(n * (theta1 - theta0))})", probability=True),
+            follow=FollowThrough(f"exp(-{n}*(k - {theta1})) if k > {theta1}", bind={"k": "cutoff"}),
             solution=r"""
                 This $\theta$ is below $c$, so the power is $e^{-n(c - \theta)} =
                 <<alpha>> e^{<<n>>(<<theta1>> - <<theta0>>)}$.
@@ -143,7 +142,7 @@ class LrtShiftedExponential(Problem):
             prompt=r"Find the power of the test at $\theta = <<far>>$.",
             answer=Number(1, probability=True),
             mistakes=[
-                Mistake(f"{self.alpha}*exp({n * (far - theta0)})", "A probability cannot exceed 1.")
+                Mistake(f"{alpha}*exp({n * (far - theta0)})", "A probability cannot exceed 1.")
             ],
             solution=r"Every observation is at least $<<far>> > c$, so the test always rejects.",
             values={"far": far},

@@ -23,7 +23,7 @@ class LrtT(Problem):
 
     @classmethod
     def draw(cls, rng: Rng, case: Literal["plain", "between", "negative"] = "plain") -> Self:
-        n, s2, mu0 = rng.integer(4, 12), rng.integer(2, 30), rng.integer(0, 20)
+        n, s2, mu0 = rng.integer(4, 12), rng.integer(2, 30), rng.integer(5, 25)
         alpha = rng.choice(LEVELS)
         one, two = t_point(alpha, n - 1), t_point(alpha / 2, n - 1)
         spans = {"plain": (one / 3, two + 1), "between": (one, two), "negative": (-two - 1, -one)}
@@ -58,9 +58,9 @@ class LrtT(Problem):
         yield Part(
             "null-mean",
             prompt=r"Find the maximum likelihood estimate of $\mu$ under $H_0$.",
-            answer=Number(mean),
+            answer=Number(float(mean)),
             mistakes=[
-                Mistake(xbar, r"That value of $\mu$ is not in $H_0$.")
+                Mistake(float(xbar), r"That value of $\mu$ is not in $H_0$.")
                 if gap > 0
                 else Mistake(self.mu0, r"$H_0$ is a half-line, and $\bar x$ already lies in it.")
             ],
@@ -88,10 +88,12 @@ class LrtT(Problem):
         yield Part(
             "statistic",
             prompt=r"Find the one-sample $t$ statistic for $\mu_0$, with its sign.",
-            answer=Number(f"({gap})*sqrt({n}/{self.s2})"),
+            answer=Number(f"{float(gap)}*sqrt({n}/{self.s2})"),
             mistakes=[
-                Mistake(f"({gap})*sqrt({n})/{self.s2}", "Divide by $s$, not by $s^2$."),
-                Mistake(f"({-gap})*sqrt({n}/{self.s2})", r"$t$ has the sign of $\bar x - \mu_0$."),
+                Mistake(f"{float(gap)}*sqrt({n})/{self.s2}", "Divide by $s$, not by $s^2$."),
+                Mistake(
+                    f"{float(-gap)}*sqrt({n}/{self.s2})", r"$t$ has the sign of $\bar x - \mu_0$."
+                ),
             ],
             solution=r"$t = \sqrt n (\bar x - \mu_0)/s = <<xbar - mu0>> \sqrt{<<n>>/<<s2>>}$.",
             space=2,
@@ -120,12 +122,12 @@ class LrtT(Problem):
         )
         yield Part(
             "cutoff",
-            prompt="Written in terms of the $t$ statistic, what is the test's critical value?",
+            prompt="The test compares the $t$ statistic with a number $k$. Find $k$.",
             answer=Number(float(cutoff)),
             mistakes=[
-                Mistake(t_point(alpha / 2, n - 1), "The test is one-sided: use $t$, not $|t|$."),
-                Mistake(normal_point(alpha), r"$\sigma$ is estimated, so $t$ is not normal."),
-                Mistake(t_point(alpha, n), "Estimating the mean costs one degree of freedom."),
+                Mistake(float(t_point(alpha / 2, n - 1)), "The test is one-sided: $t$, not $|t|$."),
+                Mistake(float(normal_point(alpha)), r"$\sigma$ is estimated: $t$ is not normal."),
+                Mistake(float(t_point(alpha, n)), "Estimating the mean costs a degree of freedom."),
             ],
             solution=r"""
                 $\lambda$ is 1 for $t \le 0$ and then falls, so the test rejects for large $t$. Over
@@ -134,17 +136,15 @@ class LrtT(Problem):
             """,
             space=1,
         )
-        yield Part(
-            "decision",
-            prompt="What does the test decide?",
-            answer=decision(self.t >= cutoff),
+        yield decision(
+            self.t >= cutoff,
+            r"It rejects when $t \ge <<cutoff>>$, and here $t \approx <<t>>$.",
             mistakes=[
                 Mistake("reject", "A negative $t$ agrees with $H_0$, however large $|t|$ is.")
             ]
             if gap < 0
             else [],
-            follow=rejects_from("t", "k", t="statistic", k="cutoff"),
-            solution=r"It rejects when $t \ge <<cutoff>>$, and here $t \approx <<t>>$.",
+            follow=rejects_from("t", 1.2, 6, t="statistic", k="cutoff"),
             values=values,
         )
 

@@ -14,9 +14,9 @@ WORRIES = {
     "maker": "The machine's maker will recall it if the claim is wrong in either direction",
 }
 TESTS = {
-    "player": r"$H_1: p < <<p0>>$, rejecting when $X \le <<low>>$.",
-    "owner": r"$H_1: p > <<p0>>$, rejecting when $X \ge <<high>>$.",
-    "maker": r"$H_1: p \ne <<p0>>$, rejecting when $X \le <<low>>$ or $X \ge <<high>>$.",
+    "player": r"$H_1: p < <<p0>>$, rejecting when $<<few>>$.",
+    "owner": r"$H_1: p > <<p0>>$, rejecting when $<<many>>$.",
+    "maker": r"$H_1: p \ne <<p0>>$, rejecting when $<<few>>$ or $<<many>>$.",
 }
 
 
@@ -50,20 +50,28 @@ class SlotMachine(Problem):
         A slot machine is claimed to pay out with chance <<p0>> on each play, independently. Let $p$
         be the true chance, and $X$ the number of wins in $n = <<n>>$ plays. <<worry>>, and tests
         $H_0: p = <<p0>>$. The test rejects $H_0$ on whichever of these regions suits that concern:
-        $\{X \le <<low>>\}$, $\{X \ge <<high>>\}$, or their union.
+        $\{<<few>>\}$, $\{<<many>>\}$, or their union.
     """
 
     @property
     def worry(self) -> str:
         return WORRIES[self.tester]
 
+    @property
+    def few(self) -> str:
+        return rf"X \le {self.low}" if self.low else "X = 0"
+
+    @property
+    def many(self) -> str:
+        return rf"X \ge {self.high}" if self.high < self.n else f"X = {self.n}"
+
     def region(self, tester: str) -> list[int]:
         lower, upper = [*range(self.low + 1)], [*range(self.high, self.n + 1)]
         return {"player": lower, "owner": upper, "maker": lower + upper}[tester]
 
-    def power(self, p: Fraction, tester: str) -> Fraction:
+    def power(self, p: Fraction, tester: str) -> float:
         terms = (comb(self.n, x) * p**x * (1 - p) ** (self.n - x) for x in self.region(tester))
-        return sum(terms, Fraction(0))
+        return float(sum(terms))
 
     def formula(self, tester: str) -> str:
         def term(x: int) -> str:
@@ -83,8 +91,10 @@ class SlotMachine(Problem):
             prompt="Which alternative and rejection region suit this tester?",
             answer=Choice(TESTS, key=tester, shuffle=False),
             solution=r"""
-                The alternative is what the tester would act on. Few wins are evidence of a small
-                $p$, and many wins of a large $p$.
+                Few wins are evidence of a small $p$, and many wins of a large $p$. The alternative
+                is what the tester would act on: here, a $p$ that is <% if tester == "maker" %>wrong
+                in either direction<% elif tester == "owner" %>too large<% else %>too
+                small<% endif %>.
             """,
         )
         yield Part(
@@ -138,11 +148,10 @@ class SlotMachine(Problem):
             solution=r"It is $1 - \beta(<<p1>>) \approx 1 - <<(1 - miss)|sig>>$.",
             values={"miss": miss},
         )
-        yield Part(
-            "decision",
-            prompt="The plays give $X = <<wins>>$. What does the test decide?",
-            answer=decision(self.wins in region),
-            solution="The test rejects exactly when $X$ lies in $<<counts>>$.",
+        yield decision(
+            self.wins in region,
+            "The test rejects exactly when $X$ lies in $<<counts>>$.",
+            lead="The plays give $X = <<wins>>$.",
             values={"counts": set(region)},
         )
 

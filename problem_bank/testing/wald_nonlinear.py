@@ -61,14 +61,18 @@ class WaldNonlinear(Problem):
                 Find the Jacobian $A = (\partial a/\partial\theta_1, \partial a/\partial\theta_2)$
                 at $\hat\theta$.
             """,
-            answer=Matrix([[v, u]], {}),
-            mistakes=[Mistake([[u, v]], r"The derivative in $\theta_1$ is $\theta_2$.")],
+            answer=Matrix([[float(v), float(u)]], {}),
+            mistakes=[
+                Mistake([[float(u), float(v)]], r"The derivative in $\theta_1$ is $\theta_2$.")
+            ],
             solution=r"$A = (\theta_2, \theta_1)$, evaluated at $\hat\theta$.",
             space=1,
         )
         yield Part(
             "variance",
-            prompt=r"Estimate the asymptotic variance of $\sqrt n (a(\hat\theta) - a(\theta))$.",
+            prompt=r"""
+                Estimate the variance of the limiting law of $\sqrt n (a(\hat\theta) - a(\theta))$.
+            """,
             answer=Number(variance),
             mistakes=[
                 Mistake(uninverted, invert),
@@ -118,9 +122,9 @@ class WaldNonlinear(Problem):
             ],
             solution=r"""
                 Now $a(\hat\theta) = <<u - c / v>>$ and $A = (1, <<c>>/\hat\theta_2^2) =
-                (<<slope>>)$, so $A I^{-1} A' \approx <<spread|sig(5)>>$. The hypothesis is the
-                same, yet the statistic is not: a Wald test depends on how its restriction is
-                written.
+                (<<slope>>)$, so $A I^{-1} A' \approx <<spread|sig(5)>>$ and
+                $W \approx <<n>> \cdot <<u - c / v>>^2 / <<spread|sig(5)>>$. The hypothesis is the
+                same, yet the statistic is not: it depends on how the restriction is written.
             """,
             values={"slope": slope, "spread": spread},
             points=2,
