@@ -14,7 +14,7 @@
 )])
 #let id-grid(columns) = {
   set text(size: 6.5pt)
-  block(below: 4pt, text(size: 8pt)[Fill in your ID, from the left])
+  block(below: 4pt, text(size: 8pt)[Fill in your ID's digits, from the left])
   grid(
     columns: (7pt,) + (13pt,) * columns, rows: (15pt,) + (12pt,) * 10, align: center + horizon,
     [], ..(rect(width: 13pt, height: 13pt, stroke: rule),) * columns,
@@ -65,7 +65,7 @@
 
 <% if item.options %>
 #options(<< item.label >>, (<% for option in item.options %>(<< option.letter >>, << md(option.text) >>),<% endfor %>))
-#small(<< md(item.instructions) >>)
+#small[#<< md(item.instructions) >> Fill in the <% if item.kind == "choice" %>bubble<% else %>bubbles<% endif %>.]
 #block(height: room, spacing: 0pt)
 <% elif item.by_hand %>
 #small(<< md(item.instructions) >>)

@@ -9,6 +9,10 @@
     let code = query(<stamps>).first().value.codes.at(here().page() - 1, default: none)
     if code != none { image(bytes(code), format: "svg", width: qr-size) }
   })
+  context {
+    let copy = query(<stamps>).first().value.copy
+    if copy > 0 { place(top + right, dx: -side - qr-size - 12pt, dy: mark-inset, small[Copy #copy]) }
+  }
 })
 #context {
   let square(corner, size) = (..corner, size, size).map(length => length / 1pt)

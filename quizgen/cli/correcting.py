@@ -128,14 +128,15 @@ def assign(
     submission: SubmissionName,
     student: StudentName,
     paper: PaperCode = None,
+    page: Annotated[
+        int | None, typer.Option(help="Which page it is, for a scan whose code was not read.")
+    ] = None,
     reason: Reason = "",
     marker: Marker = None,
 ) -> None:
     """Say whose a submission is, and which paper it answers."""
-    course = course_of(quiz)
-    _recorded(
-        quizgen.assign(course, quiz, submission, student, paper=paper, reason=reason, marker=marker)
-    )
+    apply = partial(quizgen.assign, course_of(quiz), quiz, submission, student)
+    _recorded(apply(paper=paper, page=page, reason=reason, marker=marker))
 
 
 @commands.command()

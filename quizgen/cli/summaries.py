@@ -51,12 +51,14 @@ def say_results(results: "Results") -> None:
     open_marks = [(sheet.student.id, mark) for sheet in sheets for mark in sheet.marks if mark.open]
     by_hand = Counter(mark.label for _, mark in open_marks if mark.reason in _BY_HAND)
     _say_some("To mark by hand:", [(k, counted(n, "student")) for k, n in by_hand.items()])
+    lacking = {sheet.student.id: sheet.missing_pages for sheet in sheets if sheet.missing_pages}
     doubts = [(s.student.id, "", doubt.message) for s in sheets for doubt in s.doubts]
     doubts += [
-        (student, mark.label, f"'{clipped(mark.answer, 40)}': {mark.message}")
+        (student, mark.label, _quoted(mark.answer) + mark.message)
         for student, mark in open_marks
-        if mark.reason not in _BY_HAND
+        if mark.reason not in _BY_HAND and (mark.reason != "missing_page" or student not in lacking)
     ]
+    _say_some("Missing pages:", [(who, ", ".join(map(str, n))) for who, n in lacking.items()], None)
     _say_some("To review:", doubts)
     if open_marks or doubts:
         say("Settle these with `quizgen desk`, `quizgen mark` or `quizgen review`.")
@@ -67,6 +69,10 @@ def say_results(results: "Results") -> None:
     _say_some("Unmatched, until you `quizgen assign` or `quizgen withdraw` them:", unmatched, None)
     _say_some("Skipped:", results.skipped)
     say(f"Grades, feedback and the class report are in {short(results.folder)}.")
+
+
+def _quoted(answer: str) -> str:
+    return f"'{clipped(answer, 40)}': " if answer else ""
 
 
 def _say_some(title: str, rows: Sequence[Sequence[str]], most: int | None = _MOST_ROWS) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Self
 
 from quizgen.course.quiz import Quiz, read_quiz
 from quizgen.course.records import Records
+from quizgen.course.scans import ScanStore
 from quizgen.course.settings import Settings
 from quizgen.course.toml import read_toml
 from quizgen.model.errors import QuizgenError
@@ -55,6 +56,10 @@ class Course:
                 "it back (backups/ may hold a copy), or delete build/ to start with new numbers."
             )
         return Records(path)
+
+    @property
+    def scans(self) -> ScanStore:
+        return ScanStore(self.root / "scans")
 
     @property
     def roster_files(self) -> list[Path]:

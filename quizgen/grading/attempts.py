@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from quizgen.course.records import Issue
 from quizgen.grading.history import Attempt, Dossier
-from quizgen.model.submission import Doubt, Response
+from quizgen.model.submission import Doubt, Response, Submission
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def work_of(dossier: Dossier, shared: Sequence[Issue]) -> Work:
         for attempt in attempts
     }
 
-    answered = [each for each in attempts if each.submission.responses and codes[each.id]]
+    answered = [each for each in attempts if _counts(each.submission) and codes[each.id]]
     written_in = [each for each in answered if not all(r.blank for r in each.submission.responses)]
     last = latest(written_in or answered)
     by_pen = _marked_by_pen(dossier, {codes[each.id] for each in answered})
@@ -62,6 +62,11 @@ def work_of(dossier: Dossier, shared: Sequence[Issue]) -> Work:
     counted = [each for each in answered if codes[each.id] == code]
     responses, decisive = _merged(counted)
     return Work(code, responses, tuple(dict.fromkeys(doubts)), tuple(counted), decisive)
+
+
+def _counts(work: Submission) -> bool:
+    """A scanned page may have no part on it, and still belong to the paper."""
+    return bool(work.responses or (work.leaf and (work.leaf.number or not work.doubts)))
 
 
 def _only(issues: Iterable[Issue]) -> str | None:
@@ -87,7 +92,8 @@ def _doubts(
     sound = [each for each in answered if not each.submission.doubts]
     for attempt in attempts:
         submission = attempt.submission
-        if not submission.responses and any(precedes(attempt, later) for later in sound):
+        unread = not (submission.responses or submission.leaf)
+        if unread and any(precedes(attempt, later) for later in sound):
             continue
         for doubt in submission.doubts:
             yield Doubt(doubt.reason, f"{_listed([attempt])}: {doubt.message}")

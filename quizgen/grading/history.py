@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from dataclasses import replace as changed
 
 from msgspec.structs import replace
 
 from quizgen.course.records import Entry, Issue
+from quizgen.grading.copies import tie_pages
 from quizgen.model.decisions import (
     Acceptance,
     AnyDecision,
@@ -30,6 +32,8 @@ class Attempt:
     batch: int
     submission: Submission
     withdrawn: bool = False
+    bundle: str = ""
+    """Shared by the scanned pages that are assigned together."""
 
 
 @dataclass
@@ -64,6 +68,8 @@ class History:
         self.rulings = Rulings()
         self.dossiers: defaultdict[str, Dossier] = defaultdict(Dossier)
         self.attempts = list(_attempts(submissions, decisions))
+        if any(attempt.submission.leaf for attempt in self.attempts):
+            self.attempts = _with_pages_tied(self.attempts, decisions, self.shared)
         for issue in issues.values():
             if issue.student:
                 self.dossiers[issue.student].papers.append(issue)
@@ -77,13 +83,19 @@ class History:
 
     @property
     def unmatched(self) -> list[Attempt]:
-        """Work that is nobody's yet, unless the same file has since been matched."""
+        """Work that is nobody's yet, unless the same file has since been matched or read.
+
+        The first page of a bundle stands for all of it, and shows all its pages.
+        """
         matched = {_content(each) for each in self.attempts if each.submission.student}
-        return [
-            attempt
-            for attempt in self.attempts
-            if not (attempt.submission.student or attempt.withdrawn or _content(attempt) in matched)
-        ]
+        read = {leaf.file: each.batch for each in self.attempts if (leaf := each.submission.leaf)}
+        bundles: dict[str, list[Attempt]] = {}
+        for attempt in self.attempts:
+            work = attempt.submission
+            settled = _content(attempt) in matched or read.get(work.digest, 0) > attempt.batch
+            if not (work.student or attempt.withdrawn or settled):
+                bundles.setdefault(attempt.bundle or attempt.id, []).append(attempt)
+        return [_as_one(bundle) for bundle in bundles.values()]
 
     def _apply(self, entry: Entry[AnyDecision], owners: Mapping[str, str]) -> None:
         decision = entry.value
@@ -117,7 +129,24 @@ class History:
 
 def _content(attempt: Attempt) -> tuple[object, ...]:
     submission = attempt.submission
-    return submission.source, submission.responses, submission.digest, submission.pages
+    if submission.leaf:
+        return (submission.digest,)
+    return submission.source, submission.responses, submission.digest
+
+
+def _as_one(bundle: Sequence[Attempt]) -> Attempt:
+    in_order = sorted(bundle, key=lambda each: each.submission.leaf_order)
+    pages = tuple(name for each in in_order for name in each.submission.pages)
+    return changed(in_order[0], submission=replace(in_order[0].submission, pages=pages))
+
+
+def _with_pages_tied(
+    attempts: Sequence[Attempt], decisions: Sequence[Entry[AnyDecision]], shared: Sequence[Issue]
+) -> list[Attempt]:
+    assigned = {e.value.submission: e.number for e in decisions if isinstance(e.value, Assignment)}
+    undone = {e.value.student: e.value.undone for e in decisions if isinstance(e.value, Excusal)}
+    excused = [student for student in undone if not undone[student]]
+    return tie_pages(attempts, assigned, {issue.code for issue in shared}, excused)
 
 
 def _attempts(
@@ -130,7 +159,7 @@ def _attempts(
         identity = submission.id
         if assignment := assigned.get(identity):
             # Saying whose a file is does not make it readable.
-            doubts = () if submission.responses else submission.doubts
+            doubts = () if submission.responses or submission.leaf else submission.doubts
             submission = replace(
                 submission, student=assignment.student, code=assignment.code, doubts=doubts
             )

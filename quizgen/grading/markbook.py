@@ -33,7 +33,10 @@ class Markbook:
     def stamp(self, student: Student) -> bytes:
         """Changes whenever the student's sheet might."""
         dossier = self.history.dossiers[student.id]
-        attempts = [(a.id, a.batch, a.submission.code, a.withdrawn) for a in dossier.attempts]
+        attempts = [
+            (a.id, a.batch, a.submission.code, a.submission.doubts, a.withdrawn)
+            for a in dossier.attempts
+        ]
         codes = {each.submission.code for each in dossier.attempts}
         codes.update(entry.value.code for entry in dossier.marks)
         answered = sorted(self.history.issues[code].digest for code in codes if code)

@@ -6,6 +6,7 @@ from quizgen.course.quiz import LateRule
 from quizgen.grading.attempts import work_of
 from quizgen.grading.history import History
 from quizgen.grading.lateness import late_share
+from quizgen.grading.scanned import scanned
 from quizgen.model.marks import Sheet
 from quizgen.model.paper import Paper
 from quizgen.model.student import Student
@@ -24,7 +25,8 @@ def sheet_of(
     marked = any(e.value.score is not None or e.value.retyped for e in manual.values())
     makeup = work.code is not None and history.issues[work.code].series == "makeup"
     excused = dossier.excusal is not None and not (makeup and (work.attempts or marked))
-    pages = tuple(page for each in work.attempts for page in each.submission.pages)
+    doubted = (a.submission for a in dossier.attempts if a.submission.doubts and not a.withdrawn)
+    in_doubt = tuple(page for submission in doubted for page in submission.pages)
 
     if excused or work.code is None or not (work.attempts or marked):
         issues = dossier.papers or history.shared
@@ -35,9 +37,11 @@ def sheet_of(
             code=code,
             doubts=() if excused else work.doubts,
             max_score=_worth(papers[code or issues[-1].code], history) if issues else 0.0,
+            pages=in_doubt,
         )
 
     paper = papers[work.code]
+    work, pages, missing = scanned(work, paper)
     marks = tuple(
         mark_paper(
             student.id, paper, work.responses, manual, history.rulings, by_pen=not work.attempts
@@ -68,7 +72,8 @@ def sheet_of(
         score=round(earned * (1 - share), 9),
         max_score=_worth(paper, history),
         penalty=round(earned * share, 9),
-        pages=pages,
+        pages=tuple(dict.fromkeys(pages + in_doubt)),
+        missing_pages=missing,
     )
 
 

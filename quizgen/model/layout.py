@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, Self
 
 from msgspec import Struct
 
-_STAMP = re.compile(r"QZ1:([0-9A-Z-]+):([0-9]+):([0-9]+):([0-9A-Z]+)")
+_STAMP = re.compile(r"QZ1:([0-9A-Z-]+):([0-9]+):([0-9]+):([0-9A-Z]+)(?::([0-9]{1,9}))?")
 
 
 class Stamp(NamedTuple):
@@ -18,15 +18,19 @@ class Stamp(NamedTuple):
     page: int
     pages: int
     edition: str
+    copy: int = 0
+    """Tells the printed copies of a shared version apart."""
 
     @property
     def text(self) -> str:
-        return f"QZ1:{self.code}:{self.page}:{self.pages}:{self.edition}"
+        copy = f":{self.copy}" if self.copy else ""
+        return f"QZ1:{self.code}:{self.page}:{self.pages}:{self.edition}{copy}"
 
     @classmethod
     def parse(cls, text: str) -> Self | None:
-        match = _STAMP.fullmatch(text)
-        return cls(match[1], int(match[2]), int(match[3]), match[4]) if match else None
+        if match := _STAMP.fullmatch(text):
+            return cls(match[1], int(match[2]), int(match[3]), match[4], int(match[5] or 0))
+        return None
 
 
 class Box(Struct, frozen=True, array_like=True):

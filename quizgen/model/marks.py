@@ -68,6 +68,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """Points taken off for lateness."""
     pages: tuple[str, ...] = ()
     """Their scanned pages."""
+    missing_pages: tuple[int, ...] = ()
 
 
 def format_points(points: float | None) -> str:

@@ -17,6 +17,11 @@ class Student(Struct, frozen=True, omit_defaults=True):
     """Family name first, where the roster tells the two names apart."""
 
     @property
+    def digits(self) -> str:
+        """What they fill in on an id grid."""
+        return "".join(each for each in self.id if each in "0123456789")
+
+    @property
     def order(self) -> tuple[str, str, str]:
         """Sorts by section, then name."""
         return self.section.casefold(), (self.sort_name or self.name).casefold(), self.id

@@ -30,6 +30,26 @@ class Response(Struct, frozen=True, omit_defaults=True):
         return not self.text.strip() and self.doubt is None
 
 
+class Leaf(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """What a scanned page is. Each one is a submission of its own."""
+
+    number: int = 0
+    """0 for a back, a loose sheet, or a page whose code was not read."""
+    of: int = 0
+    copy: int = 0
+    """The number of this printed copy of a shared version, if it has one."""
+    run: str = ""
+    """Shared by consecutive pages of one paper that lay together in the stack."""
+    file: str = ""
+    """A hash of the file that it was in."""
+    digits: str = ""
+    """What its id grid says, where nothing else tells whose it is."""
+    near: tuple[str, ...] = ()
+    """The students whose ids are one slip away from that."""
+    places: dict[str, float] = {}
+    """How far down it each part's answer is, as a share, by label."""
+
+
 class Submission(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """One attempt by one student, or a file that could not be read or matched."""
 
@@ -50,10 +70,21 @@ class Submission(Struct, frozen=True, omit_defaults=True, kw_only=True):
     pages: tuple[str, ...] = ()
     """Scanned pages, as file names in the course's scan store."""
     digest: str = ""
-    """A hash of the file, where its content could not be read and so cannot identify it."""
+    """A hash of a scanned page, or of a file whose content could not be read."""
+    leaf: Leaf | None = None
+
+    @property
+    def leaf_order(self) -> tuple[bool, int]:
+        """Sorts a paper's pages by number, with backs and loose sheets last."""
+        number = self.leaf.number if self.leaf else 0
+        return not number, number
 
     @property
     def id(self) -> str:
         """The same work has the same id, whatever its file is called."""
         content = msgspec.structs.replace(self, source="")
+        if self.leaf:
+            # Its digest identifies it, however it is cropped and wherever it lay in the stack.
+            leaf = Leaf(number=self.leaf.number)
+            content = msgspec.structs.replace(content, responses=(), pages=(), leaf=leaf)
         return hashlib.sha256(msgspec.json.encode(content)).hexdigest()[:12]

@@ -17,6 +17,7 @@ from quizgen.render.look import Look
 from quizgen.render.macros import FormulaError
 from quizgen.render.markdown import Formula
 from quizgen.render.mathml import is_tame
+from quizgen.render.returned import FRAME, ScannedPage, with_scans
 from quizgen.render.typeset import compile_pdf, edition, typesetter, unprintable
 from quizgen.render.typst_text import enlarged, typst_content, typst_formula
 
@@ -40,15 +41,15 @@ def paper_pdf(
 
 
 def scannable_pdf(
-    look: Look, heading: Heading, paper: Paper, student: Student | None
+    look: Look, heading: Heading, paper: Paper, student: Student | None, copy: int = 0
 ) -> tuple[bytes, Layout | None]:
-    """A student's paper and its layout."""
+    """A student's paper and its layout. `copy` numbers one copy of a shared version."""
     source = _paper_source("quiz.typ", look, heading, paper, student)
     stamp = edition(look, source)
 
     def compile_as(pages: int) -> tuple[bytes, Layout | None]:
-        codes = [qr_svg(Stamp(paper.code, n, pages, stamp)) for n in range(1, pages + 1)]
-        stamps = literal({"edition": stamp, "codes": codes})
+        codes = [qr_svg(Stamp(paper.code, n, pages, stamp, copy)) for n in range(1, pages + 1)]
+        stamps = literal({"edition": stamp, "codes": codes, "copy": copy})
         pdf = compile_pdf(look, f"{source}\n#metadata({stamps})<stamps>")
         return pdf, find_layout(pdf)
 
@@ -67,17 +68,23 @@ def booklet_pdf(look: Look, heading: Heading, papers: Sequence[Paper]) -> bytes:
     return compile_pdf(look, _source("booklet.typ", look, heading, papers=papers))
 
 
-def feedback_pdf(look: Look, heading: Heading, paper: Paper, sheet: Sheet) -> bytes:
-    """A student's marks, with the solutions."""
+def feedback_pdf(
+    look: Look, heading: Heading, paper: Paper, sheet: Sheet, scans: Sequence[ScannedPage] = ()
+) -> bytes:
+    """A student's marks, with the solutions, and then their scanned pages."""
     more = {
         "sheet": sheet,
         "exercises": marked_exercises(paper, sheet),
         "standing": standing(sheet),
+        "scans": scans,
+        "frame": FRAME,
     }
     more["reading"] = partial(_reading, look)
-    return compile_pdf(
-        look, _paper_source("feedback.typ", look, heading, paper, sheet.student, **more)
-    )
+    source = _paper_source("feedback.typ", look, heading, paper, sheet.student, **more)
+    if not scans:
+        return compile_pdf(look, source)
+    source += _paper_source("returned.typ", look, heading, paper, sheet.student, **more)
+    return with_scans(compile_pdf(look, source), scans)
 
 
 def _reading(look: Look, mark: Mark) -> str:

@@ -81,8 +81,16 @@ def publish(
         for name, rows in _table_pieces(handouts)
     ]
     named = {job.name: job for job in jobs + table}
+    printed = [named[f"students/{stem}.pdf"] for stem in stack]
+    # Each copy of a shared version has its own number, which ties its scanned pages together.
+    shared = {h.stem: h.paper for h in handouts if h.paper.series == "version"}
+    for copy, stem in enumerate(stack, 1):
+        if stem in shared:
+            make = partial(scannable_pdf, look, heading, shared[stem], None, copy)
+            job = _Job(f".pieces/copy-{copy}", "pdf", digest(inputs[stem], copy), make)
+            named[job.name] = printed[copy - 1] = job
     joined = {
-        "print.pdf": [named[f"students/{stem}.pdf"] for stem in stack],
+        "print.pdf": printed,
         "keys/table.pdf": table,
     }
     joined = {name: pieces for name, pieces in joined.items() if pieces}

@@ -51,7 +51,9 @@ def match(work: Work, upload: Upload, roll: Roll) -> Submission:
         sent=upload.sent if upload.handed_in else work.sent,
         late=upload.late,
         serial=(upload.serial if sure else None) if upload.handed_in else work.serial,
+        pages=work.pages,
         digest=work.digest,
+        leaf=work.leaf,
     )
 
 

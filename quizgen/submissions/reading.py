@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from quizgen.model.submission import Doubt, Submission
 from quizgen.submissions.matching import match
 from quizgen.submissions.notebook import read_notebook
 from quizgen.submissions.roll import Roll
+from quizgen.submissions.scans.owners import match_page
+from quizgen.submissions.scans.reader import ScanReader, is_scan
 from quizgen.submissions.table import read_answer_table
 from quizgen.submissions.text import read_html, read_text
 from quizgen.submissions.uploads import Upload, read_upload
@@ -32,7 +35,7 @@ READERS: tuple[Reader, ...] = (
 # What a course and its builds hold, by the end of the path.
 _OURS = re.compile(
     r"(?:.*/)?(?:keys/[^/]+\.(?:csv|jsonl|pdf|html)|grades/(?:feedback/)?[^/]+\.(?:html|pdf)"
-    r"|feedback/[^/]+\.html|print\.pdf|records\.sqlite[^/]*"
+    r"|scans/[0-9a-f]{32}\.jpg|feedback/[^/]+\.html|print\.pdf|records\.sqlite[^/]*"
     r"|course\.toml|quizzes/[^/]+\.toml|roster\.\w+)"
 )
 
@@ -54,10 +57,13 @@ def read_submissions(
             raise QuizgenError(f"{path}: there is no such file or folder. Check the path.")
     total = None if progress is silent else sum(1 for _ in walk(paths))
     entries = progress(walk(paths), "Reading", total)
-    return (found for entry in entries for found in _submissions(entry, roll))
+    scans = ScanReader(roll, roll.prints) if roll.prints else None
+    return (found for entry in entries for found in _submissions(entry, roll, scans))
 
 
-def _submissions(entry: Entry, roll: Roll) -> Iterator[Submission | Skipped]:
+def _submissions(
+    entry: Entry, roll: Roll, scans: ScanReader | None
+) -> Iterator[Submission | Skipped]:
     upload = read_upload(entry.names, roll)
     met_on_the_way = not entry.named and not upload.handed_in
     if met_on_the_way and _OURS.fullmatch("/".join(entry.names)):
@@ -66,12 +72,15 @@ def _submissions(entry: Entry, roll: Roll) -> Iterator[Submission | Skipped]:
     if met_on_the_way and any(re.match(r"\.\w", name) for name in entry.names[1:]):
         yield Skipped(entry.source, "a hidden file")
         return
+    if met_on_the_way and _is_unmarked_pdf(entry):
+        yield Skipped(entry.source, "a paper as it was issued")
+        return
+    if scans and entry.size and is_scan(entry.source):
+        yield from _pages(entry, upload, roll, scans)
+        return
     data = None
     try:
         data = entry.read()
-        if met_on_the_way and _is_unmarked_pdf(entry, data):
-            yield Skipped(entry.source, "a paper as it was issued")
-            return
         works = _works(File(entry.source, data), roll)
     except QuizgenError as error:
         if isinstance(error, TableError) and entry.named and not upload.handed_in:
@@ -90,6 +99,26 @@ def _submissions(entry: Entry, roll: Roll) -> Iterator[Submission | Skipped]:
             # With no answers to tell it from other such work, its bytes must.
             work = replace(work, digest=_digest(entry, data))
         yield match(work, upload, roll)
+
+
+def _pages(
+    entry: Entry, upload: Upload, roll: Roll, scans: ScanReader
+) -> Iterator[Submission | Skipped]:
+    """A scan may be too large to hold, so unlike `READERS` its reader takes a stream."""
+    digest, pages = _digest(entry, None), 0
+    try:
+        with entry.open() as stream:
+            digest = hashlib.file_digest(stream, "sha256").hexdigest()[:16]  # type: ignore[call-overload]
+            stream.seek(0)
+            for work in scans.read(stream, entry.source, digest):
+                pages += 1
+                yield match_page(work, upload, roll)
+        if not pages and upload.handed_in:
+            raise QuizgenError("Every page of it is blank.")
+        if not pages:
+            yield Skipped(entry.source, "a blank page")
+    except QuizgenError as error:
+        yield match(replace(_unreadable(entry, None, error, roll), digest=digest), upload, roll)
 
 
 def _works(file: File, roll: Roll) -> list[Work]:
@@ -113,11 +142,14 @@ def _why_not_work(work: Work, upload: Upload, met_on_the_way: bool, roll: Roll) 
     return "a worked key" if work.key else "an untouched notebook" if work.untouched else ""
 
 
-def _is_unmarked_pdf(entry: Entry, data: bytes) -> bool:
+def _is_unmarked_pdf(entry: Entry) -> bool:
     """Whether it lies where we put papers, and is as Typst wrote it."""
+    data = b""
+    if entry.names[-2] == "students" and is_scan(entry.source):
+        with suppress(QuizgenError):
+            data = entry.read()
     return (
-        entry.names[-2] == "students"
-        and data.startswith(b"%PDF")
+        data.startswith(b"%PDF")
         and b"Typst" in data
         and data.count(b"%%EOF") == 1
         and not re.search(rb"/Subtype\s*/(?:Ink|FreeText|Stamp)", data)

@@ -12,6 +12,7 @@ from quizgen.model.paper import Paper
 from quizgen.model.student import Student
 from quizgen.model.submission import Response
 from quizgen.submissions.labels import gist
+from quizgen.submissions.scans.prints import Prints
 
 
 @dataclass(frozen=True)
@@ -24,10 +25,19 @@ class Roll:
     """The quiz of each of the course's other codes."""
     due: datetime | None = None
     """Settles whether a form's 3/4/2026 is in March or April."""
+    prints: Prints | None = None
+    """Without it, scans are not read."""
 
     @cached_property
     def directory(self) -> Directory:
         return Directory(self.students)
+
+    @cached_property
+    def by_digits(self) -> dict[str, Student]:
+        """The students whom an id grid can name, by their digits without leading zeros."""
+        numbers = Counter(student.digits.lstrip("0") for student in self.students)
+        keyed = ((student.digits.lstrip("0"), student) for student in self.students)
+        return {number: student for number, student in keyed if number and numbers[number] == 1}
 
     @cached_property
     def has_lms_ids(self) -> bool:

@@ -1,14 +1,17 @@
-"""The files in folders and zips. A zip is read in memory, and nothing is ever extracted."""
+"""The files in folders and zips. Nothing is ever extracted under its own name."""
 
 import io
 import os
 import re
+import shutil
+import tempfile
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import IO
 
 from quizgen.model.errors import QuizgenError
 from quizgen.submissions.labels import storable
@@ -28,12 +31,19 @@ class Entry:
     source: str
     names: tuple[str, ...]
     """Its folders and zips, from the outermost that may tell whose it is, and its own name."""
-    read: Callable[[], bytes]
-    """Raises `QuizgenError`. It works only until the walk moves on."""
+    open: Callable[[], AbstractContextManager[IO[bytes]]]
+    """For a file of any size. Raises `QuizgenError`, and works only until the walk moves on."""
+    size: int
     fingerprint: str
     """Tells it from other files if it cannot be read."""
     named: bool = False
     """Whether the user named this very file."""
+
+    def read(self) -> bytes:
+        if self.size > MAX_FILE_MB * _MB:
+            raise QuizgenError(f"{self.source}: a file may have at most {MAX_FILE_MB} MB.")
+        with self.open() as stream:
+            return stream.read()
 
 
 def walk(paths: Sequence[Path]) -> Iterator[Entry]:
@@ -64,16 +74,15 @@ def _on_disk(path: Path, names: tuple[str, ...], named: bool) -> Iterator[Entry]
     source = storable(str(path))
     size = path.stat().st_size if path.is_file() else 0
 
-    def read() -> bytes:
-        _check_size(source, size)
+    def opened() -> IO[bytes]:
         if not named and not path.is_file():  # A pipe would keep us waiting for ever.
             raise QuizgenError(f"{source}: it cannot be opened as a file.")
         try:
-            return path.read_bytes()
+            return path.open("rb")
         except OSError as error:
             raise QuizgenError(f"{source}: it cannot be opened: {error.strerror}.") from None
 
-    entry = Entry(source, tuple(map(storable, names)), read, str(size), named)
+    entry = Entry(source, tuple(map(storable, names)), opened, size, str(size), named)
     yield from _unzipped(entry, path) if path.suffix.lower() == ".zip" and size else [entry]
 
 
@@ -99,8 +108,8 @@ def _unzipped(entry: Entry, path: Path | None = None) -> Iterator[Entry]:
             yield _refused(entry, "the zip is empty.")
         for names, member in sorted(files, key=lambda file: file[0]):
             source = "/".join([entry.source, *names])
-            read = partial(_member, archive, member, source)
-            inner = Entry(source, entry.names + names, read, f"{member.file_size} {member.CRC}")
+            opened, size = partial(_member, archive, member, source), member.file_size
+            inner = Entry(source, entry.names + names, opened, size, f"{size} {member.CRC}")
             yield from _unzipped(inner) if path and source.lower().endswith(".zip") else [inner]
 
 
@@ -114,22 +123,21 @@ def _names(member: zipfile.ZipInfo) -> tuple[str, ...]:
     return () if not names[-1] or any(map(_CLUTTER.fullmatch, names)) else names
 
 
-def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, source: str) -> bytes:
-    _check_size(source, member.file_size)
-    try:
-        with archive.open(member) as stream:
-            return stream.read(member.file_size + 1)
-    except Exception:  # Each way of compressing has its own errors.
-        raise QuizgenError(f"{source}: it is damaged, or locked with a password.") from None
-
-
-def _check_size(source: str, size: int) -> None:
-    if size > MAX_FILE_MB * _MB:
-        raise QuizgenError(f"{source}: a file may have at most {MAX_FILE_MB} MB.")
+@contextmanager
+def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, source: str) -> Iterator[IO[bytes]]:
+    """A copy in memory or, if it is large, in a file with no name."""
+    with tempfile.SpooledTemporaryFile(20 * _MB) as copy:
+        try:
+            with archive.open(member) as stream:
+                shutil.copyfileobj(stream, copy)
+        except Exception:  # Each way of compressing has its own errors.
+            raise QuizgenError(f"{source}: it is damaged, or locked with a password.") from None
+        copy.seek(0)
+        yield copy
 
 
 def _refused(entry: Entry, why: str) -> Entry:
-    def read() -> bytes:
+    def opened() -> IO[bytes]:
         raise QuizgenError(f"{entry.source}: {why}")
 
-    return replace(entry, read=read)
+    return replace(entry, open=opened, size=0)

@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import PurePosixPath
 
 from quizgen.model.errors import QuizgenError
-from quizgen.model.submission import Doubt, Response
+from quizgen.model.submission import Doubt, Leaf, Response
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,8 @@ class Work:
     sent: datetime | None = None
     serial: int | None = None
     digest: str = ""
+    pages: tuple[str, ...] = ()
+    leaf: Leaf | None = None
     key: bool = False
     """Whether it is one of our worked keys."""
     untouched: bool = False

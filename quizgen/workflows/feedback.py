@@ -28,5 +28,11 @@ def feedback(course: Course, quiz: QuizName, *, progress: Progress = silent) -> 
 def feedback_document(state: IssuedQuiz, sheet: Sheet) -> bytes:
     """The PDF that a student gets back, whether as a file or by mail."""
     from quizgen.render.pdf import feedback_pdf
+    from quizgen.render.returned import ScannedPage
 
-    return feedback_pdf(state.look, state.heading, state.papers[sheet.code or ""], sheet)
+    # A page that is in doubt may be someone else's.
+    handed_in = (each.submission for each in state.history.dossiers[sheet.student.id].attempts)
+    leaves = {each.pages[0]: each.leaf for each in handed_in if each.leaf and not each.doubts}
+    store = state.course.scans
+    scans = [ScannedPage(store.get(n), leaves[n].places) for n in sheet.pages if n in leaves]
+    return feedback_pdf(state.look, state.heading, state.papers[sheet.code or ""], sheet, scans)

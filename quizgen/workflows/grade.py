@@ -24,7 +24,8 @@ def grade(
     `roster` names further files that give the students other identities, such as a Moodle
     worksheet.
     """
-    from quizgen.submissions import Roll, read_submissions
+    from quizgen.submissions import read_submissions
+    from quizgen.workflows.scanning import roll_of
 
     state, records = issued(course, quiz), course.records
     quiz_id = state.quiz.id
@@ -34,14 +35,7 @@ def grade(
         enrol(course, state.quiz, list(dict.fromkeys(Path(f).resolve() for f in (*own, *roster))))
         state = issued(course, state.quiz)
 
-    roll = Roll(
-        quiz_id,
-        list(state.everyone.values()),
-        state.papers,
-        records.other_quizzes(quiz_id),
-        due=state.quiz.late_rule.due,
-    )
-    found = list(read_submissions([Path(path) for path in paths], roll, progress))
+    found = list(read_submissions([Path(path) for path in paths], roll_of(state), progress))
     read = {each.id: each for each in found if isinstance(each, Submission)}
     with records.transaction():
         known = {attempt.id for attempt in issued(course, state.quiz).history.attempts}

@@ -1,5 +1,6 @@
 """A quiz that has been built: its class, papers and marks, as the records have them now."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -54,8 +55,10 @@ class IssuedQuiz:
         look = look_of(self.course, self.quiz)
         if not self.edition.versions:
             return look
-        ids = [student.id for student in self.enrolled]
-        return replace(look, id_digits=max(map(len, ids)) if "".join(ids).isdigit() else 0)
+        # Letters that every id has, as in s001, need no bubbles.
+        letters = {re.sub("[0-9]", "", student.id) for student in self.enrolled}
+        digits = max(len(student.digits) for student in self.enrolled) if len(letters) == 1 else 0
+        return replace(look, id_digits=digits)
 
     @property
     def heading(self) -> Heading:

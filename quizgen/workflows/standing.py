@@ -3,15 +3,19 @@
 import re
 from collections.abc import Sequence
 from datetime import date
+from functools import partial
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from quizgen.course.folder import Course, QuizName
 from quizgen.course.quiz import deadline
+from quizgen.course.records import DECISIONS, SUBMISSIONS
 from quizgen.grading.history import Attempt
-from quizgen.model.decisions import Assignment, Excusal, Extension, Withdrawal
+from quizgen.model.decisions import AnyDecision, Assignment, Excusal, Extension, Withdrawal
 from quizgen.model.errors import QuizgenError
 from quizgen.model.progress import Progress, silent
-from quizgen.workflows.changes import Move, decide, marker_name
+from quizgen.workflows.changes import Move, change, decide, marker_name
 from quizgen.workflows.issued import IssuedQuiz, issued
 
 
@@ -22,10 +26,15 @@ def assign(
     student: str,
     *,
     paper: str | None = None,
+    page: int | None = None,
     reason: str = "",
     marker: str | None = None,
 ) -> list[Move]:
-    """Say whose a submission is, and so settle doubts about that. Name it by its id or file."""
+    """Say whose a submission is, and so settle doubts about that. Name it by its id or file.
+
+    `page` says which page a scan is, where its code could not be read; without that, it is kept
+    as a loose sheet. The other pages of a scanned copy go with the one that is assigned.
+    """
     state = issued(course, quiz)
     attempt, who = find_attempt(state, submission), state.directory.require(student)
     decision = Assignment(
@@ -35,7 +44,35 @@ def assign(
         reason=reason,
         marker=marker_name(marker),
     )
+    work = attempt.submission
+    if page is not None:
+        return _assign_page(state, attempt, decision, page)
+    if work.leaf and work.leaf.number and work.code != decision.code:
+        raise QuizgenError(f"{work.source} is a page of paper {work.code}. Leave out --paper.")
     return decide(state, [decision])
+
+
+def _assign_page(
+    state: IssuedQuiz, attempt: Attempt, decision: Assignment, page: int
+) -> list[Move]:
+    """The page as it is now read takes the place of the one that was not."""
+    from quizgen.workflows.scanning import read_as_page
+
+    read = read_as_page(state, attempt.submission, state.papers[decision.code], page)
+    read = replace(read, student=decision.student)
+    signed = partial(Withdrawal, reason=decision.reason, marker=decision.marker)
+    decisions: list[AnyDecision] = [
+        signed(submission=attempt.id),
+        signed(submission=read.id, undone=True),
+        replace(decision, submission=read.id),
+    ]
+
+    def record(state: IssuedQuiz) -> None:
+        if all(each.id != read.id for each in state.history.attempts):
+            state.course.records.add(state.quiz.id, SUBMISSIONS, [read])
+        state.course.records.add(state.quiz.id, DECISIONS, decisions)
+
+    return change(state, record)
 
 
 def withdraw(

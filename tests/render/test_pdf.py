@@ -121,7 +121,7 @@ def test_each_pages_qr_code_reads_at_100_dpi():
         layout = read_layout(pdf)
         for page in range(1, layout.pages + 1):
             (found,) = zxingcpp.read_barcodes(picture(pdf, page, 100 / 72))
-            assert Stamp.parse(found.text) == (issued.code, page, layout.pages, layout.edition)
+            assert Stamp.parse(found.text) == Stamp(issued.code, page, layout.pages, layout.edition)
             assert found.position.top_left.x * 0.72 == pytest.approx(layout.qr.x, abs=2)
 
 

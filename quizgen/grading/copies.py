@@ -1,0 +1,155 @@
+"""Whose the scanned pages of shared versions are.
+
+Only a first page says so. The others follow it if they bear the same copy number; the order of
+the stack is never enough. All this is derived, so later scans can raise or settle a doubt.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec.structs import replace
+
+from quizgen.model.submission import Doubt, Leaf
+
+if TYPE_CHECKING:
+    from quizgen.grading.history import Attempt
+
+_NO_ID = Doubt("unmatched", "No id on the roster can be read from it. Look at the name.")
+_NO_FRONT = Doubt("unmatched", "Nothing ties it to a first page, which would say whose it is.")
+
+
+class _Bundle(NamedTuple):
+    pages: list[Attempt]
+    firm: bool
+    """Whether they are known to be one copy, and do not merely lie together."""
+
+
+def tie_pages(
+    attempts: Sequence[Attempt],
+    assigned: Mapping[str, int],
+    shared: Collection[str],
+    excused: Collection[str],
+) -> list[Attempt]:
+    """`assigned` gives the order in which a person assigned submissions; `shared` is codes."""
+    live = [each for each in attempts if not each.withdrawn]
+    bundles = [list(_tied(bundle, assigned, shared)) for bundle in _bundles(live)]
+    tied = {page.id: page for bundle in bundles for page in bundle}
+    work: defaultdict[str | None, list[Attempt]] = defaultdict(list)
+    for attempt in (tied.get(each.id, each) for each in live):
+        work[attempt.submission.student].append(attempt)
+    accounted_for = {*work, *excused}
+    for bundle in bundles:
+        front = next((page for page in bundle if _leaf(page).digits), None)
+        if front and front.submission.student:
+            others = [each for each in work[front.submission.student] if each not in bundle]
+            rivals = [each for each in others if _is_rival(each, front, shared)]
+            tied |= {page.id: page for page in _checked(bundle, front, rivals, accounted_for)}
+    return [tied.get(each.id, each) for each in attempts]
+
+
+def _leaf(attempt: Attempt) -> Leaf:
+    return attempt.submission.leaf or Leaf()
+
+
+def _numbers(pages: Sequence[Attempt]) -> list[int]:
+    return [number for page in pages if (number := _leaf(page).number)]
+
+
+def _is_one_copy(pages: Sequence[Attempt]) -> bool:
+    return len(_numbers(pages)) == len(set(_numbers(pages)))
+
+
+def _bundles(attempts: Sequence[Attempt]) -> Iterator[_Bundle]:
+    """A page that comes twice may be from a photocopy, so it ends the trust in its copy number."""
+    lots: dict[tuple[str | None, int], dict[int, list[Attempt]]] = {}
+    for each in attempts:
+        if leaf := each.submission.leaf:
+            batches = lots.setdefault((each.submission.code, leaf.copy), {})
+            batches.setdefault(each.batch, []).append(each)
+    for (_, copy), batches in lots.items():
+        found: list[_Bundle] = []
+        for pages in batches.values():
+            if not (copy and _is_one_copy(pages)):
+                runs = defaultdict(list)
+                for page in pages:
+                    runs[_leaf(page).run or page.id].append(page)
+                found += (_Bundle(run, len(_numbers(run)) == 1) for run in runs.values())
+            elif len(found) == 1 and _is_one_copy(found[0].pages + pages):
+                found[0].pages.extend(pages)
+            else:
+                found.append(_Bundle(pages, True))
+        yield from found
+
+
+def _tied(
+    bundle: _Bundle, assigned: Mapping[str, int], shared: Collection[str]
+) -> Iterator[Attempt]:
+    pages = sorted(bundle.pages, key=lambda page: page.submission.leaf_order)
+    decided = max(
+        (p for p in pages if p.id in assigned), key=lambda p: assigned[p.id], default=None
+    )
+    claims = {page.submission.student for page in pages} - {None}
+    for page in pages:
+        work, leaf = page.submission, _leaf(page)
+        if page.id in assigned:
+            work = replace(work, leaf=replace(leaf, digits=""))
+        elif decided and (bundle.firm or not (leaf.digits and work.student)):
+            student = decided.submission.student
+            work = replace(work, student=student, doubts=(), leaf=replace(leaf, digits=""))
+        elif work.student is None and work.code in shared and (leaf.number or leaf.run):
+            if bundle.firm and len(claims) == 1:
+                work = replace(work, student=min(claims, key=str), doubts=())
+            else:
+                work = replace(work, doubts=(_why_unmatched(pages, claims),))
+        yield dataclasses.replace(page, submission=work, bundle=pages[0].id)
+
+
+def _why_unmatched(pages: Sequence[Attempt], claims: Collection[str | None]) -> Doubt:
+    if claims:
+        return Doubt(
+            "stack_order",
+            f"It follows a page of {min(claims, key=str)}, but it has no copy number of its own "
+            "to prove that. Compare the handwriting.",
+        )
+    if digits := _leaf(pages[0]).digits:
+        return Doubt("unmatched", f"Its id grid says {digits}, which is not on the roster.")
+    return _NO_ID if _leaf(pages[0]).number == 1 else _NO_FRONT
+
+
+def _is_rival(other: Attempt, front: Attempt, shared: Collection[str]) -> bool:
+    """Whether it is a second piece of work, and not more of this one, a rescan or a make-up."""
+    theirs, ours = other.submission, front.submission
+    if theirs.leaf is None:
+        return theirs.code is None or theirs.code in shared
+    if (theirs.code, theirs.leaf.copy) == (ours.code, _leaf(front).copy):
+        return theirs.leaf.number == 1 and not theirs.leaf.copy
+    return theirs.leaf.number > 0 and theirs.code in shared
+
+
+def _checked(
+    bundle: Sequence[Attempt],
+    front: Attempt,
+    rivals: Sequence[Attempt],
+    accounted_for: Collection[str | None],
+) -> Iterator[Attempt]:
+    """The pages that change because the id in the grid may be a slip for a classmate's."""
+    student = front.submission.student
+    if rivals:
+        doubt = Doubt("same_id", f"Its id grid says {student}, and so does other work.")
+    elif absent := [each for each in _leaf(front).near if each not in accounted_for]:
+        doubt = Doubt(
+            "near_id",
+            f"Its id grid says {student}, one slip away from {', '.join(absent[:3])}, for whom "
+            "there is no work. Check the name, and confirm it with `quizgen assign`.",
+        )
+    else:
+        return
+    # Work that came first stays where it is.
+    keeps = all(rival.batch > front.batch for rival in rivals)
+    for page in [front] if keeps else bundle:
+        work = replace(page.submission, student=student if keeps else None, doubts=(doubt,))
+        yield dataclasses.replace(page, submission=work)

@@ -1,0 +1,43 @@
+"""Whom a scanned page says it belongs to."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from string import digits as DIGITS
+
+import msgspec
+
+from quizgen.model.submission import Submission
+from quizgen.submissions.matching import match
+from quizgen.submissions.roll import Roll
+from quizgen.submissions.uploads import Upload
+from quizgen.submissions.work import Work
+
+
+def match_page(work: Work, upload: Upload, roll: Roll) -> Submission:
+    """The uploader, else the paper's holder, else the student in the id grid."""
+    assert work.leaf
+    leaf, paper = work.leaf, roll.papers.get(work.codes[0]) if work.codes else None
+    # Scanners and cameras number their files, so a file's name is weak evidence.
+    numbered = any(student.id.isdecimal() for student in upload.students)
+    if not (upload.handed_in or (paper and not paper.student and not numbered)):
+        upload = Upload()
+    upload = replace(upload, guess=None)
+    gridded = roll.by_digits.get(leaf.digits.lstrip("0")) if leaf.digits else None
+    if gridded:
+        work = replace(work, ids=(gridded.id,))
+    if gridded and not upload.students:
+        near = {roll.by_digits.get(slip.lstrip("0")) for slip in _slips(leaf.digits)} - {gridded}
+        leaf = msgspec.structs.replace(leaf, near=tuple(sorted(each.id for each in near if each)))
+    else:
+        leaf = msgspec.structs.replace(leaf, digits="")
+    return match(replace(work, leaf=leaf), upload, roll)
+
+
+def _slips(digits: str) -> Iterator[str]:
+    """What may have been meant, if one digit is wrong, missing or swapped with the next."""
+    for place in range(len(digits) + 1):
+        before, after = digits[:place], digits[place:]
+        yield before + after[1:2] + after[:1] + after[2:]
+        for digit in DIGITS:
+            yield before + digit + after[1:]
+            yield before + digit + after
