@@ -40,7 +40,7 @@ class ConstantRival(Problem):
             prompt=r"Find the MSE of the constant, as a function of $v$.",
             answer=Expression(f"({c} - v)^2", variance, let=known),
             mistakes=[Mistake(0, "That is its variance. It has a bias too.")],
-            solution=r"It has no variance, and its bias is $<<c>> - v$.",
+            solution=r"It has no variance, so its MSE is its squared bias, $(<<c>> - v)^2$.",
             space=1,
         )
         yield Part(
@@ -53,7 +53,8 @@ class ConstantRival(Problem):
             ],
             solution=r"""
                 $nY/v$ is $\chi^2_{<<n - 1>>}$, so $Y$ has bias $-v/<<n>>$ and variance
-                $<<2*(n - 1)>>v^2/<<n**2>>$. Add the squared bias to the variance.
+                $<<2*(n - 1)>>v^2/<<n**2>>$. Adding the squared bias to the variance gives
+                $<<2*n - 1>>v^2/<<n**2>>$.
             """,
         )
         low, high = (f"{n * c}/({n} {sign} sqrt({2 * n - 1}))" for sign in "+-")

@@ -47,7 +47,8 @@ class ErrorMeasures(Problem):
             ],
             solution=r"""
                 $\E Y = <% for y, p in zip(values, pmf) %><<y>> \cdot <<p>>
-                <<"" if loop.last else "+">><% endfor %> = <<theta + bias>>$. Subtract $\theta$.
+                <<"" if loop.last else "+">><% endfor %> = <<theta + bias>>$, so the bias is
+                $<<theta + bias>> - <<theta>> = <<bias>>$.
             """,
             values={"bias": bias},
         )
@@ -57,22 +58,24 @@ class ErrorMeasures(Problem):
             answer=Number(absolute),
             mistakes=[Mistake(abs(bias), "Take absolute values first, or the errors cancel.")],
             solution=r"""
-                The errors $y - \theta$ are $<<errors>>$. Weight their absolute values by the
-                chances. The result exceeds the size of the bias, in which opposite errors cancel.
+                The errors $y - \theta$ are $<<errors>>$. Weight their sizes by the chances:
+                $<% for e, p in zip(errors, pmf) %><<abs(e)>> \cdot <<p>>
+                <<"" if loop.last else "+">><% endfor %> = <<absolute>>$. That exceeds the size of
+                the bias, in which opposite errors cancel.
             """,
-            values={"errors": errors},
+            values={"errors": errors, "absolute": absolute},
         )
         yield Part(
             "variance",
             prompt=r"Find $\Var Y$.",
             answer=Number(variance),
             mistakes=[Mistake(mse, r"The variance is taken about $\E Y$, not about $\theta$.")],
-            solution=r"$\E Y^2 - (\E Y)^2 = <<variance + mean**2>> - <<mean>>^2$.",
+            solution=r"$\E Y^2 - (\E Y)^2 = <<variance + mean**2>> - <<mean>>^2 = <<variance>>$.",
             values={"variance": variance, "mean": self.theta + bias},
         )
         yield Part(
             "mse",
-            prompt=r"Find the mean squared error $\E(Y - \theta)^2$.",
+            prompt=r"Find the mean squared error $\E[(Y - \theta)^2]$.",
             answer=Number(mse),
             mistakes=[
                 Mistake(variance + bias, "Square the bias before adding it to the variance."),
@@ -80,16 +83,16 @@ class ErrorMeasures(Problem):
             ],
             follow=FollowThrough("v + b^2", bind={"v": "variance", "b": "bias"}),
             solution=r"""
-                Add the squared bias to the variance: $<<variance>> + <<bias>>^2$. Weighting the
-                squared errors by their chances gives the same.
+                Add the squared bias to the variance: $<<variance>> + <<bias>>^2 =
+                <<variance + bias**2>>$. Weighting the squared errors directly gives the same.
             """,
             values={"variance": variance, "bias": bias},
         )
         yield Part(
             "identity",
             prompt=r"""
-                Prove that $\E(W - \theta)^2 = \Var W + (\E W - \theta)^2$ for every estimator $W$
-                of finite variance.
+                Prove that $\E[(W - \theta)^2] = \Var W + (\E W - \theta)^2$ for every estimator
+                $W$ of finite variance.
             """,
             answer=Written(
                 [

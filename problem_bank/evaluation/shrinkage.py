@@ -44,13 +44,13 @@ class Shrinkage(Problem):
             prompt=r"Find the bias $\E Y - \mu$, as a function of $\mu$.",
             answer=Expression(bias, mean, let=known),
             mistakes=[Mistake(f"({a})*mu + {b}", r"That is $\E Y$. Subtract $\mu$.")],
-            solution=r"$\E Y = <<a>>\mu + <<b>>$, since $\E \bar X = \mu$. Subtract $\mu$.",
+            solution=r"$\E Y = <<a>>\mu + <<b>>$, so $\E Y - \mu = <<b>> - <<1 - a>>\mu$.",
             space=2,
         )
         yield Part(
             "variance",
             prompt=r"Find $\Var Y$.",
-            answer=Number(variance),
+            answer=Number(variance, let=known),
             mistakes=[
                 Mistake(a * noise, "A constant factor comes out of a variance squared."),
                 Mistake(variance * self.n, r"The variance of $\bar X$ is $\sigma^2/n$."),
@@ -85,19 +85,19 @@ class Shrinkage(Problem):
         yield Part(
             "unshrunk",
             prompt=r"What would the MSE be with $a = 1$ and $b = 0$?",
-            answer=Number(noise),
+            answer=Number(noise, let=model),
             mistakes=[Mistake(0, "The bias is then 0, but the variance remains.")],
             solution=r"$\bar X$ is unbiased, so its MSE is its variance $<<sigma2>>/<<n>>$.",
             space=1,
         )
         yield Part(
             "best",
-            prompt=r"For a given $\mu$, which $c$ minimizes $\E(c\bar X - \mu)^2$?",
+            prompt=r"For a given $\mu$, which $c$ minimizes $\E[(c\bar X - \mu)^2]$?",
             answer=Expression(f"mu^2/(mu^2 + {noise})", mean, let=model),
             mistakes=[Mistake(1, "That makes the bias least, not the MSE.")],
             solution=r"""
                 The MSE $<<noise|coef>> c^2 + (c - 1)^2\mu^2$ is a convex quadratic in $c$. Its
-                derivative vanishes where $c(<<noise>> + \mu^2) = \mu^2$.
+                derivative vanishes at $c = \mu^2/(\mu^2 + <<noise>>)$.
             """,
         )
         yield Part(

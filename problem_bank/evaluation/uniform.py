@@ -37,7 +37,8 @@ class Uniform(Problem):
             mistakes=[Mistake(f"theta/{n + 1}", r"$M$ never exceeds $\theta$: check the sign.")],
             solution=r"""
                 $P(M \le m) = (m/\theta)^{<<n>>}$, so $M$ has density
-                $<<n>>m^{<<n - 1>>}/\theta^{<<n>>}$ and mean $<<n>>\theta/<<n + 1>>$.
+                $<<n>>m^{<<n - 1>>}/\theta^{<<n>>}$ and mean $<<n>>\theta/<<n + 1>>$. That falls
+                short of $\theta$ by $\theta/<<n + 1>>$.
             """,
         )
         yield Part(
@@ -68,11 +69,12 @@ class Uniform(Problem):
         yield Part(
             "rescaled",
             prompt=r"One multiple of $M$ is unbiased. Find its variance when $\theta = <<theta>>$.",
-            answer=Number(Fraction(self.theta**2, n * (n + 2))),
+            answer=Number(Fraction(self.theta**2, n * (n + 2)), let=known | {"theta": self.theta}),
             mistakes=[Mistake(variance * self.theta**2 * (n + 1) / n, "Square the multiplier.")],
             solution=r"""
                 The multiple is $<<n + 1>>M/<<n>>$, with variance
-                $(<<n + 1>>/<<n>>)^2 \Var M = \theta^2/<<n*(n + 2)>>$. Put $\theta = <<theta>>$.
+                $(<<n + 1>>/<<n>>)^2 \Var M = \theta^2/<<n*(n + 2)>> =
+                <<theta**2>>/<<n*(n + 2)>>$.
             """,
         )
         yield Part(
@@ -82,22 +84,23 @@ class Uniform(Problem):
                 {
                     "max": "$M$",
                     "mean": r"$2\bar X$",
-                    "rescaled": "The unbiased multiple of $M$",
-                    "least": "The multiple of $M$ with the least MSE",
+                    "rescaled": "Some other multiple of $M$",
+                    "none": r"None: which is best depends on $\theta$",
                 },
                 key="rescaled",
+                shuffle=False,
             ),
+            mistakes=[Mistake("max", "Its variance is small, but it is biased.")],
             solution=r"""
-                $M$ is complete and sufficient, so its unbiased multiple is best, by the
-                Lehmann–Scheffé theorem. It beats $2\bar X$ for every $n \ge 2$. Other multiples
-                are biased.
+                $M$ is complete and sufficient, so its unbiased multiple $<<n + 1>>M/<<n>>$ is best,
+                by the Lehmann–Scheffé theorem. It beats $2\bar X$ for every $n \ge 2$.
             """,
         )
         yield Part(
             "tie",
             prompt=r"Now let $n \ge 1$ vary. For which $n$ do $M$ and $2\bar X$ have equal MSE?",
             answer=Set({1, 2}, {"n": "positive"}, var="n", integer=True, solved=True),
-            mistakes=[Mistake({k}, "There is a second solution.", 0.5) for k in (1, 2)],
+            mistakes=[Mistake({k}, "There is a second solution.") for k in (1, 2)],
             solution=r"""
                 $\frac{2}{(n+1)(n+2)} = \frac{1}{3n}$ reduces to $(n - 1)(n - 2) = 0$. For larger
                 $n$ the maximum wins, in spite of its bias.

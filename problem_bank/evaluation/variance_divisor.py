@@ -43,12 +43,13 @@ class VarianceDivisor(Problem):
             """,
             space=1,
         )
+        uncentred = f"{Fraction(n - d, d)}*sigma^2" if n != d else "0"
         yield Part(
             "bias",
             prompt=r"Find the bias $\E Y - \sigma^2$, as a function of $\sigma$.",
             answer=Expression(f"{bias}*sigma^2" if bias else "0", scale, let=known),
-            mistakes=[Mistake(f"({n - d}/{d})*sigma^2", r"$\E Q$ is not $n\sigma^2$.")],
-            solution=r"$\E Q = <<n - 1>>\sigma^2$. Divide by <<d>> and subtract $\sigma^2$.",
+            mistakes=[Mistake(uncentred, r"$\E Q$ is not $n\sigma^2$.")],
+            solution=r"$\E Q = <<n - 1>>\sigma^2$, so it is $(<<n - 1>>/<<d>> - 1)\sigma^2$.",
         )
         alone = [Mistake(f"({variance})*sigma^4", "That is the variance. Add the squared bias.")]
         yield Part(
@@ -68,7 +69,7 @@ class VarianceDivisor(Problem):
         yield Part(
             "ratio",
             prompt=r"Find the MSE of $Q/n$ divided by the MSE of $Q/(n-1)$.",
-            answer=Number(ratio),
+            answer=Number(ratio, let=known),
             mistakes=[Mistake(Fraction(n - 1, n) ** 2, "That compares the variances alone.")],
             solution=r"""
                 They are $<<2*n - 1>>\sigma^4/<<n>>^2$ and $2\sigma^4/<<n - 1>>$. The biased
@@ -78,21 +79,21 @@ class VarianceDivisor(Problem):
         yield Part(
             "best",
             prompt=r"Which divisor $k > 0$ gives $Q/k$ the least MSE?",
-            answer=Number(n + 1, integer=True),
+            answer=Number(n + 1, integer=True, let=known),
             mistakes=[
                 Mistake(n - 1, "That removes the bias, but a little bias buys a smaller variance."),
                 Mistake(n, "That gives the MLE. A still larger divisor does better."),
             ],
             solution=r"""
                 With $c = 1/k$ the MSE is $\sigma^4 (<<2*(n - 1)>>c^2 + (<<n - 1>>c - 1)^2)$. Its
-                derivative vanishes where $2c + <<n - 1>>c = 1$.
+                derivative vanishes where $2c + <<n - 1>>c = 1$, so $k = <<n + 1>>$.
             """,
         )
         yield Part(
             "normality",
             prompt=r"""
-                These hold for normal data. Which hold for independent draws from every law with
-                variance $\sigma^2$ and a finite fourth moment?
+                Which of these results for normal data still hold for independent draws from any
+                one law with variance $\sigma^2$ and a finite fourth moment?
             """,
             answer=MultiChoice(
                 {
@@ -104,8 +105,9 @@ class VarianceDivisor(Problem):
                 key=["bias"],
             ),
             solution=r"""
-                $\E Q$ needs only two moments. $\Var Q$ depends on the fourth, and only normal data
-                make $Q$ and $\bar X$ independent.
+                $\E Q$, and so the bias, needs only two moments. $\Var Q$ depends on the fourth, so
+                the MSE and the distribution change. Only normal data make $Q$ and $\bar X$
+                independent.
             """,
         )
 

@@ -58,12 +58,12 @@ class Additivity(Problem):
                 Mistake(total, r"That is $\mu(\Omega)$, by which you must divide."),
                 Mistake(Fraction(1, 5), "Divide by the total mass, not by the number of points."),
             ],
-            solution=r"It needs $c\mu(\Omega) = 1$, and $\mu(\Omega) = <<sum(masses)>>$.",
+            solution=r"It needs $c\mu(\Omega) = 1$, so $c = 1/\mu(\Omega) = 1/<<sum(masses)>>$.",
             space=1,
         )
         yield Part(
             "neither",
-            prompt=r"Find the chance of $A^c \cap B^c$ once $\mu$ is scaled to a probability.",
+            prompt=r"Scale $\mu$ to a probability measure $P$. Find $P(A^c \cap B^c)$.",
             answer=Number(1 - Fraction(union, total)),
             mistakes=[Mistake(Fraction(union, total), "That is the chance of its complement.")],
             follow=FollowThrough("1 - c*u", bind={"c": "factor", "u": "union"}),

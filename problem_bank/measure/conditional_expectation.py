@@ -58,7 +58,7 @@ class ConditionalExpectation(Problem):
             "conditional",
             prompt=r"""
                 Find $g$, as the vector $(g(1), \dots, g(6))$.
-                <% if 0 in chances %>Where several values would do, give any one.<% endif %>
+                <% if 0 in chances %>Where any number would do, pick one.<% endif %>
             """,
             answer=Matrix(
                 [g], {}, free=[(0, x) for x, atom in enumerate(around) if not self.chance(atom)]
@@ -71,11 +71,14 @@ class ConditionalExpectation(Problem):
                 $g$ is constant on each atom of $\mathcal G$, and has the same integral there as
                 $f$. So divide $\sum f(x) P(\{x\})$ over the atom by the atom's chance.
                 <% for atom in atoms %>
-                - On $\{<<atom>>\}$ <% if chance(atom) %>that is
+                <% if chance(atom) %>
+                - On $\{<<atom>>\}$ that is
                   $<<integral(atom)>>/<<chance(atom)>> = <<integral(atom) / chance(atom)>>$.
-                  <%- else %>the chance is 0, so any value will do: $g$ is unique only almost
-                  surely.<% endif %>
-                <%- endfor %>
+                <% else %>
+                - On $\{<<atom>>\}$ the chance is 0, so any value will do: $g$ is unique only almost
+                  surely.
+                <% endif %>
+                <% endfor %>
             """,
             points=2,
             space=5,

@@ -49,26 +49,26 @@ class Measurable(Problem):
         <<table(["$x$", range(1, 7)], ["$f(x)$", functions[0]], ["$g(x)$", functions[1]],
                 ["$h(x)$", functions[2]], ["$k(x)$", functions[3]])>>
         Also define two sets of real numbers:
-        $$C = \bigcap_{j=1}^\infty \left(<<a>> - \tfrac1j,\ <<b>> + \tfrac1j\right), \qquad
-        D = \bigcup_{j=1}^\infty \left[<<a>> + \tfrac1j,\ <<b>> - \tfrac1j\right].$$
+        $$U = \bigcap_{j=1}^\infty \left(<<a>> - \tfrac1j,\ <<b>> + \tfrac1j\right), \qquad
+        V = \bigcup_{j=1}^\infty \left[<<a>> + \tfrac1j,\ <<b>> - \tfrac1j\right].$$
     """
 
     def parts(self) -> Iterator[Part]:
         a, b, line, f = self.a, self.b, {"x": "real"}, self.functions[0]
         yield Part(
             "intersection",
-            prompt="Write $C$ as one interval.",
+            prompt="Write $U$ as one interval.",
             answer=Set(f"[{a}, {b}]", line, var="x", endpoints=True),
             mistakes=[Mistake(f"({a}, {b})", "Both end points lie in every one of the intervals.")],
             solution=r"""
                 <<a>> and <<b>> lie in every interval, as does all between them. A point outside is
-                lost once $1/j$ is below its distance.
+                lost once $1/j$ is below its distance from them.
             """,
             space=1,
         )
         yield Part(
             "union",
-            prompt="Write $D$ as one interval.",
+            prompt="Write $V$ as one interval.",
             answer=Set(f"({a}, {b})", line, var="x", endpoints=True),
             mistakes=[Mistake(f"[{a}, {b}]", "Neither end point lies in any of the intervals.")],
             solution=r"No interval reaches <<a>> or <<b>>, but each point between is reached.",
@@ -76,9 +76,9 @@ class Measurable(Problem):
         )
         yield Part(
             "borel",
-            prompt="Which of $C$ and $D$ are Borel sets?",
+            prompt="Which of $U$ and $V$ are Borel sets?",
             answer=Choice(
-                {"both": "Both", "first": "Only $C$", "second": "Only $D$", "neither": "Neither"},
+                {"both": "Both", "first": "Only $U$", "second": "Only $V$", "neither": "Neither"},
                 key="both",
                 shuffle=False,
             ),
@@ -95,7 +95,7 @@ class Measurable(Problem):
                 Mistake({x for x, y in enumerate(f, 1) if a < y < b}, "The end points count."),
                 Mistake({y for y in f if a <= y <= b}, "List the points $x$, not the values."),
             ],
-            solution=r"Read off the points $x$ with $<<a>> \le f(x) \le <<b>>$.",
+            solution=r"Read off the points $x$ with $<<a>> \le f(x) \le <<b>>$, ends included.",
             space=1,
         )
         splits = {

@@ -57,8 +57,8 @@ class RadonNikodym(Problem):
                 Mistake(positive, r"$\nu$ need not be positive; it must vanish where $\mu$ does.")
             ],
             solution=r"""
-                $\nu \ll \mu$ means that $\nu$ is 0 wherever $\mu$ is, here at the point <<null>>.
-                Only $<<name>>$ is. That it vanishes elsewhere too does no harm.
+                $\nu \ll \mu$ means that $\nu$ vanishes wherever $\mu$ does, here at the point
+                <<null>>. Only $<<name>>$ does so. That it vanishes elsewhere too does no harm.
             """,
             values=shared,
         )
@@ -66,7 +66,7 @@ class RadonNikodym(Problem):
             "density",
             prompt=r"""
                 Give a Radon–Nikodym derivative $f = d\nu/d\mu$, as the vector
-                $(f(1), \dots, f(5))$. Where several values would do, give any one.
+                $(f(1), \dots, f(5))$. Where any number would do, pick one.
             """,
             answer=Matrix([density], {}, free=[(0, null)]),
             mistakes=[Mistake([inverted], r"Divide the mass under $\nu$ by that under $\mu$.")],

@@ -74,11 +74,11 @@ class SigmaAlgebra(Problem):
             "atom",
             prompt="Find the atom that contains the point <<point>>.",
             answer=Set(self.atom, {"x": "real"}, var="x", integer=True),
-            mistakes=[Mistake({self.point}, "$A$ and $B$ cannot tell it from every other point.")],
+            mistakes=[Mistake({self.point}, "Some other point lies in just the same sets.")],
             solution=r"""
                 The point is <<"in" if point in A else "outside">> $A$ and
                 <<"in" if point in B else "outside">> $B$. Its atom holds all points of which the
-                same is true, since no complement or union can part them.
+                same is true, since no complement or union can part them: $<<atom>>$.
             """,
             space=2,
         )
@@ -109,7 +109,7 @@ class SigmaAlgebra(Problem):
                 A σ-algebra contains $\Omega$ and is closed under complements and countable unions.
                 <% for name in listed if lacks[name] %>
                 - $\{<<shown(name)>>\}$ would need $<<lacks[name]>>$.
-                <%- endfor %>
+                <% endfor %>
             """,
             values={"lacks": lacks},
             points=2,

@@ -37,7 +37,7 @@ class BinomialTail(Problem):
     question = r"""
         Each of $n = <<n>>$ boxes holds $k = <<k>>$ items. Every item is faulty with an unknown
         chance $0 < p < 1$, independently of the others. Let $X_i$ count the faulty items in box
-        $i$. A box passes if it holds at most $j = <<j>>$ of them, which has chance
+        $i$. A box passes if that count is at most $j = <<j>>$, which has chance
         $\tau = P(X_1 \le <<j>>)$. The total $T = \sum_i X_i$ is complete and sufficient, and you
         observe $T = <<t>>$. You may write $q$ for $1 - p$.
     """
@@ -49,9 +49,10 @@ class BinomialTail(Problem):
 
     def parts(self) -> Iterator[Part]:
         n, k, j, t, chance = self.n, self.k, self.j, self.t, {"p": "unit"}
-        known = {"n": str(n), "k": str(k), "j": str(j), "q": "1-p"}
+        sizes = {"n": str(n), "k": str(k), "j": str(j)}
+        known = sizes | {"q": "1-p"}
         terms = [f"{comb(k, i)}*{_pattern(i, k)}".removeprefix("1*") for i in range(j + 1)]
-        tail, pattern = " + ".join(terms), _pattern(t, k * n)
+        tail, pattern, seen = " + ".join(terms), _pattern(t, k * n), {"T": str(t)}
         yield Part(
             "tail",
             prompt=r"Write $\tau$ as a function of $p$.",
@@ -74,7 +75,9 @@ class BinomialTail(Problem):
         yield Part(
             "joint",
             prompt=r"Find $P(X_1 \le <<j>> \text{ and } T = <<t>>)$, as a function of $p$.",
-            answer=Expression(f"{self.ways}*{pattern}" if self.ways else "0", chance, let=known),
+            answer=Expression(
+                f"{self.ways}*{pattern}" if self.ways else "0", chance, let=known | seen
+            ),
             mistakes=[
                 Mistake(
                     f"({tail})*{comb(k * n, t)}*{pattern}",
@@ -98,7 +101,7 @@ class BinomialTail(Problem):
                 Find the value of the UMVUE of $\tau$: the unbiased estimator with the least
                 variance at every $p$.
             """,
-            answer=Number(Fraction(self.ways, comb(k * n, t))),
+            answer=Number(Fraction(self.ways, comb(k * n, t)), let=sizes | seen),
             mistakes=[Mistake(plug_in, r"That puts the MLE of $p$ into $\tau$, which is biased.")],
             solution=r"""
                 The indicator of $X_1 \le <<j>>$ is unbiased, so the UMVUE is

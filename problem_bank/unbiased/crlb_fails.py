@@ -65,7 +65,7 @@ class CrlbFails(Problem):
             prompt=r"Find the would-be Cramér–Rao bound $1/(n \E U^2)$, as a function of $\theta$.",
             answer=Expression(f"theta^2/{n}", end, let=known),
             mistakes=[Mistake(f"theta^2/{n**2}", "Use the score of one observation.")],
-            solution=r"$U = -1/\theta$, so $n \E U^2 = <<n>>/\theta^2$.",
+            solution=r"$U = -1/\theta$, so $\E U^2 = 1/\theta^2$, which gives $\theta^2/<<n>>$.",
             space=1,
         )
         yield Part(
@@ -75,25 +75,25 @@ class CrlbFails(Problem):
             mistakes=[Mistake(f"{n}*theta^2/{(n + 1) ** 2 * (n + 2)}", "That is for the maximum.")],
             solution=r"""
                 The maximum has density $<<n>>m^{<<n - 1>>}/\theta^{<<n>>}$ on $(0, \theta)$. So
-                $\E Y = \theta$ and $\E Y^2 = <<(n + 1)**2>>\theta^2/<<n*(n + 2)>>$. The variance
-                lies below the would-be bound.
+                $\E Y = \theta$ and $\E Y^2 = <<(n + 1)**2>>\theta^2/<<n*(n + 2)>>$. The variance,
+                $\theta^2/<<n*(n + 2)>>$, lies below the would-be bound.
             """,
         )
         yield Part(
             "slope",
             prompt=r"Find $d(\E Y)/d\theta$.",
-            answer=Number(1),
+            answer=Number(1, let=known),
             solution=r"The maximum has mean $<<n>>\theta/<<n + 1>>$, so $\E Y = \theta$.",
             space=1,
         )
         yield Part(
             "inside",
             prompt=r"Find $\int Y\, \frac{\partial L}{\partial\theta}\,dx$ over $(0, \theta)^n$.",
-            answer=Number(-n),
+            answer=Number(-n, let=known),
             mistakes=[Mistake(1, "That assumes that derivative and integral may be swapped.")],
             solution=r"""
                 $L = \theta^{-<<n>>}$ has derivative $-(<<n>>/\theta)L$, so the integral is
-                $-(<<n>>/\theta)\E Y$, and $\E Y = \theta$.
+                $-(<<n>>/\theta)\E Y = -<<n>>$, since $\E Y = \theta$.
             """,
         )
         yield Part(
@@ -102,12 +102,13 @@ class CrlbFails(Problem):
                 What must be added to $\int Y\, \frac{\partial L}{\partial\theta}\,dx$, taken over
                 $(0, \theta)^n$, to give $d(\E Y)/d\theta$?
             """,
-            answer=Number(n + 1),
+            answer=Number(n + 1, let=known),
             mistakes=[Mistake(0, "That drops the boundary term of Leibniz's rule.")],
             follow=FollowThrough("a - b", bind={"a": "slope", "b": "inside"}),
             solution=r"""
                 The boundary term. The cube has <<n>> moving faces, each of area
                 $\theta^{<<n - 1>>}$, on which $YL = \frac{<<n + 1>>}{<<n>>}\theta^{-<<n - 1>>}$.
+                Together they give <<n + 1>>.
             """,
             space=1,
         )

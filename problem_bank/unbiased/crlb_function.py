@@ -33,43 +33,50 @@ class CrlbFunction(Problem):
         n, c, t, rate = self.n, self.c, self.t, {"lambda": "positive"}
         base, square = Fraction(n - c, n), f"exp(-{2 * c}*lambda)"
         known = {"n": str(n), "c": str(c), "tau": f"exp(-{c}*lambda)"}
-        u = f"{c**2}*lambda/{n}".removeprefix("1*")
+        top, bottom = Fraction(c**2, n).as_integer_ratio()
+        u = f"{top}*lambda/{bottom}".removeprefix("1*").removesuffix("/1")
+        single = f"{c**2}*lambda*{square}".removeprefix("1*")
         bound = f"{u}*{square}"
         plug_in = r"That is the MLE $e^{-c\bar X}$, which is biased upwards."
         yield Part(
             "bound",
             prompt=r"""
-                Find the Cramér–Rao bound on the variance of an unbiased estimator of $\tau$, as a
-                function of $\lambda$.
+                Find the Cramér–Rao bound for an unbiased estimator of $\tau$, as a function of
+                $\lambda$.
             """,
             answer=Expression(bound, rate, let=known),
             mistakes=[
                 Mistake(f"lambda/{n}", r"The numerator is $\tau'(\lambda)^2$, not 1."),
-                Mistake(f"{c**2}*lambda*{square}", "The sample has $n$ times the information."),
+                Mistake(single, "The sample has $n$ times the information."),
             ],
             solution=r"""
                 The sample has information $<<n>>/\lambda$, and
-                $\tau'(\lambda) = -<<c|coef>> e^{-<<c|coef>>\lambda}$. Divide $\tau'^2$ by the
-                information.
+                $\tau'(\lambda) = -<<c|coef>> e^{-<<c|coef>>\lambda}$. The bound is
+                $\tau'(\lambda)^2$ divided by the information.
             """,
         )
         yield Part(
             "umvue",
             prompt=r"Find the UMVUE of $\tau$, in terms of $T$. *Hint:* find $\E s^T$.",
             answer=Statistic(
-                f"({base})^sum(X)", {"X": "sample:count"}, n=n, let={"T": "sum(X)", "c": str(c)}
+                f"({base})^T", {"X": "sample:count"}, n=n, let={"T": "sum(X)", "c": str(c)}
             ),
-            mistakes=[Mistake(f"exp(-{c}*mean(X))", plug_in)],
+            mistakes=[Mistake(f"exp(-{c}*T/{n})".replace("-1*", "-"), plug_in)],
             solution=r"""
                 $T$ is Poisson with mean $<<n>>\lambda$, so $\E s^T = e^{<<n>>\lambda(s - 1)}$. This
-                is $\tau$ when $s = 1 - <<c>>/<<n>>$, and an unbiased function of $T$ is the UMVUE.
+                is $\tau$ when $s = 1 - <<c>>/<<n>>$. As an unbiased function of $T$, that $s^T$ is
+                the UMVUE.
             """,
         )
         yield Part(
             "estimate",
             prompt=r"You observe $T = <<t>>$. What is the value of the UMVUE?",
-            answer=Number(base**t),
-            mistakes=[Mistake(f"exp(-{c * t}/{n})", plug_in) if t else Mistake(0, "$s^0 = 1$.")],
+            answer=Number(base**t, let={"n": n, "c": c, "T": t}),
+            mistakes=[
+                Mistake(f"exp(-{c * t}/{n})", plug_in)
+                if t
+                else Mistake(0, "A positive number to the power 0 is 1.")
+            ],
             solution=r"Put $T = <<t>>$ into $(1 - <<c>>/<<n>>)^T$.",
             space=1,
         )
@@ -80,8 +87,8 @@ class CrlbFunction(Problem):
             mistakes=[Mistake(bound, "That is the bound, which a UMVUE need not attain.")],
             solution=r"""
                 With $s = <<base|frac>>$, the second moment is
-                $\E (s^2)^T = e^{<<n>>\lambda(s^2 - 1)} = \tau^2 e^{c^2\lambda/n}$. Subtract
-                $\tau^2$.
+                $\E (s^2)^T = e^{<<n>>\lambda(s^2 - 1)} = \tau^2 e^{c^2\lambda/n}$. So the
+                variance is $\tau^2 (e^{c^2\lambda/n} - 1)$.
             """,
             values={"base": base},
         )
@@ -101,9 +108,10 @@ class CrlbFunction(Problem):
         yield Part(
             "proof",
             prompt=r"""
-                Prove the Cramér–Rao inequality for an estimator $W$ with mean $g(\theta)$ and
-                finite variance, from data with joint density $f(x; \theta)$. You may differentiate
-                under the integral sign, and assume that the information is positive and finite.
+                State and prove the Cramér–Rao inequality for an estimator $W$ with mean
+                $g(\theta)$ and finite variance, from data with joint density $f(x; \theta)$. You
+                may differentiate under the integral sign, and assume that the information is
+                positive and finite.
             """,
             answer=Written(
                 [
@@ -116,7 +124,8 @@ class CrlbFunction(Problem):
                 Let $U = \partial \log f/\partial\theta$, so that $\partial f/\partial\theta = Uf$.
                 Differentiating $\int f = 1$ gives $\E U = 0$. Differentiating $\int Wf = g$ gives
                 $\E WU = g'$, and so $\Cov(W, U) = g'$. By Cauchy–Schwarz,
-                $\Var W \ge \Cov(W, U)^2/\Var U$, and $\Var U$ is the sample's information.
+                $\Var W \ge \Cov(W, U)^2/\Var U = g'(\theta)^2/\Var U$, and $\Var U$ is the sample's
+                information.
             """,
             points=3,
         )

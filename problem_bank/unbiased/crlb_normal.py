@@ -23,18 +23,19 @@ class CrlbNormal(Problem):
         return cls(rng.integer(3, 12), rng.integer(2, 15))
 
     question = r"""
-        $X_1, \dots, X_n$ are independent and normal, with mean $\mu$ and variance $\sigma^2$, and
-        $n = <<n>>$. Let $S^2 = \sum_i (X_i - \bar X)^2/(n - 1)$. The statistician knows neither
-        parameter. Evaluate each bound and variance at the true value $\sigma^2 = <<sigma2>>$.
+        $X_1, \dots, X_n$ are independent and normal, with unknown mean $\mu$ and unknown variance
+        $\sigma^2$, and $n = <<n>>$. Let $S^2 = \sum_i (X_i - \bar X)^2/(n - 1)$. Evaluate each
+        bound and variance at $\sigma^2 = <<sigma2>>$.
     """
 
     def parts(self) -> Iterator[Part]:
         n, v = self.n, self.sigma2
+        known = {"n": str(n), "sigma": f"sqrt({v})"}
         one = "That is the bound for one observation; the sample has $n$ times the information."
         yield Part(
             "mean",
             prompt=r"Find the Cramér–Rao bound on the variance of an unbiased estimator of $\mu$.",
-            answer=Number(Fraction(v, n)),
+            answer=Number(Fraction(v, n), let=known),
             mistakes=[
                 Mistake(v, one),
                 Mistake(Fraction(n, v), "That is the information. The bound is its reciprocal."),
@@ -48,7 +49,7 @@ class CrlbNormal(Problem):
         yield Part(
             "variance",
             prompt=r"Find the Cramér–Rao bound for an unbiased estimator of $\sigma^2$.",
-            answer=Number(Fraction(2 * v**2, n)),
+            answer=Number(Fraction(2 * v**2, n), let=known),
             mistakes=[
                 Mistake(2 * v**2, one),
                 Mistake(Fraction(v, 2 * n), r"That is the bound for $\sigma$, not for $\sigma^2$."),
@@ -63,7 +64,7 @@ class CrlbNormal(Problem):
         yield Part(
             "sample-variance",
             prompt=r"Find $\Var S^2$.",
-            answer=Number(Fraction(2 * v**2, n - 1)),
+            answer=Number(Fraction(2 * v**2, n - 1), let=known),
             mistakes=[Mistake(Fraction(2 * v**2, n), "$S^2$ has $n - 1$ degrees of freedom.")],
             solution=r"""
                 $<<n - 1>>S^2/\sigma^2$ is $\chi^2_{<<n - 1>>}$, of variance <<2*(n - 1)>>. So

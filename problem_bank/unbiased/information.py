@@ -108,12 +108,14 @@ class Information(Problem):
         yield Part(
             "value",
             prompt=r"How much information does the whole sample hold at $<<symbol>> = <<at>>$?",
-            answer=Number(n * value),
+            answer=Number(
+                n * value, let={"n": n, name: at} | ({"k": k, "q": 1 - at} if binomial else {})
+            ),
             mistakes=[
                 Mistake(value, "That is the information in one observation."),
                 Mistake(n**2 * value, "The factor is $n$, not $n^2$."),
             ],
-            solution=r"$I(<<at>>) = <<one>>$. Multiply by <<n>>.",
+            solution=r"$I(<<at>>) = <<one>>$, so it is $<<n>> \cdot <<one>> = <<n * one>>$.",
             values={"one": value},
             space=1,
         )

@@ -49,6 +49,7 @@ class NormalUmvue(Problem):
     def parts(self) -> Iterator[Part]:
         n, a, b, xbar, s2 = self.n, self.a, self.b, self.xbar, self.s2
         square = xbar**2 - Fraction(s2, n)
+        seen = {"n": n, "xbar": xbar, "Xbar": xbar, "s": f"sqrt({s2})", "S": f"sqrt({s2})"}
         plug_in = r"$\bar X^2$ overestimates $\mu^2$, on average by $\Var \bar X$."
         too_much = r"The bias of $\bar X^2$ is $\sigma^2/n$, not $\sigma^2$."
         yield Part(
@@ -64,7 +65,7 @@ class NormalUmvue(Problem):
         yield Part(
             "square",
             prompt=r"Find the value of the UMVUE of $\mu^2$ on your sample.",
-            answer=Number(square),
+            answer=Number(square, let=seen),
             mistakes=[
                 Mistake(xbar**2, plug_in),
                 Mistake(xbar**2 - s2, too_much),
@@ -79,7 +80,7 @@ class NormalUmvue(Problem):
         )
         yield Part(
             "umvue",
-            prompt=r"Find the UMVUE of $\tau$ for any sample, in terms of `Xbar` and `S^2`.",
+            prompt=r"Find the UMVUE of $\tau$ for any such sample, in terms of `Xbar` and `S^2`.",
             answer=Statistic(f"{a}*(mean(X)^2 - S^2/{n}) + {b}*S^2", {"X": "sample:real"}, n=n),
             mistakes=[
                 Mistake(f"{a}*mean(X)^2 + {b}*S^2", plug_in),
@@ -93,7 +94,7 @@ class NormalUmvue(Problem):
         yield Part(
             "estimate",
             prompt=r"Find the value of the UMVUE of $\tau$ on your sample.",
-            answer=Number(a * square + b * s2),
+            answer=Number(a * square + b * s2, let=seen),
             mistakes=[Mistake(a * xbar**2 + b * s2, plug_in)],
             follow=FollowThrough(f"{a}*m + {b * s2}", bind={"m": "square"}),
             solution=r"It is $<<a|coef>>(<<xbar>>^2 - <<s2>>/<<n>>) + <<b>> \cdot <<s2>>$.",
@@ -111,7 +112,11 @@ class NormalUmvue(Problem):
                 },
                 key="complete",
             ),
-            mistakes=[Mistake("sufficient", "Every estimator is: the whole sample is sufficient.")],
+            mistakes=[
+                Mistake(
+                    "sufficient", "So is every unbiased estimator: the sample itself is sufficient."
+                )
+            ],
             solution=r"""
                 That is the Lehmann–Scheffé theorem. $(\bar X, S^2)$ is complete and sufficient,
                 since the normal family is an exponential family of full rank.

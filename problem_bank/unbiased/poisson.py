@@ -21,6 +21,7 @@ class Poisson(Problem):
     """Condition Poisson counts on their total."""
 
     tags = ("umvue", "poisson", "rao-blackwell")
+    given = ("n", "t")
     n: int
     t: int
 
@@ -30,17 +31,17 @@ class Poisson(Problem):
 
     question = r"""
         $X_1, \dots, X_n$ are independent and Poisson, with unknown mean $\lambda > 0$, and
-        $n = <<n>>$. Let $T = \sum_i X_i$ and $S^2 = \sum_i (X_i - \bar X)^2/(n - 1)$. You observe
-        $T = <<t>>$. A UMVUE has the least variance among unbiased estimators, at every $\lambda$.
+        $n = <<n>>$. Let $T = \sum_i X_i$ and $S^2 = \sum_i (X_i - \bar X)^2/(n - 1)$. A UMVUE has
+        the least variance among unbiased estimators, at every $\lambda$.
     """
 
     def parts(self) -> Iterator[Part]:
         n, t, mean = self.n, self.t, Fraction(self.t, self.n)
-        second = mean * (n - 1 + t) / n
+        second, known = mean * (n - 1 + t) / n, {"n": str(n), "T": str(t)}
         yield Part(
             "law",
             prompt=r"Find the conditional distribution of $X_1$ given $T = <<t>>$.",
-            answer=Distribution(f"Bin({t}, 1/{n})", {}, let={"n": str(n), "T": str(t)}),
+            answer=Distribution(f"Bin({t}, 1/{n})", {}, let=known),
             mistakes=[Mistake(f"Poisson({mean})", "Given the total, $X_1$ cannot exceed it.")],
             solution=r"""
                 The other counts add up to a Poisson variable $R$ of mean $<<n - 1>>\lambda$. In
@@ -52,7 +53,7 @@ class Poisson(Problem):
         yield Part(
             "square",
             prompt=r"Find $\E(X_1^2 \mid T = <<t>>)$.",
-            answer=Number(second),
+            answer=Number(second, let=known),
             mistakes=[
                 Mistake(mean**2, "That is the square of the mean. Add the variance."),
                 Mistake(mean + mean**2, "Given the total, $X_1$ is no longer Poisson."),
@@ -65,13 +66,13 @@ class Poisson(Problem):
         yield Part(
             "variance",
             prompt=r"Find $\E(S^2 \mid T = <<t>>)$.",
-            answer=Number(mean),
+            answer=Number(mean, let=known),
             mistakes=[Mistake(mean * (n - 1) / n, "The divisor of $S^2$ is $n - 1$, not $n$.")],
             follow=FollowThrough(f"({n}*m - {t**2}/{n})/{n - 1}", bind={"m": "square"}),
             solution=r"""
                 $(n - 1)S^2 = \sum_i X_i^2 - T^2/n$, and by symmetry each $X_i^2$ has conditional
                 mean $<<second>>$. So it is $(<<n>> \cdot <<second>> - <<t**2>>/<<n>>)/<<n - 1>>$,
-                which is $\bar x$. A total of 0 would give 0, as every count would be 0.
+                which is $<<t>>/<<n>>$, the sample mean.
             """,
             values={"second": second},
         )
@@ -82,7 +83,7 @@ class Poisson(Problem):
             mistakes=[Mistake("S^2", "That is merely unbiased. Condition it on $T$.")],
             solution=r"""
                 $T$ is complete and sufficient, so conditioning any unbiased estimator on it, be it
-                $X_1$ or $S^2$, gives the UMVUE.
+                $X_1$ or $S^2$, gives the UMVUE, $T/n = \bar X$.
             """,
             space=2,
         )

@@ -23,8 +23,8 @@ class RaoBlackwell(Problem):
     question = r"""
         $X_1, \dots, X_n$ are independent and uniform on $(\theta, \theta + c)$, with $\theta$
         unknown, $c = <<c>>$ and $n = <<n>>$. The smallest and the largest, $X_{(1)}$ and $X_{(n)}$,
-        are together sufficient. Start from the unbiased estimator $Y = X_1 - <<half>>$, and let
-        $Z = \E(Y \mid X_{(1)}, X_{(n)})$.
+        are together sufficient. Start from the unbiased estimator $Y = X_1 - <<half>>$ of $\theta$,
+        and let $Z = \E(Y \mid X_{(1)}, X_{(n)})$.
     """
 
     @property
@@ -33,6 +33,7 @@ class RaoBlackwell(Problem):
 
     def parts(self) -> Iterator[Part]:
         n, c = self.n, self.c
+        known = {"n": n, "c": c}
         yield Part(
             "conditional",
             prompt="Find $Z$ as a function of the sample. Type its extremes as `min(X)`, `max(X)`.",
@@ -45,14 +46,15 @@ class RaoBlackwell(Problem):
             ],
             solution=r"""
                 Given the extremes, $X_1$ equals each of them with chance $1/<<n>>$, and is
-                otherwise uniform between them. So its mean is their midpoint; subtract <<half>>.
+                otherwise uniform between them. So its mean is their midpoint, and
+                $Z = (X_{(1)} + X_{(n)})/2 - <<half>>$.
             """,
             points=2,
         )
         yield Part(
             "before",
             prompt=r"Find $\Var Y$.",
-            answer=Number(Fraction(c**2, 12)),
+            answer=Number(Fraction(c**2, 12), let=known),
             mistakes=[Mistake(Fraction(c, 12), "The width of the interval enters squared.")],
             solution=r"A uniform variable on an interval of width <<c>> has variance $<<c>>^2/12$.",
             space=1,
@@ -63,7 +65,7 @@ class RaoBlackwell(Problem):
                 Find $\Var Z$. For $n$ uniforms on $(0, 1)$, each extreme has variance $n/D$ and the
                 two have covariance $1/D$, where $D = (n + 1)^2 (n + 2)$.
             """,
-            answer=Number(Fraction(c**2, 2 * (n + 1) * (n + 2))),
+            answer=Number(Fraction(c**2, 2 * (n + 1) * (n + 2)), let=known),
             mistakes=[
                 Mistake(Fraction(n * c**2, 2 * (n + 1) ** 2 * (n + 2)), "Add the covariance too."),
                 Mistake(Fraction(c**2, 12 * n), r"That is the variance of $\bar X$."),
@@ -92,7 +94,8 @@ class RaoBlackwell(Problem):
             mistakes=[Mistake("sufficient", "That shows only that $Z$ is no worse than $Y$.")],
             solution=r"""
                 The range has mean $<<c>> \cdot <<n - 1>>/<<n + 1>>$ whatever $\theta$ is. Less that
-                mean, it is a function of the pair that has mean 0 and is not 0.
+                mean, it is a function of the pair that has mean 0 and is not 0. So the pair is not
+                complete.
             """,
         )
         yield Part(

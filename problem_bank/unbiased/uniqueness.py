@@ -41,17 +41,17 @@ class Uniqueness(Problem):
             ],
             solution=r"""
                 The covariance is $<<rho>> \cdot <<v>> = <<rho*v>>$, so the variance is
-                $(<<v>> + <<v>> + 2 \cdot <<rho*v>>)/4$.
+                $(<<v>> + <<v>> + 2 \cdot <<rho*v>>)/4 = <<v*(1 + rho)/2>>$.
             """,
         )
         yield Part(
             "gap",
-            prompt=r"Find $\E(Y_1 - Y_2)^2$.",
+            prompt=r"Find $\E[(Y_1 - Y_2)^2]$.",
             answer=Number(2 * v * (1 - rho)),
             mistakes=[Mistake(2 * v, independent)],
             solution=r"""
                 The difference has mean 0, so this is its variance,
-                $<<v>> + <<v>> - 2 \cdot <<rho*v>>$.
+                $<<v>> + <<v>> - 2 \cdot <<rho*v>> = <<2*v*(1 - rho)>>$.
             """,
         )
         yield Part(
@@ -93,8 +93,8 @@ class Uniqueness(Problem):
                 Let $W$ be unbiased. Then so is $h(T) = \E(W \mid T)$, and $\Var h(T) \le \Var W$.
                 As $g(T) - h(T)$ has mean 0 at every $\theta$, completeness makes it 0 with
                 probability 1, so $\Var g(T) \le \Var W$. If $W$ is a UMVUE too, both have the same
-                variance $v$. Their average is unbiased, with variance $v - \E(W - g(T))^2/4$. This
-                cannot be below $v$, so $W = g(T)$ with probability 1.
+                variance $v$. Their average is unbiased, with variance $v - \E[(W - g(T))^2]/4$.
+                This cannot be below $v$, so $W = g(T)$ with probability 1.
             """,
             points=3,
         )
