@@ -16,11 +16,13 @@ from flask.testing import FlaskClient
 from werkzeug.test import TestResponse
 
 import quizgen
-from quizgen.course.records import SUBMISSIONS
+from quizgen.course.records import DECISIONS, SUBMISSIONS
 from quizgen.desk.app import create_app
 from quizgen.desk.guard import Guard
 from quizgen.desk.office import Office
+from quizgen.model.decisions import ManualMark
 from quizgen.model.submission import Response, Submission
+from quizgen.workflows.issued import issued
 
 STUDENTS, QUIZZES, ROUNDS = 600, 14, 20
 EXERCISES = ["intro/capture-recapture", "likelihood/binomial-k"]
@@ -53,6 +55,25 @@ def make_term(root: Path) -> None:
             ]
             course.records.add(name, SUBMISSIONS, work[:-10])
             quizgen.grade(course, name)
+
+
+def mark_all_by_pen(course: quizgen.Course, quiz: str) -> None:
+    """The most marks that a quiz is likely to have: a person's, for every part of every paper."""
+    if not course.records.entries(quiz, DECISIONS):
+        marks = [
+            ManualMark(
+                student=sheet.student.id,
+                code=sheet.code or "",
+                slot=mark.slot,
+                part=mark.part,
+                seen=mark.seen,
+                score=None if mark.open else 1.0,
+            )
+            for sheet in issued(course, quiz).sheets()
+            for mark in sheet.marks
+        ]
+        course.records.add(quiz, DECISIONS, marks)
+        quizgen.grade(course, quiz)
 
 
 def timed(name: str, request: Callable[[], TestResponse]) -> None:
@@ -116,6 +137,8 @@ def measure(root: Path) -> None:
         }.items():
             timed(name, lambda address=address: client.get(address))
         time_marking(client, guard.form_token, quiz)
+        print("In a quiz where a person has marked every part:")
+        time_marking(client, guard.form_token, "/quiz/week01")
 
 
 def main(kept: Path | None = None) -> None:
@@ -124,6 +147,8 @@ def main(kept: Path | None = None) -> None:
         root = kept or Path(scratch, "term")
         if not root.exists():
             make_term(root)
+        with quizgen.Course(root) as course:
+            mark_all_by_pen(course, "week01")
         print(f"{STUDENTS} students, {QUIZZES} quizzes")
         measure(root)
 

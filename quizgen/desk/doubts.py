@@ -27,8 +27,9 @@ def settle(name: str) -> ResponseReturnValue:
     try:
         match form["action"]:
             case "assign":
-                paper = form.get("paper", "").strip() or None
-                assign(course, quiz, form["submission"], form["student"].strip(), paper=paper)
+                student, paper = form["student"].strip(), form.get("paper", "").strip() or None
+                number = form.get("page", type=int)
+                assign(course, quiz, form["submission"], student, paper=paper, page=number)
             case "withdraw" | "restore" as action:
                 withdraw(course, quiz, form["submission"], undo=action == "restore")
             case "date" if form["when"]:

@@ -51,7 +51,7 @@ def row_of(state: IssuedQuiz, student: Student, typed: str = "") -> Row:
 
 
 def find_students(state: IssuedQuiz, text: str) -> Sequence[Student]:
-    """Whom an id, a paper's code or pieces of a name may mean, in the order of `print.pdf`."""
+    """Whom an id, a paper's code or pieces of a name may mean, by section and name."""
     text = text.strip()
     issue = state.history.issues.get(tidy_code(text))
     if student := state.everyone.get((issue and issue.student) or text):
