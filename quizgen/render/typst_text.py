@@ -15,6 +15,8 @@ from quizgen.render.typst_math import is_fenced, typst_math
 
 _LONG_LIST = 8
 """A formula with this many commas is data, and may break after any of them."""
+_SHORT = 10
+"""An inline formula of up to this many characters is not broken across lines."""
 _WIDE = 48
 """A displayed formula with this many characters is measured, and shrunk if it would overflow."""
 _WRAPPERS = {"em": "emph", "strong": "strong", "s": "strike"}
@@ -48,10 +50,11 @@ def typst_formula(formula: Formula, macros: tuple[tuple[str, str], ...]) -> str:
         return f"#align(center)[{markup}];" if formula.display else markup
     if not pieces[0]:
         return ""
-    if not formula.display:
-        return f"#inline-math({alt},${pieces[0]}$);"
-    wide = sum(map(len, root.itertext())) > _WIDE
-    return f"#{'wide' if wide else 'display'}-math({alt},${pieces[0]}$);"
+    length = sum(map(len, root.itertext()))
+    if formula.display:
+        return f"#{'wide' if length > _WIDE else 'display'}-math({alt},${pieces[0]}$);"
+    inline = f"inline-math({alt},${pieces[0]}$)"
+    return f"#box({inline});" if 2 < length <= _SHORT else f"#{inline};"
 
 
 def _breakable(root: Element) -> list[list[Element]]:

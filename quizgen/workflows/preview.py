@@ -39,7 +39,7 @@ def preview(
         name = quiz.name
     else:
         exercise = course.bank()[name]
-        plan, heading = plan_for([exercise], case), Heading(title=exercise.title)
+        plan, heading = plan_for([exercise], case), Heading(title=f"Preview of {exercise.id}")
         look = look_of(course)
     heading = in_course(heading, course)
     folder = course.root / "build" / "preview" / file_stem(name.replace("/", "-"))
