@@ -15,7 +15,7 @@ from quizgen.workflows.appearance import in_course, look_of
 from quizgen.workflows.outputs import output_path
 from quizgen.workflows.samples import plan_for, sample_papers
 
-MOST_EXERCISES = 300
+MOST_EXERCISES = 200
 """Typst's memory grows with the document."""
 
 
