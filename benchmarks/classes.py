@@ -1,0 +1,60 @@
+"""Made-up classes to measure on."""
+
+import json
+import random
+import re
+from pathlib import Path
+
+import quizgen
+from quizgen.checker import from_data
+from quizgen.model.paper import Item, Paper
+
+QUIZ = "quizzes/bench.toml"
+
+
+def pick_exercises(seed: int, count: int = 5) -> list[str]:
+    return random.Random(seed).sample(quizgen.Course().bank().ids, count)
+
+
+def make_course(root: Path, students: int, exercises: list[str]) -> Path:
+    quizgen.init(root).close()
+    rows = (f"{n:07},Student {n},s{n}@example.edu,{'ABC'[n % 3]}\n" for n in range(students))
+    (root / "roster.csv").write_text("id,name,email,section\n" + "".join(rows))
+    problems = "".join(f'[[problem]]\nid = "{name}"\n' for name in exercises)
+    (root / QUIZ).write_text(f'title = "Quiz"\n{problems}')
+    return root
+
+
+def papers_of(root: Path, most: int) -> list[Paper]:
+    with quizgen.Course(root) as course:
+        papers = course.records.papers("bench")
+        return [papers[code] for code in list(papers)[:most]]
+
+
+def hand_in(root: Path) -> Path:
+    """Answer every notebook: 45% as the key, 20% in LaTeX, 25% mistaken, 10% blank."""
+    folder, rng = root / "handed-in", random.Random(1)
+    folder.mkdir()
+    with quizgen.Course(root) as course:
+        for paper in course.records.papers("bench").values():
+            name = f"{paper.holder}.ipynb"
+            notebook = json.loads((root / "build/bench/students" / name).read_text())
+            items = {item.label: item for _, item in paper.items()}
+            for cell in notebook["cells"]:
+                if label := re.match(r"Answer (\w+):", "".join(cell["source"])):
+                    cell["source"] = f"{label[0]} {_answer(items[label[1]], rng)}"
+            (folder / name).write_text(json.dumps(notebook, indent=1))
+    return folder
+
+
+def _answer(item: Item, rng: random.Random) -> str:
+    luck, answer = rng.random(), from_data(item.answer)
+    if luck < 0.1:
+        return ""
+    if item.by_hand:
+        return "By the theorem. " * 20
+    if luck < 0.35 and item.mistakes:
+        return answer.typed(rng.choice(item.mistakes)["key"])
+    if luck < 0.55 and not item.options:
+        return f"${answer.check(item.key).read_latex}$"
+    return item.key

@@ -1,0 +1,93 @@
+"""Measure quizgen beside its peers. See docs/performance.md for what to install first."""
+
+import argparse
+import shutil
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import classes
+import peers
+from classes import QUIZ
+from measuring import quizgen, report
+
+LEADS = ["intro/capture-recapture", "likelihood/binomial-k", "sufficiency/uniform-mss"]
+PEER_STUDENTS = 20
+
+
+def building(scratch: Path, options: argparse.Namespace) -> None:
+    size = options.students
+    leads = classes.make_course(scratch / "leads", size, LEADS)
+    report("build, lead exercises, all files", quizgen(leads, "build", QUIZ), size)
+    root = classes.make_course(scratch / "five", size, options.exercises)
+    ours = quizgen(root, "build", QUIZ, "--only", "pdf,key")
+    report("build, five exercises, papers and keys", ours, size)
+    if shutil.which("pdflatex"):
+        papers = classes.papers_of(root, PEER_STUDENTS)
+        theirs = peers.pdflatex(papers, scratch / "pdflatex")
+        report(f"Jinja with pdflatex, {len(papers)} students", theirs, len(papers))
+        print(f"  quizgen is {theirs.cpu / len(papers) / (ours.cpu / size):.1f}x as fast (goal 8x)")
+    with (root / "roster.csv").open("a") as roster:
+        roster.write("late,Late Student,late@example.edu,A\n")
+    report("rebuild after one student joins", quizgen(root, "build", QUIZ, "--only", "pdf,key"))
+
+
+def grading(scratch: Path, options: argparse.Namespace) -> None:
+    size = options.students
+    root = classes.make_course(scratch / "course", size, options.exercises)
+    report("build, notebooks only", quizgen(root, "build", QUIZ, "--only", "notebook"), size)
+    folder = classes.hand_in(root)
+    ours = quizgen(root, "grade", QUIZ, folder)
+    report("grade notebooks, with feedback and report", ours, size)
+    if shutil.which("nbgrader"):
+        papers = classes.papers_of(root, PEER_STUDENTS)
+        autograde, feedback = peers.nbgrader(papers, scratch / "nbgrader")
+        report(f"nbgrader autograde, {len(papers)} students", autograde, len(papers))
+        report("nbgrader autograde and feedback", autograde + feedback, len(papers))
+        ratios = [
+            each.cpu / len(papers) / (ours.cpu / size) for each in (autograde, autograde + feedback)
+        ]
+        print(f"  quizgen is {ratios[0]:.0f}x and {ratios[1]:.0f}x as fast (goal 50x)")
+    changed = folder / "0000001.ipynb"
+    changed.write_text(changed.read_text().replace("Answer 1a: ", "Answer 1a: 2*"))
+    report("regrade the folder after one student changes", quizgen(root, "grade", QUIZ, folder))
+    for command in (
+        ("show", QUIZ, "0000001"),
+        ("mark", QUIZ, "0000001", "1a", 0),
+        ("void", QUIZ, "1b", "--yes"),
+        ("amend", QUIZ, "--yes"),
+        ("review", "export", QUIZ),
+        ("gradebook", "--out", "term.xlsx", "--force"),
+    ):
+        report(" ".join(map(str, command)).replace(f" {QUIZ}", ""), quizgen(root, *command))
+
+
+def starting(scratch: Path, options: argparse.Namespace) -> None:
+    for command in (("--help",), ("list",), ("preview", options.exercises[0]), ("demo",)):
+        report(" ".join(command), quizgen(scratch, *command))
+
+
+def _module(name: str) -> Callable[[Path, argparse.Namespace], None]:
+    return lambda scratch, options: __import__(name).main()
+
+
+SUITES = {"building": building, "grading": grading, "starting": starting}
+SUITES |= {name: _module(name) for name in ("checking", "desk", "scanning")}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suites", nargs="*", help=f"any of {', '.join(SUITES)}; by default, all")
+    parser.add_argument("--students", type=int, default=300)
+    parser.add_argument("--seed", type=int, default=1, help="picks the five exercises")
+    options = parser.parse_args()
+    options.exercises = classes.pick_exercises(options.seed)
+    print(f"{options.students} students; exercises: {', '.join(options.exercises)}")
+    for name in options.suites or SUITES:
+        print(f"\n{name.capitalize()}")
+        with tempfile.TemporaryDirectory() as scratch:
+            SUITES[name](Path(scratch), options)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,32 @@
+"""Write docs/catalogue.md from the bank: `python docs/catalogue.py`."""
+
+from itertools import groupby
+from pathlib import Path
+
+import quizgen
+from quizgen.authoring.drawing import Request, draw
+
+INTRODUCTION = """# Catalogue
+
+The {count} exercises that ship with quizgen. The first case is the default, and the parts are that
+case's; a dagger (†) marks one that a person marks. See one with `quizgen preview ID`, or browse
+them in [the desk](desk.md). `python docs/catalogue.py` writes this page.
+"""
+
+
+def catalogue() -> str:
+    exercises = quizgen.exercises(quizgen.Course(Path(__file__).parent))
+    lines = [INTRODUCTION.format(count=len(exercises))]
+    for topic, members in groupby(exercises, lambda exercise: exercise.topic):
+        lines += [f"## {topic}\n", "| id | title | cases | parts |", "|---|---|---|---|"]
+        for exercise in members:
+            parts = draw(Request(exercise, exercise.case_named(None)), quizgen.Rng(0)).parts
+            names = ", ".join(part.name + "†" * (part.answer.kind == "written") for part in parts)
+            cases = ", ".join(exercise.cases)
+            lines.append(f"| `{exercise.id}` | {exercise.title} | {cases} | {names} |")
+        lines.append("")
+    return "\n".join(lines)
+
+
+if __name__ == "__main__":
+    Path(__file__).with_suffix(".md").write_text(catalogue(), encoding="utf-8")

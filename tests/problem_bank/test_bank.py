@@ -1,0 +1,67 @@
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+from docs.catalogue import catalogue
+
+import quizgen
+from quizgen.course.plan import plan_of
+from quizgen.model.shipped import EXAMPLES
+
+COURSE = quizgen.Course(Path(__file__).parent)
+BANK = COURSE.bank()
+CONCEPTUAL = {"choice", "multi_choice", "written"}
+
+
+@pytest.mark.parametrize("name", BANK.ids)
+def test_every_case_is_audited_and_varied(name):
+    for checked in quizgen.check(COURSE, [name], draws=2):
+        assert checked.failures == []
+        assert set(checked.unaudited.values()) <= CONCEPTUAL
+        assert checked.distinct >= 10
+
+
+def parts(name, *parameters):
+    return {part.name: part.answer for part in BANK[name].problem(*parameters).parts()}
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters", "mle"),
+    [
+        ("intro/capture-recapture", (10, 10, 3, 30), "33"),
+        ("intro/capture-recapture", (10, 12, 3, 30), "39 or 40"),
+        ("intro/capture-recapture", (10, 12, 0, 30), "none"),
+        ("likelihood/binomial-k", (Fraction(4, 5), (5,)), "{6}"),
+        ("likelihood/binomial-k", (Fraction(4, 5), (4,)), "{4, 5}"),
+        ("likelihood/binomial-k", (Fraction(1, 2), (8, 3)), "{11, 12}"),
+        ("likelihood/binomial-k", (Fraction(1, 2), (0, 0)), "{1}"),
+    ],
+)
+def test_known_maximizers(name, parameters, mle):
+    assert parts(name, *parameters)["mle"].check(mle).verdict == "correct"
+
+
+@pytest.mark.parametrize(
+    ("answer", "reason"),
+    [("max(X)", "not_sufficient"), ("(min(X), max(X), mean(X))", "not_minimal")],
+)
+def test_sufficiency_is_graded_by_partition(answer, reason):
+    key = parts("sufficiency/uniform-mss", "shift", 1, (Fraction(1, 2), Fraction(3, 4)))["mss"]
+    assert key.check("(max(X) - min(X), (max(X) + min(X))/2)").verdict == "correct"
+    assert key.check(answer).reason == reason
+
+
+def test_the_catalogue_is_current():
+    page = Path(__file__).parents[2] / "docs/catalogue.md"
+    assert page.read_text(encoding="utf-8") == catalogue(), "run python docs/catalogue.py"
+
+
+def test_the_semester_has_fourteen_weeks_and_two_exams_that_all_draw():
+    files = sorted((EXAMPLES / "semester").glob("*.toml"))
+    assert [file.stem for file in files] == [
+        "final",
+        "midterm",
+        *(f"week{n:02}" for n in range(1, 15)),
+    ]
+    for file in files:
+        assert plan_of(COURSE.quiz(file), BANK).slots
