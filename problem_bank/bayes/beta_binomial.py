@@ -75,7 +75,11 @@ class BetaBinomial(Problem):
                 Mistake(Fraction(a - 1, a + b - 2), "That is the posterior mode."),
             ]
             + [Mistake(Fraction(a, size + n), too_few)] * (a < size + n),
-            follow=FollowThrough("a/(a + b)", bind={"a": "posterior[0]", "b": "posterior[1]"}),
+            follow=FollowThrough(
+                "a/(a + b)",
+                bind={"a": "posterior[0]", "b": "posterior[1]"},
+                where=[f"a + b > {size}", "a != b"],
+            ),
             solution=r"The mean of $\text{Beta}(<<a>>, <<b>>)$ is $<<a>>/(<<a>> + <<b>>)$.",
             values=values,
             space=1,

@@ -78,7 +78,7 @@ class Conjugate(Problem):
                 The posterior density is proportional to $\exp(a' w(\lambda) + b' d(\lambda))$. Find
                 the vector $(a', b')$.
             """,
-            answer=Matrix([[a, b]], let=known),
+            answer=Matrix([[a, b]]),
             mistakes=[Mistake([[a, self.b + 1]], once)],
             solution=r"""
                 The likelihood is proportional to $\exp(w(\lambda) \sum_i x_i + n\, d(\lambda))$, so
@@ -97,6 +97,7 @@ class Conjugate(Problem):
             follow=FollowThrough(
                 "Gamma(u + 1, v)" if self.poisson else "Gamma(v + 1, u)",
                 bind={"u": "update[0]", "v": "update[1]"},
+                where=[f"u > {self.a}", f"v > {self.b}"],
             ),
             solution=f"Prior times likelihood is proportional to {KERNEL}",
             values=self.kernel(a, b),

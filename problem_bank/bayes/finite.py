@@ -23,7 +23,7 @@ class Finite(Problem):
     def draw(cls, rng: Rng, case: Literal["plain", "zero"] = "plain") -> Self:
         prior = rng.pmf(3, 10) if case == "plain" else rng.shuffled([*rng.pmf(2, 10), Fraction(0)])
         f, x = pmf_table(rng, 3, 4), rng.integer(0, 3)
-        require(len({row[x] for row in f}) == 3)
+        require(len({row[x] for row in f}) == 3 and len(set(joint(prior, f, x))) > 1)
         return cls(tuple(sorted(rng.sample(range(1, 10), 3))), prior, f, x)
 
     question = r"""
@@ -60,7 +60,9 @@ class Finite(Problem):
                 Mistake([both], "Divide by their sum, so that they add to 1."),
                 Mistake([normalized(column)], "That ignores the prior."),
             ],
-            follow=FollowThrough([[f"({mass})/m" for mass in both]], bind={"m": "marginal"}),
+            follow=FollowThrough(
+                [[f"({mass})/m" for mass in both]], bind={"m": "marginal"}, where=["m < 1"]
+            ),
             solution=r"""
                 The products $\pi(\theta) f(<<x>> \mid \theta)$ are $<<both>>$. Divide each by their
                 sum, <<sum(both)>>. <% if 0 in prior %>A value with prior probability 0 keeps it,
@@ -81,6 +83,12 @@ class Finite(Problem):
             follow=FollowThrough(
                 "+".join(f"{theta}*{name}" for theta, name in zip(self.thetas, "abc", strict=True)),
                 bind={name: f"posterior[{i}]" for i, name in enumerate("abc")},
+                # The weights must be a pmf, and neither flat nor the prior copied out.
+                where=[
+                    "abs(a + b + c - 1) < 0.02",
+                    "a != b or b != c",
+                    f"a != {self.prior[0]} or b != {self.prior[1]}",
+                ],
             ),
             solution=r"""
                 Weight each value by its posterior probability:

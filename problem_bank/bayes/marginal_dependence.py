@@ -65,7 +65,9 @@ class MarginalDependence(Problem):
             prompt=r"Find the correlation of $X_1$ and $X_2$.",
             answer=Number(Fraction(1, s + 1)),
             mistakes=[Mistake(0, shared), Mistake(two - one**2, "That is the covariance.")],
-            follow=FollowThrough("(t - u^2)/(u*(1 - u))", bind={"u": "one", "t": "two"}),
+            follow=FollowThrough(
+                "(t - u^2)/(u*(1 - u))", bind={"u": "one", "t": "two"}, where=["u^2 < t < u"]
+            ),
             solution=r"""
                 The covariance is $<<two|frac>> - <<one|frac>>^2 = <<(two - one * one)|frac>>$, and
                 each variance is $<<one|frac>> \cdot <<(1 - one)|frac>>$. The ratio is

@@ -84,7 +84,9 @@ class Normal(Problem):
                 Mistake(law(single, single * self.sigma2), no_n),
                 Mistake(law(r, f"sqrt({spread})"), "Give the variance, not its root.", 0.5),
             ],
-            follow=FollowThrough(f"N({mu} + r*({xbar - mu}), r*{noise})", bind={"r": "weight"}),
+            follow=FollowThrough(
+                f"N({mu} + r*({xbar - mu}), r*{noise})", bind={"r": "weight"}, where=["0 < r < 1"]
+            ),
             solution=r"""
                 With weight $r = <<r>>$ on $\bar x = <<mean>>$ and the rest on $\mu$, the mean is
                 $<<centre>>$. Precisions add, so the variance is

@@ -42,7 +42,7 @@ class Admissibility(Problem):
         with no randomizing between them. The table gives their risks.
         <<table(["rule", range(1, 6)], ["risk at $\\theta_1$", r1], ["risk at $\\theta_2$", r2])>>
         A prior gives probability $w$ to $\theta_1$ and $1 - w$ to $\theta_2$. Name rules by their
-        numbers alone.
+        numbers.
     """
 
     @property
@@ -84,7 +84,7 @@ class Admissibility(Problem):
         yield Part(
             "admissible",
             prompt="Find the set of admissible rules.",
-            answer=Set(self.admissible, integer=True),
+            answer=Set(self.admissible, integer=True, unit="rule"),
             mistakes=[Mistake(self.minimax, "Those are minimax. Admissible means undominated.")],
             solution=r"""
                 A rule is dominated if another has no greater risk in both states and less in one.
@@ -96,7 +96,7 @@ class Admissibility(Problem):
         yield Part(
             "minimax",
             prompt="Find the set of minimax rules.",
-            answer=Set(self.minimax, integer=True),
+            answer=Set(self.minimax, integer=True, unit="rule"),
             mistakes=[Mistake(self.admissible, "Those are admissible."), *halves(self.minimax)],
             solution=r"The rules' worst risks are $<<worst>>$, and the least is <<min(worst)>>.",
             values={"worst": [max(pair) for pair in self.risks.values()]},
@@ -107,7 +107,7 @@ class Admissibility(Problem):
         yield Part(
             "bayes",
             prompt="Find the set of Bayes rules for $w = <<w>>$.",
-            answer=Set(bayes, integer=True),
+            answer=Set(bayes, integer=True, unit="rule"),
             mistakes=swap + halves(bayes),
             solution=r"""
                 With weights <<w>> and <<1 - w>>, the rules' average risks are $<<means>>$.
@@ -119,7 +119,7 @@ class Admissibility(Problem):
         yield Part(
             "never-bayes",
             prompt=r"Find the set of rules that are not Bayes for any $w$ in $[0, 1]$.",
-            answer=Set(self.never_bayes, integer=True),
+            answer=Set(self.never_bayes, integer=True, unit="rule"),
             mistakes=[
                 Mistake(set(self.beaten_by), "An admissible rule can also fail to be Bayes.")
             ],

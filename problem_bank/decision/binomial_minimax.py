@@ -173,6 +173,7 @@ class BinomialMinimax(Problem):
             follow=FollowThrough(
                 {"mle": "u < v", "bayes": "u > v"},
                 bind={"u": "weighted-integrated-mle", "v": "weighted-integrated-bayes"},
+                where=[f"1/{4 * n} < {name} < 4/{n}" for name in "uv"],
             ),
             solution=r"""
                 $X/n$ has <<1 / n>> and $\delta$ has <<averaged|sig>>. With this family of priors,

@@ -31,6 +31,7 @@ class FiniteRisk(Problem):
         )
         require(all(one != two for one, two in [*drawn.costs, *drawn.chances]))
         require(len(set(drawn.best)) == 2 and drawn.best not in (drawn.rule, drawn.likeliest))
+        require(len(set(drawn.risks)) == 2)
         return drawn
 
     question = r"""
@@ -43,6 +44,14 @@ class FiniteRisk(Problem):
         The rule $\delta$ takes the actions $\delta(0) = <<rule[0]>>$, $\delta(1) = <<rule[1]>>$ and
         $\delta(2) = <<rule[2]>>$.
     """
+
+    @property
+    def paid(self) -> list[list[int]]:
+        return [[row[action - 1] for action in self.rule] for row in self.loss]
+
+    @property
+    def risks(self) -> list[Fraction]:
+        return [expectation(*pair) for pair in zip(self.paid, self.f, strict=True)]
 
     @property
     def chances(self) -> list[Pmf]:
@@ -65,8 +74,7 @@ class FiniteRisk(Problem):
         return tuple(1 if one > two else 2 for one, two in self.chances)
 
     def parts(self) -> Iterator[Part]:
-        paid = [[row[action - 1] for action in self.rule] for row in self.loss]
-        risks = [expectation(*pair) for pair in zip(paid, self.f, strict=True)]
+        risks = self.risks
         weighted = [w * risk for w, risk in zip(self.prior, risks, strict=True)]
         integrated = expectation(risks, self.prior)
         yield Part(
@@ -83,7 +91,6 @@ class FiniteRisk(Problem):
                 <<each>> \cdot <<p>> <<"=" if loop.last else "+">> <% endfor %><<risk>>$
                 <% endfor %>
             """,
-            values={"paid": paid, "risks": risks},
         )
         yield Part(
             "integrated",
@@ -91,13 +98,14 @@ class FiniteRisk(Problem):
             answer=Number(integrated),
             mistakes=[Mistake(sum(risks), "Weight each state's risk by its prior probability.")],
             follow=FollowThrough(
-                f"({self.prior[0]})*r + ({self.prior[1]})*s", bind={"r": "risk[0]", "s": "risk[1]"}
+                f"({self.prior[0]})*r + ({self.prior[1]})*s",
+                bind={"r": "risk[0]", "s": "risk[1]"},
+                where=["r != s"],
             ),
             solution=r"""
                 Weight each state's risk by its prior probability:
                 $<<prior[0]>> \cdot <<risks[0]>> + <<prior[1]>> \cdot <<risks[1]>>$.
             """,
-            values={"risks": risks},
             space=1,
         )
         yield Part(
@@ -129,7 +137,11 @@ class FiniteRisk(Problem):
             answer=Number(sum(least)),
             mistakes=[Mistake(unweighted, "Weight each posterior loss by the chance of its $x$.")],
             follow=FollowThrough(
-                "+".join(chosen), bind={f"a{x}": f"bayes-rule[{x}]" for x in OUTCOMES}
+                "+".join(chosen),
+                bind={f"a{x}": f"bayes-rule[{x}]" for x in OUTCOMES},
+                # They must be actions, and not the given rule's, whose risk is asked for already.
+                where=[f"a{x} = 1 or a{x} = 2" for x in OUTCOMES]
+                + [" or ".join(f"a{x} != {self.rule[x]}" for x in OUTCOMES)],
             ),
             solution=r"""
                 At each $x$, multiply the least posterior expected loss by $P(X = x)$, and add:

@@ -31,9 +31,9 @@ class LinearRules(Problem):
         return cls(n, n * rng.integer(2, 6), a, b, slopes[case], d)
 
     question = r"""
-        A sample of $n = <<n>>$ independent normal observations has mean $\bar X$. Each has unknown
-        mean $\theta \in \mathbb{R}$ and known variance $\sigma^2 = <<sigma2>>$. Estimate $\theta$
-        under squared error, with $\delta = <<a>> \bar X + <<b>>$.
+        Let $\bar X$ be the average of $n = <<n>>$ independent normal observations with unknown mean
+        $\theta \in \mathbb{R}$ and known variance $\sigma^2 = <<sigma2>>$. The loss is squared
+        error. Consider the estimator $\delta = <<a>> \bar X + <<b>>$ of $\theta$.
     """
 
     def parts(self) -> Iterator[Part]:

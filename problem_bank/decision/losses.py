@@ -33,7 +33,7 @@ class Losses(Problem):
 
     def parts(self) -> Iterator[Part]:
         v, scale = Fraction(self.sigma**2, self.n), abs(self.theta) + 1
-        known = {"n": self.n, "sigma": self.sigma, "theta": self.theta}
+        known = {"n": self.n, "sigma": self.sigma}
         yield Part(
             "squared",
             prompt=r"Find the risk under the loss $(a - \theta)^2$.",
@@ -64,7 +64,9 @@ class Losses(Problem):
             prompt=r"Find the risk under the loss $(a - \theta)^2/(|\theta| + 1)$.",
             answer=Number(v / scale, let=known),
             mistakes=[Mistake(v / scale**2, "The divisor is not squared.")] * (scale > 1),
-            follow=FollowThrough(f"v/{scale}", bind={"v": "squared"}) if scale > 1 else None,
+            follow=FollowThrough(f"v/{scale}", bind={"v": "squared"}, where=["v > 0"])
+            if scale > 1
+            else None,
             solution=r"""
                 The divisor $|\theta| + 1 = <<abs(theta) + 1>>$ is not random, so it just divides
                 the variance $\sigma^2/n$. <% if theta == 0 %>At $\theta = 0$ this loss is squared

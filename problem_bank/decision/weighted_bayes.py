@@ -59,7 +59,9 @@ class WeightedBayes(Problem):
                 )
             ],
             follow=FollowThrough(
-                "(u - 1)/(u + v - 2)", bind={"u": "posterior[0]", "v": "posterior[1]"}
+                "(u - 1)/(u + v - 2)",
+                bind={"u": "posterior[0]", "v": "posterior[1]"},
+                where=[f"u + v > {self.alpha + self.beta}", f"u + v >= {self.n}", "u != v"],
             ),
             solution=r"""
                 The posterior expected loss is proportional to

@@ -20,6 +20,10 @@ from quizgen import (
 )
 
 
+def _power(base: object, exponent: int) -> str:
+    return f"({base})^{exponent}" if exponent > 1 else f"({base})"
+
+
 @dataclass(frozen=True)
 class BinomialK(Problem):
     """Estimate a binomial's number of trials."""
@@ -104,13 +108,13 @@ class BinomialK(Problem):
                 may go, which leaves $<<1 - p>>^{<<n|coef>> k} \prod_i \binom{k}{x_i}$.
             """,
         )
-        power = f"({q})^{n}" if n > 1 else f"({q})"
-        steps = [f"(k/(k-{x}))" for x in seen]
+        below = "*".join(_power(f"k-{x}", seen.count(x)) for x in sorted(set(seen)))
+        steps = [f"({_power('k', len(seen))}/({below}))"] if seen else []
         yield Part(
             "ratio",
             prompt=r"Simplify $g(k)$, where $L(k-1) > 0$.",
             answer=Expression(
-                "*".join([power, *steps]),
+                "*".join([_power(q, n), *steps]),
                 trials,
                 where=[f"k > {least}"],
                 let=known,

@@ -82,6 +82,7 @@ class FiniteTable(Problem):
             follow=FollowThrough(
                 " or ".join(f"(theta = {t} and L{t} >= max(L1, L2, L3, L4))" for t in THETAS),
                 bind={f"L{t}": f"likelihood[{t - 1}]" for t in THETAS},
+                where=["0 <= min(L1, L2, L3, L4) < max(L1, L2, L3, L4) < 1"],
             ),
             solution=r"""
                 The largest likelihood is <<max(likelihood.values())>>, at

@@ -88,7 +88,7 @@ class Invariance(Problem):
             answer=Number(u**2 + v),
             mistakes=[Mistake(u**2, r"$\E X_1^2$ exceeds $\mu^2$ by the variance.")]
             + [sample] * (u**2 + v != m2),
-            follow=FollowThrough("u^2 + v", bind={"u": "mean", "v": "variance"}),
+            follow=FollowThrough("u^2 + v", bind={"u": "mean", "v": "variance"}, where=["v > 0"]),
             solution=r"""
                 $\E X_1^2 = \mu^2 + \sigma^2$, so by invariance the estimate is
                 $<<u>>^2 + <<v>> = <<u * u + v>>$. It equals the sample's second moment,

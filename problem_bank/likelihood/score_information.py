@@ -84,6 +84,7 @@ class ScoreInformation(Problem):
             follow=FollowThrough(
                 [[f"{n}*{name}" for name in row] for row in ("ab", "cd")],
                 bind={name: f"information[{i}]" for i, name in enumerate("abcd")},
+                where=["a != d"],
             ),
             solution=r"""
                 The sample's score is a sum of <<n>> independent scores, so its covariance matrix is
