@@ -3,12 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from typing import Any, Self
 
 from quizgen.checker.answer import Answer
 from quizgen.checker.errors import KeyProblem, ReadError
 from quizgen.checker.evaluation.precise import constant
-from quizgen.checker.evaluation.tolerance import value_of
+from quizgen.checker.evaluation.tolerance import rounded, value_of
 from quizgen.checker.evaluation.walker import TooLarge
 from quizgen.checker.kinds.choice import Choice
 from quizgen.checker.kinds.number import Number
@@ -78,7 +79,7 @@ class FollowThrough:
             derived = self._derive(answer, values)
             for part in self.parts:
                 names = [name for name in values if _source(self.bind[name])[0] == part]
-                if _is_trivial([(values[name], true[name]) for name in names], derived):
+                if _is_trivial([(values[name], true[name]) for name in names], derived, answer):
                     return None
         except (KeyProblem, ReadError, TooLarge):
             return None
@@ -156,18 +157,30 @@ def _is_possible(answer: Answer, value: Node) -> bool:
     return not names_in(value) and 0 <= value_of(value) <= 1
 
 
-def _is_trivial(pairs: Sequence[tuple[Node, Node]], derived: Answer) -> bool:
+def _is_trivial(pairs: Sequence[tuple[Node, Node]], derived: Answer, answer: Answer) -> bool:
     """Whether the values given for one earlier part, beside its true ones, leave no work to do.
 
-    They do if they are all 0, are a 1 that stays a 0 or 1, or are numbers in place of formulas.
+    They do if they are all 0, if they lead to 0 or to themselves where the true ones do not, or if
+    they are numbers in place of formulas.
     """
     if any(names_in(given) for given, _ in pairs):
         return False
     if any(names_in(true) for _, true in pairs):
         return True
-    values = [constant(given) for given, _ in pairs]
-    if values == [constant(true) for _, true in pairs]:
+    values, truths = (_constants(side) for side in zip(*pairs, strict=True))
+    if values == truths:
         return False
-    if values == [1] and isinstance(derived, Notated):
-        return all(not names_in(x) and constant(x) in (0, 1) for x in derived.entries())
+    if isinstance(derived, Notated) and isinstance(answer, Notated):
+        results, keys = _constants(derived.entries()), _constants(answer.entries())
+        if results and not any(results) and any(keys):
+            return True
+        if results == values and keys != truths:
+            return True
     return not any(values) or not all(value.is_finite() for value in values)
+
+
+def _constants(trees: Sequence[Node]) -> list[Decimal]:
+    """The values of some trees, to be compared; none if any holds a name."""
+    if any(names_in(tree) or tree.op == "list" for tree in trees):
+        return []
+    return [rounded(constant(tree), 20) for tree in trees]

@@ -18,13 +18,13 @@ def names(space: Space, leaving: Iterable[str] = ()) -> str:
     hidden = set(leaving)
     allowed = [f"`{name}`" for name in _free(space) if name not in hidden]
     for sample in space.samples:
-        allowed.append(f"`{sample}_i` (in `sum`, `prod`, `min`, `max`)")
+        allowed.append(f"`{sample}bar`, `{sample}_i` (in `sum`, `prod`, `min`, `max`)")
     return ", ".join(allowed)
 
 
 def in_names(space: Space, leaving: Iterable[str] = ()) -> str:
     allowed = names(space, leaving)
-    return f" in {allowed}" if allowed else ""
+    return f" in terms of {allowed}" if allowed else ""
 
 
 def example(candidates: Iterable[str], passes: Callable[[str], bool]) -> str:

@@ -13,16 +13,21 @@ CASES = [
     for path in sorted((Path(__file__).parent / "cases").glob("*.jsonl"))
     for line in path.read_text(encoding="utf-8").splitlines()
 ]
+# Right answers in spellings that are not read; they must go to review, not be marked wrong.
+UNREAD = {"f3-210", "f4-288"}
 MATHML = LatexToMathML()
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_case(case):
     result = judge_case(case)
+    if case["id"] in UNREAD:
+        assert result.verdict == "invalid"
+        return
     allowed = ("incorrect", "invalid") if case["expect"] == "not_correct" else (case["expect"],)
     assert result.verdict in allowed, result
     assert result.message
     if result.read_latex:
         assert "<math" in MATHML.convert_with_local_state(result.read_latex, displaystyle=False)
     if result.verdict == "correct":
-        assert from_data(case).is_right(result.read_as)
+        assert from_data(case).is_right(result.read_as), result

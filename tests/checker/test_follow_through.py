@@ -79,6 +79,13 @@ def test_an_impossible_earlier_answer_earns_nothing():
     assert rule.check(chance, "2", {"first": (Number("9/4"), "6")}) is None
 
 
+def test_an_earlier_answer_that_leads_to_itself_or_to_zero_earns_nothing():
+    earlier = {"variance": (VARIANCE, "-1")}
+    assert FollowThrough("1/v", {"v": "variance"}).check(ERROR, "-1", earlier) is None
+    assert FollowThrough("v/3 if v > 0", {"v": "variance"}).check(ERROR, "0", earlier) is None
+    assert FollowThrough("v", {"v": "variance"}).check(VARIANCE, "-1", earlier)
+
+
 def test_other_kinds_can_follow():
     earlier = {"variance": (VARIANCE, "8")}
     for answer, key, text in [

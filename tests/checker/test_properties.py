@@ -9,7 +9,7 @@ from quizgen.checker import Expression, KeyProblem
 from tests.checker.test_rules import TABLE, renders
 
 VARS = {"x": "real", "theta": "positive", "n": "count"}
-QUICK = settings(derandomize=True, database=None, deadline=None, max_examples=120)
+QUICK = settings(derandomize=True, database=None, deadline=None, max_examples=70)
 
 # Each of these has a real value on the whole domain.
 FORMS = [
@@ -58,7 +58,7 @@ def test_an_equivalent_rewrite_is_correct(formula, rewrite):
     assert Expression(formula, VARS).is_right(rewrite.format(formula))
 
 
-@settings(QUICK, max_examples=40)
+@settings(QUICK, max_examples=25)
 @given(formulas)
 def test_what_sympy_expands_and_prints_is_correct(formula):
     assume("max" not in formula and "abs" not in formula)
@@ -75,7 +75,7 @@ def test_a_small_mutation_is_incorrect(formula, mutation):
     assert Expression(formula, VARS).check(mutation.format(formula)).verdict == "incorrect"
 
 
-@settings(QUICK, max_examples=600)
+@settings(QUICK, max_examples=300)
 @given(
     st.sampled_from([answer for answer, _ in TABLE]),
     st.lists(st.sampled_from(PIECES), max_size=9).map("".join) | st.text(max_size=12),

@@ -236,6 +236,12 @@ TABLE = [
     (Matrix([37, 14]), "correct: (a', b') = (37, 14) ¦ (R(θ1,δ), R(θ2,δ)) = [37, 14]"),
     (Distribution("N(-15/2, 9/2)"), "correct: N(mu=-7.5, tau^2=4.5)"),
     (Choice({"yes": "Yes: it is finite.", "no": "No, it diverges."}, "no"), "correct: No\nincorrect: yes"),
+    (Number("31/10", let={"theta": 6}), "correct: E|Y-θ| = 3.1 ¦ EY - θ = 3.1 ¦ |F| = 3.1 ¦ R(theta) = 3.1 ¦ S(2) = 3.1\nshape: t > 3.1"),
+    (Matrix([18, 10], let={"a": 5, "b": 7}, free=[0]), "invalid: a'=18, b'=10 ¦ a=18, b=10 ¦ (0/0, 10)"),
+    (Set(set(), var="x", support=(1, 2, 3)), "incorrect: 100 ¦ 0.5\ncorrect: x > 3"),
+    (Set("x^2 = c", {"x": "real", "c": "positive"}, var="x"), "correct: ±sqrt(c)\nincorrect: sqrt(c)"),
+    (Choice({"reject": "Reject $H_0$.", "keep": "Do not reject $H_0$."}, "reject"), "correct: A. Reject H0 ¦ reject\nincorrect: Do not reject"),
+    (Choice({"alpha": r"$\alpha$", "beta": r"$\beta$"}, "beta"), "correct: β ¦ beta"),
     (Choice(OPTIONS, "median"), "correct: B ¦ b ¦ (b) ¦ B. ¦ option B ¦ the median ¦ b) The median ¦ **B**"
         "\nincorrect: a ¦ The mode\ninvalid: E ¦ A or B ¦ A, B ¦ 2 ¦ not B ¦ b) The mean"),
     (MultiChoice(OPTIONS, ["mean", "mode"]), "correct: A, C ¦ ca ¦ a and c ¦ {A; C} ¦ a c ¦ A/C ¦ ['A', 'C']"

@@ -3,19 +3,20 @@
 Floats say where to look. A difference is believed only once precise arithmetic shows it too.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from quizgen.checker.evaluation.breakpoints import has_kinks, probes, switches
+from quizgen.checker.evaluation.breakpoints import has_kinks, probes
+from quizgen.checker.evaluation.extremes import corners, own_numbers, telling_sizes
 from quizgen.checker.evaluation.floats import Array, Floats
 from quizgen.checker.evaluation.points import Points
 from quizgen.checker.evaluation.precise import DEEP, NOISE, USUAL, Precise, close
-from quizgen.checker.evaluation.space import SIZES, Space
+from quizgen.checker.evaluation.space import Space
 from quizgen.checker.evaluation.walker import TooLarge
-from quizgen.checker.notation.tree import Node, names_in, walk
+from quizgen.checker.notation.tree import Node, names_in
 
 _FLOAT_AGREEMENT = 1e-10
 _ENOUGH = 8  # points of agreement, after which fewer points out of float range are looked into
@@ -36,7 +37,7 @@ SAME = Finding("same")
 
 def compare_at(key: Node, answer: Node, point: Mapping[str, Any], digits: int = USUAL) -> Finding:
     """Compare precisely at one point. It is skipped if the key has no value there."""
-    first, second = Precise(point, digits), Precise(point, digits)
+    first, second = Precise(point, digits), Precise(point, digits, negative_tops=True)
     try:
         wanted = first.evaluate(key)
         if wanted.is_nan() or (wanted.is_infinite() and first.off_range):
@@ -91,8 +92,8 @@ def far_apart(first: Array, second: Array) -> bool:
         return bool(np.count_nonzero(abs(first - second) > 0.1 * abs(first)) * 3 > len(first))
 
 
-def compare_on(key: Node, answer: Node, points: Points, confirm: bool = True) -> Finding:
-    """Compare at some points. With `confirm`, agreement too is checked precisely at one."""
+def compare_on(key: Node, answer: Node, points: Points, confirm: int = 1) -> Finding:
+    """Compare at some points. Agreement too is checked precisely, at `confirm` of them."""
     try:
         wanted, key_strained = key_values(key, points)
         given, strained = watched(answer, points)
@@ -104,7 +105,7 @@ def compare_on(key: Node, answer: Node, points: Points, confirm: bool = True) ->
         agree = (abs(wanted - given) <= _FLOAT_AGREEMENT * size) & (size < np.inf)
     agree &= ~(strained & (size == 0))
     agreed = int(np.count_nonzero(agree))
-    places = [int(np.argmax(agree & (size > 0)))] if agreed and confirm else []
+    places = np.flatnonzero(agree & (size > 0))[:confirm].tolist() if confirm else []
     if agreed < points.count:
         clear = np.flatnonzero(~(agree | strained) & (size < np.inf)).tolist()
         murky = np.flatnonzero(~agree & strained).tolist()
@@ -126,7 +127,8 @@ def combine(findings: Iterator[Finding]) -> Finding:
     """One finding for many sets of points; it stops at the first that refutes."""
     outcomes = set()
     for finding in findings:
-        if finding.refutes or finding.outcome == "too_large":
+        # Overflow is the answer's fault at ordinary points, which come first, not at far probes.
+        if finding.refutes or (finding.outcome == "too_large" and "same" not in outcomes):
             return finding
         outcomes.add(finding.outcome)
     return SAME if "same" in outcomes and "unsure" not in outcomes else Finding("unsure")
@@ -148,21 +150,18 @@ def _findings(key: Node, answer: Node, space: Space) -> Iterator[Finding]:
         yield compare_on(key, answer, points, confirm=not count)
     if not has_kinks((key, answer)):
         return
+    numbers = own_numbers([key], [answer])
     base = batches[0].take(np.arange(min(3, batches[0].count)))
-    for _, points in probes((key, answer), space, base):
-        yield compare_on(key, answer, points, confirm=False)
-    if space.samples and space.n is None:
-        for size in telling_sizes((key, answer)):
-            yield compare_on(key, answer, space.points(size), confirm=False)
-
-
-def telling_sizes(trees: Sequence[Node]) -> list[int]:
-    """Sample sizes past a bound that a formula puts on n, as min(n, 30) does."""
-    bounds = {
-        int(part.text)
-        for node in (switches(trees) if has_kinks(trees) else ())
-        if names_in(node) == {"n"}
-        for part in walk(node)
-        if part.op == "num" and part.text.isdigit() and len(part.text) < 4
-    }
-    return [bound + step for bound in sorted(bounds)[-2:] if bound >= SIZES[3] for step in (0, 1)]
+    if not numbers:
+        for _, points in probes((key, answer), space, base):
+            yield compare_on(key, answer, points, confirm=0)
+        return
+    bases = [base.join(corners(space, batches[0]))]
+    for size in telling_sizes(numbers) if space.samples and space.n is None else ():
+        yield compare_on(key, answer, space.points(size), confirm=0)
+        bases.append(space.points(size).take(np.arange(min(2, space.points(size).count))))
+    for base in bases:
+        yield compare_on(key, answer, base, confirm=0)
+        # Just past a breakpoint, what it cuts off may be too small for floats to see.
+        for _, points in probes((key, answer), space, base, shares=(0.02, 0.47, 0.98)):
+            yield compare_on(key, answer, points, confirm=_ENOUGH * (base is bases[0]))

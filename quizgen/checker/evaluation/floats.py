@@ -66,6 +66,10 @@ def _snapped(x: Array) -> Array:
     return np.where(abs(x - nearest) < _TIE * abs(x), nearest, x)
 
 
+def _without_noise(wave: Array, x: Array) -> Array:
+    return np.where(abs(wave) < 1e-15 * abs(x), 0.0, wave)  # sin(pi)
+
+
 def _piecewise(*args: Array) -> Array:
     result: Any = 0.0
     for value, test in zip(args[-2::-2], args[::-2], strict=True):
@@ -100,10 +104,12 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "neg": operator.neg,
     "pow": np.power,
     **{op: getattr(np, op) for op in ("sqrt", "cbrt", "exp", "log", "abs", "sign")},
-    **{op: getattr(np, op) for op in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
+    **{op: getattr(np, op) for op in ("tan", "sinh", "cosh", "tanh")},
     **{op: getattr(np, "arc" + op[1:]) for op in ("asin", "acos", "atan")},
     **{op: getattr(np, "arc" + op[1:]) for op in ("asinh", "acosh", "atanh")},
     **{op: _comparison(getattr(operator, op)) for op in ("lt", "le", "gt", "ge", "eq", "ne")},
+    "sin": lambda x: _without_noise(np.sin(x), x),
+    "cos": lambda x: _without_noise(np.cos(x), x),
     "pi": lambda: np.float64(math.pi),
     "e": lambda: np.float64(math.e),
     "inf": lambda: np.float64(math.inf),

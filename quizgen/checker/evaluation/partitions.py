@@ -15,11 +15,12 @@ from typing import Any
 
 import numpy as np
 
+from quizgen.checker.evaluation.extremes import literals
 from quizgen.checker.evaluation.floats import Array, Floats
 from quizgen.checker.evaluation.points import Domain, Points
 from quizgen.checker.evaluation.precise import DEEP, USUAL, Precise, close, context
 from quizgen.checker.evaluation.space import Space
-from quizgen.checker.notation.tree import Node, names_in, walk
+from quizgen.checker.notation.tree import Node, names_in
 
 Statistic = Sequence[Node]
 Witness = tuple[list[Decimal], list[Decimal]]
@@ -165,7 +166,7 @@ class Samples:
                 if not remaining or np.mean(settled | ~np.isfinite(residual).all(axis=0)) > 0.9:
                     break
                 y = self._move(y, -np.einsum("pdk,kp->dp", inverse, np.nan_to_num(residual)))
-            apart = _apart(self.values(other, x), self.values(other, y), 1e-6)
+            apart = _apart(self.values(other, x), self.values(other, y), floor=0)
             found = np.flatnonzero(settled & apart & self.possible(x) & self.possible(y))
         for place in found[:: 1 + len(found) // _TRIES]:
             pair = self._polish(same, x[:, place], y[:, place], inverse[place])
@@ -177,7 +178,7 @@ class Samples:
         """Pairs of unrelated samples, at ordinary scales and at those of the literals."""
         scales = [1.0, 3.0, 1.0, 0.3, 10.0]
         scales += [x * share for x in self.literals for share in (1, 1 / self.size)]
-        scales += [x**0.5 for x in self.literals]
+        scales += [x**power for x in self.literals for power in (1 / 2, 1 / self.size)]
         count = _STARTS + 12 * len(self.literals)
         draws = _uniforms(self.size * len(self.domains), count)
         scale = np.resize(scales, count)
@@ -277,8 +278,8 @@ def _uniforms(length: int, count: int) -> Array:
     return np.array([rng.random() for _ in range(2 * length * count)]).reshape(2, length, count)
 
 
-def _apart(a: Array, b: Array, tolerance: float = 1e-7) -> Array:
-    return np.asarray((abs(a - b) > tolerance * (abs(a) + abs(b)) + 1e-13).any(axis=0))
+def _apart(a: Array, b: Array, floor: float = 1e-13) -> Array:
+    return np.asarray((abs(a - b) > 1e-6 * (abs(a) + abs(b)) + floor).any(axis=0))
 
 
 def _decimals(vector: Array) -> list[Decimal]:
@@ -287,9 +288,4 @@ def _decimals(vector: Array) -> list[Decimal]:
 
 def literals_in(trees: Sequence[Node]) -> tuple[float, ...]:
     """The constants that lie beyond the lattice."""
-    found = set()
-    for tree in trees:
-        for part in walk(tree):
-            if part.op in ("num", "pow") and all(p.op in ("num", "pow", "neg") for p in walk(part)):
-                found.add(abs(float(Floats({}, 1).array(part)[0])))
-    return tuple(sorted(x for x in found if 4 < x < 1e12 or 1e-12 < x < 0.2))[-4:]
+    return tuple(sorted(x for x in literals(trees) if not 0.2 <= x <= 4))[-4:]

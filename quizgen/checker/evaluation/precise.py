@@ -52,9 +52,13 @@ def _special(function: str, digits: int, argument: str) -> Decimal:
 
 
 class Precise(Walker[Decimal]):
-    def __init__(self, values: Mapping[str, Any], digits: int = USUAL) -> None:
+    def __init__(
+        self, values: Mapping[str, Any], digits: int = USUAL, negative_tops: bool = False
+    ) -> None:
         super().__init__(values)
         self.digits = digits
+        # C(-r, k) has a value when a student writes it; in a key it marks data that cannot occur.
+        self.negative_tops = negative_tops
         self.context = context(digits)
         self.absorbed = 0  # the most digits by which one term of a sum dwarfed another
         self.cancelled = 0  # the most digits that a sum lost
@@ -191,6 +195,9 @@ class Precise(Walker[Decimal]):
         return self.gamma(self.plus(x, ONE))
 
     def binomial(self, top: Decimal, k: Decimal) -> Decimal:
+        if self.negative_tops and _is_integer(top) and _is_integer(k) and top < 0 <= k:
+            reflected = self.binomial(self.minus(self.minus(k, top), ONE), k)
+            return self.times(self.power(Decimal(-1), k), reflected)
         below = self.times(self.factorial(k), self.factorial(self.minus(top, k)))
         return self.over(self.factorial(top), below)
 

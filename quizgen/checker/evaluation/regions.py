@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from quizgen.checker.evaluation.breakpoints import Lines, switches
+from quizgen.checker.evaluation.extremes import corners, own_numbers
 from quizgen.checker.evaluation.floats import Array, SnappingFloats
 from quizgen.checker.evaluation.points import Domain, Points
 from quizgen.checker.evaluation.space import Space
@@ -59,7 +60,12 @@ class Universe:
         batches = self.space.batches
         for batch in batches[:4] if others else batches[:1]:
             count = min(batch.count, (2 * _LINES if len(batches) == 1 else _LINES) if others else 1)
-            lines = Lines(batch.take(np.arange(count)), self.var, self.domain)
+            base = batch.take(np.arange(count))
+            if others and any(part.op in ("min", "max", "abs") for part in walk(answer)):
+                base = (
+                    base.join(corners(self.space, batch)) if own_numbers([key], [answer]) else base
+                )
+            lines, count = Lines(base, self.var, self.domain), base.count
             if self.support is None:
                 inner = len(functions) < 40 and any(
                     part.op not in ("add", "neg", "name", "num")
@@ -116,16 +122,18 @@ def ends(pieces: Sequence[Piece]) -> list[float]:
     return [float(end) for piece in pieces for end in (piece.low, piece.high)]
 
 
-def stray(wanted: Sequence[Piece], given: Sequence[Piece]) -> tuple[float, bool] | None:
+def stray(
+    wanted: Sequence[Piece], given: Sequence[Piece], discrete: bool
+) -> tuple[float, bool] | None:
     """A value in just one of two sets, and whether that one is the given set."""
     edges = sorted({end for end in ends([*wanted, *given]) if math.isfinite(end)}) or [0.0]
-    middles = [(a + b) / 2 for a, b in pairwise(edges)]
-    if all(piece.closed == (True, True) for piece in (*wanted, *given)):
-        trials = [*edges, *middles]
-    else:
-        trials = [*middles, edges[0] - 1, edges[-1] + 1, *edges]
+    # Wide stretches first, since a narrow one may be no more than the floats' noise.
+    stretches = sorted(pairwise(edges), key=lambda pair: pair[0] - pair[1])
+    middles = [(a + b) / 2 for a, b in stretches]
+    beyond = [edges[0] - 1 - abs(edges[0]) / 1e6, edges[-1] + 1 + abs(edges[-1]) / 1e6]
+    trials = [*edges, *middles] if discrete else [*map(round, beyond), *middles, *edges]
     for value in trials:
         in_key, in_answer = (any(p.low <= value <= p.high for p in s) for s in (wanted, given))
         if in_key != in_answer:
-            return value, in_answer
+            return float(value), in_answer
     return None

@@ -91,5 +91,8 @@ class Walker(ABC, Generic[V]):
         """The values of a tuple, in which a member such as sort(X) stands for n values."""
         found: list[V] = []
         for node in nodes:
-            found += self.terms(node) if node.text == "each" else [self.value(node)]
+            if node.text == "each":
+                found += self.terms(node) or [self.literal("nan")]
+            else:
+                found.append(self.value(node))
         return found

@@ -25,10 +25,12 @@ def unwrap(member: Node) -> Node:
 
 def _is_harmless(op: str, constant: Node, first: bool) -> bool:
     """Whether the operation with this constant, as its first operand or not, can be undone."""
-    sizes = np.arange(2.0, 30.0)
+    sizes = np.arange(2.0, 200.0)
     values = Floats({"n": sizes}, len(sizes)).array(constant)
+    if not np.isfinite(values).all():
+        return False
     if op != "pow":
-        return bool((np.isfinite(values) & (abs(values) > 1e-12)).all())
+        return bool((abs(values) > 1e-12).all())
     if first:
         return bool(((values > 0) & (abs(values - 1) > 1e-12)).all())
     return bool((abs(values / 2 - np.rint(values / 2)) > 1e-9).all())

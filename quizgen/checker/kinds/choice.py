@@ -8,17 +8,23 @@ from typing import Any, Self
 
 from quizgen.checker.answer import Answer
 from quizgen.checker.errors import KeyProblem, ReadError
+from quizgen.checker.notation.vocabulary import GREEK
 from quizgen.checker.result import Result
 
 _FILLER = re.compile(
     r"\\[a-z]+|\b(?:and|options?|choices?|answers?|letters?|only|both|the|is|are)\b", re.IGNORECASE
 )
-_CLAUSE = re.compile(r"[:,;.]\s")  # "No" names the option "No: it diverges."
 _LETTER_THEN_TEXT = re.compile(r"\W*([A-Za-z])\s*[).:\-–]\s*(.+)", re.DOTALL)
 
 
+def _words(text: str) -> list[str]:
+    """A text without its markup, case and spacing."""
+    spelled = "".join(GREEK.get(letter, letter) for letter in text.strip().rstrip("."))
+    return re.findall(r"\w+|\S", re.sub(r"[$*`_{}\\]", "", spelled).casefold())
+
+
 def _bare(text: str) -> str:
-    return re.sub(r"[\s$*`]", "", text).rstrip(".").casefold()
+    return "".join(_words(text))
 
 
 class Choice(Answer):
@@ -84,16 +90,23 @@ class Choice(Answer):
         by_letter = {letter: id for id, letter in self.letters.items()}
         bare = _bare(text)
         by_words = [id for id, words in self.choices.items() if _bare(words) == bare]
-        by_words = by_words or [
-            id for id, words in self.choices.items() if _bare(_CLAUSE.split(words)[0]) == bare
-        ]
-        if len(by_words) == 1 and bare.upper() not in by_letter:
+        start = _words(text)
+        if not by_words and len(bare) > 1 and not set(bare.upper()) <= {*by_letter, ","}:
+            by_words = [id for id, t in self.choices.items() if _words(t)[: len(start)] == start]
+        if len(by_words) == 1 and bare and bare.upper() not in by_letter:
             return frozenset(by_words)
         if both := _LETTER_THEN_TEXT.fullmatch(text):
             id = by_letter.get(both[1].upper(), "")
             if id and _bare(self.choices[id]) == _bare(both[2]) and len(_bare(both[2])) > 1:
                 return frozenset([id])
-        if bare in ("none", "noneofthem", "noneofthese", "noneoftheabove", "nothing", "{}", "∅"):
+        if text.strip() == "{}" or bare in (
+            "none",
+            "noneofthem",
+            "noneofthese",
+            "noneoftheabove",
+            "nothing",
+            "∅",
+        ):
             return frozenset()
         rest = _FILLER.sub(" ", re.sub(r"^\s*c(?=\([\"'])", "", text))
         letters = "".join(re.findall(r"[^\W_]", rest)).upper()

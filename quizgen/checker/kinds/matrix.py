@@ -6,6 +6,7 @@ from typing import Any
 
 from quizgen.checker import audit, instructions
 from quizgen.checker.errors import KeyProblem
+from quizgen.checker.evaluation.tolerance import value_of
 from quizgen.checker.kinds.forms import grade_member, require_value, worst
 from quizgen.checker.notated import Notated
 from quizgen.checker.notation.formulas import scalar
@@ -13,7 +14,7 @@ from quizgen.checker.notation.keys import notation
 from quizgen.checker.notation.matrices import rows_of, with_commas
 from quizgen.checker.notation.reading import Reading, readings
 from quizgen.checker.notation.scanner import Token
-from quizgen.checker.notation.tree import Node
+from quizgen.checker.notation.tree import Node, names_in
 from quizgen.checker.result import Result, incorrect
 
 
@@ -70,6 +71,9 @@ class Matrix(Notated):
         size = _size(self.tree)
         if _size(tree) != size:
             return incorrect("wrong_shape", "This has the wrong number of rows or columns.")
+        for entry in self.entries_of(tree) if self.free else ():
+            if not names_in(entry):
+                value_of(entry)
         results = {place: grade_member(k, a, self.space) for place, k, a in self._fixed(tree)}
         result = worst(results.values())
         if result.verdict != "incorrect":

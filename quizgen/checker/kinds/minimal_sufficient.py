@@ -9,7 +9,8 @@ import numpy as np
 
 from quizgen.checker import instructions, limits
 from quizgen.checker.errors import KeyProblem, ReadError
-from quizgen.checker.evaluation.compare import compare, compare_at, telling_sizes, watched
+from quizgen.checker.evaluation.compare import compare, compare_at, watched
+from quizgen.checker.evaluation.extremes import own_numbers, telling_sizes
 from quizgen.checker.evaluation.partitions import Samples, Witness, literals_in
 from quizgen.checker.evaluation.points import describe
 from quizgen.checker.evaluation.tolerance import value_of
@@ -151,7 +152,7 @@ class MinimalSufficient(Notated):
         largest = min(max(len(key), len(answer)) + 2, 10)
         discrete = self.space.domains[self.space.samples[0]].integer
         sizes = dict.fromkeys([3, 2, 4, 5, max(largest, 8 if discrete else 6)])
-        sizes |= dict.fromkeys(size for size in telling_sizes([*key, *answer]) if size <= 60)
+        sizes |= dict.fromkeys(telling_sizes(own_numbers(key, answer)))
         for count in range(2 if known else 1):
             settings = {name: float(self._setting(name, count)) for name in sorted(known)}
             for size in self.space.sizes(list(sizes)):
@@ -163,7 +164,7 @@ class MinimalSufficient(Notated):
         examples = (f"(sum({x}_i^{k}), {x}_1)" for k in (5, 7))
         allowed = instructions.names(self.space, leaving=self.space.domains)
         return (
-            f"One statistic, or several in brackets, in {allowed}"
+            f"One statistic, or several in brackets, in terms of {allowed}"
             f"{instructions.example(examples, self.passes)}."
         )
 

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from quizgen.checker import instructions
 from quizgen.checker.audit import agree
-from quizgen.checker.errors import KeyProblem
+from quizgen.checker.errors import KeyProblem, ReadError
 from quizgen.checker.evaluation.diagnosis import MESSAGES
 from quizgen.checker.evaluation.precise import NOISE, USUAL, close, constant, context
 from quizgen.checker.evaluation.tolerance import (
@@ -93,6 +93,8 @@ class Number(Notated):
             word = f"(?i:(?:{re.escape(stem)}|{re.escape(stem[:3])})s?)"
             spelled = word if len(unit) > 2 and unit.isalpha() else re.escape(unit)
             text = re.sub(rf"(?<![A-Za-z]){spelled}(?=[\s.$}}]*(?:[=≈]|$))", "", text)
+        if re.match(r"[^=(\[{]*[<>≤≥](?!-\s)", text):
+            raise ReadError("shape", "Give the number alone, not a condition.")
         return super().sides(text)
 
     def read(self, tokens: list[Token]) -> list[Reading]:
@@ -155,6 +157,8 @@ class Number(Notated):
             or re.search(r"\d{9}/|/\d{9}", self.key)
         ):
             return f"${'' if sign == '=' else sign + ' '}{to_latex(decimal)}$"
+        if sign == "=" and re.fullmatch(r"-?\d+/\d{3,}", self.key):
+            return f"${to_latex(decimal)}$"
         exact = self.tree
         if exact.op == "div" and exact.args[0].op == "neg":
             exact = apply("neg", apply("div", exact.args[0].args[0], exact.args[1]))
@@ -167,7 +171,7 @@ class Number(Notated):
         else:
             line = f"A number, {instructions.PRECISION}"
             if self.tolerance.probability:
-                line += " (of 1 minus it too)"
+                line += " (near 1, not counting the leading 9s)"
             line += instructions.example(("17/23", "sqrt(3)/7"), self.passes)
         unit = f" The unit is {self._options['unit']}." if "unit" in self._options else ""
         return f"{line}.{unit}{instructions.without(self._options.get('without'))}"

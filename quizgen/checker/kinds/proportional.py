@@ -21,7 +21,7 @@ from quizgen.checker.notated import Notated, texts
 from quizgen.checker.notation.formulas import scalar
 from quizgen.checker.notation.keys import notation
 from quizgen.checker.notation.scanner import Token
-from quizgen.checker.notation.tree import ONE, Node, apply, has_decimal, names_in
+from quizgen.checker.notation.tree import ONE, ZERO, Node, apply, factors, has_decimal, names_in
 from quizgen.checker.result import CORRECT, Result, incorrect
 
 _GROUPS, _PER_GROUP = 12, 6
@@ -86,10 +86,17 @@ class Proportional(Notated):
         signs = apply("sign", key), apply("sign", answer)
         for points in paired:
             yield compare_on(*signs, points, confirm=False)
-        if has_kinks((key, answer)):
+        yield compare_on(*signs, self._batches[0], confirm=False)
+        # A factor such as 500 - n, or log(tau), is not positive everywhere.
+        tests = [
+            apply("lt", factor, ZERO)
+            for factor in factors(answer)
+            if factor.op in ("add", "log") and not names_in(factor).intersection(self.wrt)
+        ]
+        if tests or has_kinks((key, answer)):
             base = self._batches[0].take(np.arange(min(3, self._batches[0].count)))
             others = self.space.domains.keys() - self.wrt
-            for _, points in probes((key, answer), self.space, base, others):
+            for _, points in probes((key, answer, *tests), self.space, base, others):
                 yield compare_on(*signs, points, confirm=False)
 
     def _kernel(self, node: Node) -> Node:

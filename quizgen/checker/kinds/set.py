@@ -144,18 +144,23 @@ class Set(Notated):
         letter = own_variable(tokens, scope) if self.var == UNNAMED else None
         if letter:
             scope = Scope([*scope.variables, letter], scope.samples)
-        found = [
-            Reading(substitute(tree, {letter: name(UNNAMED)} if letter else {}), ruled)
-            for tree, ruled in readings(tokens, scope)
-        ]
-        if self._width > 1:
-            return found
+        found = readings(tokens, scope)
+        if self._width == 1:
+            found = self._with_commas_read_otherwise(found, tokens, scope)
+            found = [each for r in found for each in bracket_readings(r, self._lists_first)]
+        own = {letter: name(UNNAMED)} if letter else {}
+        return [Reading(substitute(tree, own), ruled) for tree, ruled in found]
+
+    def _with_commas_read_otherwise(
+        self, found: list[Reading], tokens: list[Token], scope: Scope
+    ) -> list[Reading]:
+        """1,740 and 0,25 list two values, but may have been meant as one."""
+        variants = [v for v in comma_readings(tokens) if v != tokens] if len(tokens) <= 4 else []
+        if variants and self.universe.domain.high == 1 and not self.universe.discrete:
+            return readings(variants[-1], scope)  # two integers cannot both lie in (0, 1)
         if any(token.text == ";" for token in tokens):
-            found.append(Reading(readings(with_decimal_commas(tokens), scope)[0].tree, False))
-        if len(tokens) <= 4:  # 1,740 and 0,25 list two values, but may have been meant as one
-            lone = (variant for variant in comma_readings(tokens) if variant != tokens)
-            found += [Reading(readings(variant, scope)[0].tree, False) for variant in lone]
-        return [each for r in found for each in bracket_readings(r, self._lists_first)]
+            variants.append(with_decimal_commas(tokens))
+        return found + [Reading(readings(variant, scope)[0].tree, False) for variant in variants]
 
     @cached_property
     def _lists_first(self) -> bool:
@@ -217,6 +222,8 @@ class Set(Notated):
         if wanted is not None and given is not None and self.universe.support is None:
             return self._grader.grade_members(wanted, given)
         if given and self.universe.support is None and self._grader.strays(given):
+            return DIFFERENT
+        if given and self.universe.support and self._grader.all_unsupported(given):
             return DIFFERENT
         result = self._grader.grade_regions(self._condition(self.tree), self._condition(tree))
         if (

@@ -6,14 +6,19 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from quizgen.checker.evaluation.points import describe
-from quizgen.checker.evaluation.precise import constant
+from quizgen.checker.evaluation.precise import DEEP, Precise, constant
 from quizgen.checker.evaluation.regions import Slice, Universe, ends, stray
 from quizgen.checker.evaluation.tolerance import Tolerance, is_whole
+from quizgen.checker.evaluation.walker import TooLarge
 from quizgen.checker.kinds.forms import BY_MATCH, ROUNDED, grade_member, worst
 from quizgen.checker.notation.tree import Node, has_decimal, names_in
 from quizgen.checker.result import CORRECT, Result, incorrect
 
 DIFFERENT = incorrect("different", "This is not the right set.")
+
+
+def _is_among(value: float, values: Sequence[float]) -> bool:
+    return any(math.isclose(value, other) for other in values)
 
 
 @dataclass(frozen=True)
@@ -57,11 +62,16 @@ class SetGrader:
         first = ends(slices[0].wanted)
         fixed = {end for end in first if all(end in ends(s.wanted) for s in slices)}
         results = [self._grade_slice(s, fixed, has_decimal(answer)) for s in slices]
+        for place, at in enumerate(slices if len(slices) > 1 else ()):
+            if results[place] is DIFFERENT:
+                if self._is_real(key, answer, at):
+                    break
+                results[place] = CORRECT
         result = worst(results)
         if result is not DIFFERENT:
             return result
         at = slices[results.index(result)]
-        found = stray(at.wanted, at.given)
+        found = stray(at.wanted, at.given, self.universe.discrete)
         if found is None or (self.universe.discrete and not found[0].is_integer()):
             return result
         shown = (names_in(key) | names_in(answer)) - {self.universe.var}
@@ -69,6 +79,20 @@ class SetGrader:
         claim = "wrongly holds" if found[1] else "leaves out"
         message = f"This {claim} {found[0]:.7g}{f' when {others}' if others else ''}."
         return incorrect("extra" if found[1] else "missing", message)
+
+    def _is_real(self, key: Node, answer: Node, at: Slice) -> bool:
+        """Whether precise arithmetic sees the difference too; floats fail at far-out values."""
+        found = stray(at.wanted, at.given, self.universe.discrete)
+        if found is None:
+            return True
+        point = at.base.point(at.line) | {self.universe.var: Decimal(repr(found[0]))}
+        try:
+            wanted, given = (Precise(point, DEEP).evaluate(tree) == 1 for tree in (key, answer))
+        except TooLarge:
+            return False
+        # A float cannot hit an isolated point such as sqrt(c) exactly.
+        isolated = any(piece.low == piece.high for piece in (*at.wanted, *at.given))
+        return wanted != given or (isolated and not wanted)
 
     def _grade_slice(self, at: Slice, fixed: set[float], decimal: bool) -> Result:
         if len(at.wanted) != len(at.given):
@@ -111,3 +135,8 @@ class SetGrader:
         low, high, integer = self.universe.domain
         values = [constant(member) for member in members if not names_in(member)]
         return any(not low <= x <= high or (integer and not is_whole(x)) for x in values)
+
+    def all_unsupported(self, members: Sequence[Node]) -> bool:
+        """Whether a list names nothing in the support, which is no way to say "none"."""
+        support = self.universe.support or ()
+        return not any(names_in(m) or _is_among(float(constant(m)), support) for m in members)

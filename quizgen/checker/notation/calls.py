@@ -28,7 +28,7 @@ BIG_OPERATORS = {
 }
 _PAIRS = ("binomial", "perm", "beta", "pow", "div", "root", "mod", "eq", "ne")
 _INTERVALS = {"Interval": "[]", "open": "()", "Lopen": "(]", "Ropen": "[)"}
-_ARITY = dict.fromkeys([*_PAIRS, *_INTERVALS], 2) | {"ifelse": 3}
+_ARITY = dict.fromkeys([*_PAIRS, *_INTERVALS], 2) | {"ifelse": 3, "clip": 3, "dot": 2}
 _ANY_NUMBER = frozenset(
     {"min", "max", "sum", "prod", "mean", "median", "var", "pvar", "sd", "psd", "range"}
     | {"and", "or", "cup", "cap", "diag", "rbind", "cbind", "matrix"}
@@ -46,7 +46,7 @@ def _root(value: Node, degree: Node) -> Node:
 
 
 _SHORTHAND: dict[str, Callable[..., Node]] = {
-    "same": lambda x: x,
+    "same": lambda x: apply("indicator", x) if x.op in CONDITIONS else x,
     "array": lambda x: x,
     "length": lambda x: number(len(x.args)) if x.op == "list" else SIZE,
     "square": lambda x: apply("pow", x, TWO),
@@ -61,6 +61,13 @@ _SHORTHAND: dict[str, Callable[..., Node]] = {
     "cot": lambda x: apply("div", apply("cos", x), apply("sin", x)),
     "sec": lambda x: apply("div", ONE, apply("cos", x)),
     "csc": lambda x: apply("div", ONE, apply("sin", x)),
+    "coth": lambda x: apply("div", ONE, apply("tanh", x)),
+    "sech": lambda x: apply("div", ONE, apply("cosh", x)),
+    "csch": lambda x: apply("div", ONE, apply("sinh", x)),
+    "clip": lambda x, low, high: apply("min", apply("max", x, low), high),
+    "dot": lambda x, y: apply("sum", apply("mul", x, y)),
+    "all": lambda test: apply("min", test),
+    "any": lambda test: apply("max", test),
     "mod": lambda x, y: minus(x, apply("mul", y, apply("floor", apply("div", x, y)))),
     "perm": lambda n, k: apply("div", apply("factorial", n), apply("factorial", minus(n, k))),
     "ifelse": lambda test, yes, no: apply("piecewise", yes, test, no, TRUE),
@@ -80,7 +87,14 @@ def build_call(function: Token, arguments: Sequence[Node]) -> Node:
     keywords.pop("exact", None)
     if keywords:
         raise ReadError("arguments", f"{op} takes no {next(iter(keywords))}= here.", function.at)
-    if op == "c":
+    if op in ("diff", "sum") and [arg.op for arg in args] == ["range"]:  # R's range is two values
+        low, high = (Node(end, args[0].args) for end in ("min", "max"))
+        return minus(high, low) if op == "diff" else apply("add", low, high)
+    if op == "rep" and len(args) == 2 and args[1].text.isdigit() and len(args[1].text) < 3:
+        return Node("list", (args[0],) * int(args[1].text), "c")
+    if op in ("diff", "rep"):
+        raise ReadError("unknown_function", f"{op} is not read like this.", function.at)
+    if op == "c" or (op == "array" and len(args) > 1):
         return Node("list", tuple(args), "c")
     if op == "set":
         inner = args[0].args if len(args) == 1 and args[0].text in ("[]", "{}") else args

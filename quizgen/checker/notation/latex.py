@@ -197,7 +197,9 @@ def _product(left: Node, right: Node) -> str:
     # A sum sign would take in the factor after it.
     first = to_latex(left, POWER if last.op == "loop" else PRODUCT)
     second = to_latex(right, PRODUCT)
-    numeric = second[0] in "0123456789." or (last.op == "num" and second.startswith(r"\frac"))
+    numeric = second[0] in "0123456789." or (
+        last.op in ("num", "div") and second.startswith(r"\frac")
+    )
     return first + (r" \cdot " if numeric else " ") + second
 
 

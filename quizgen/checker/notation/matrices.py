@@ -127,6 +127,8 @@ def _build(node: Node) -> Rows:
 def _filled(args: Sequence[Node]) -> Rows:
     """SymPy's Matrix([[..]]) and R's matrix(c(..), nrow, ncol), which fills by columns."""
     positional = [arg for arg in args if arg.op != "keyword"]
+    if len(positional) == 3 and _is_matrix(positional[2]):  # SymPy's Matrix(2, 2, [..]), by rows
+        positional = [positional[2], *positional[:2], TRUE]
     named = dict(zip(("data", "nrow", "ncol", "byrow"), positional, strict=False))
     named |= {arg.text: arg.args[0] for arg in args if arg.op == "keyword"}
     if "data" not in named or not named.keys() <= {"data", "nrow", "ncol", "byrow"}:

@@ -141,12 +141,19 @@ class Parser(Cursor):
         left = self.signed()
         for _ in range(limits.DEPTH):
             sign = self.token.text
-            if sign not in ("*", "/") and not self.juxtaposed(left):
+            if sign not in ("*", "/", "//", "@") and not self.juxtaposed(left):
                 return left
             if loop and self.ends_loop(left, loop):
                 return left
             if self.accept("/"):
                 left = apply("div", left, self.extend(self.signed(), even=True))
+            elif self.accept("//"):
+                left = apply("floor", apply("div", left, self.signed()))
+            elif self.accept("@"):
+                left = apply("mul", left, self.signed())
+                left = (
+                    apply("sum", left) if left.args[0].op == left.args[1].op == "sample" else left
+                )
             elif self.accept("*"):
                 left = apply("mul", left, self.signed())
             else:
@@ -233,6 +240,9 @@ class Parser(Cursor):
                 node = apply("percent", node)
             elif self.accept("'") or self.accept_all(".", "'"):
                 node = apply("transpose", node)
+            elif self.peek().text == "length" and self.peek(2).text != "(":  # X.size
+                self.advance()
+                node = build_call(self.advance(), [node])
             elif self.peek().kind == "func" and self.peek(2).text == "(":  # X.mean()
                 self.advance()
                 method = self.advance()

@@ -27,7 +27,9 @@ _LEAD_IN = re.compile(
 _EMPHASIS = re.compile(r"\*\*(.+)\*\*", re.DOTALL)
 _LONE_COMMA = re.compile(r"[-+]?\d+,\d+(?:e[-+]?\d+|%|\*10\^.+)?")
 _GROUP = re.compile(r"\d{3}(?:\.\d*)?")
-_LABEL_PARTS = frozenset({"name", "index", "sample", "at", "order", "list", "num", "mul", "pi"})
+_LABEL_PARTS = frozenset(
+    {"name", "index", "sample", "at", "order", "list", "num", "mul", "pi", "or"}
+)
 
 
 class Reading(NamedTuple):
@@ -70,6 +72,8 @@ def top_level(tokens: Sequence[Token]) -> list[int]:
 
 def members(tokens: list[Token], scope: Scope) -> list[list[Token]]:
     """The sides of a = b = c, without leading labels."""
+    if tokens[0].kind == "word" and [token.text for token in tokens[1:3]] == ["<", "-"]:
+        tokens = tokens[3:] if tokens[3:] and tokens[3].spaced and not tokens[2].spaced else tokens
     if _LINKS_OR_COLON.isdisjoint([token.text for token in tokens]):
         return [tokens]
     cuts = [
@@ -82,6 +86,8 @@ def members(tokens: list[Token], scope: Scope) -> list[list[Token]]:
     if len(cuts) > limits.CHAIN:
         raise ReadError("too_long", f"An answer may chain up to {limits.CHAIN} equal members.")
     sides = [tokens[a + 1 : b] for a, b in zip([-1, *cuts], [*cuts, len(tokens)], strict=True)]
+    if any(_ends_in_label(side) for side in sides[1:-1]):
+        raise ReadError("shape", "Give the values alone, in order, without their names.")
     dropped = 0
     while dropped < len(cuts):
         side, link = sides[dropped], tokens[cuts[dropped]].text
@@ -95,10 +101,18 @@ def members(tokens: list[Token], scope: Scope) -> list[list[Token]]:
     return sides[dropped:]
 
 
+def _ends_in_label(side: Sequence[Token]) -> bool:
+    """Whether this is the `18, b` of `a = 18, b = 10`."""
+    commas = (place for place in top_level(side[:-1]) if side[place].text in (",", ";"))
+    return any(side[place + 1].kind == "word" for place in commas)
+
+
 def is_label(tokens: Sequence[Token], scope: Scope, first: bool = True) -> bool:
     """Whether this names the answer, as MSE, I(theta) and sigma^2 do, and is not a second try."""
     if tokens[0].text + tokens[-1].text in ("()", "[]"):  # (T_1, T_2)
         return first and is_tuple_of_names(tokens)
+    if tokens[0].text == tokens[-1].text == "|" and len(tokens) == 3:  # the size of a set
+        return tokens[1].kind == "word" and tokens[1].text not in scope.declared
     if tokens[0].kind != "word":
         return False
     try:
@@ -111,11 +125,12 @@ def is_label(tokens: Sequence[Token], scope: Scope, first: bool = True) -> bool:
         # L(N)/L(N-1) and dl/dtheta name a quantity; p/n is a formula with a wrong name.
         applied = len(tokens) > 1 and tokens[1].text in ("(", "[") and len(tokens[0].text) < 5
         worded = tokens[0].text in ("d", "dl", "dL", "partial", "p", "z", "t", "log")
-        return not arithmetic or applied or (worded and _is_named(outside))
+        expected = tokens[0].text in ("E", "EX", "EY") and "E" not in scope.declared
+        return not arithmetic or applied or expected or (worded and _is_named(outside))
     if not first:
         return False
-    if tokens[0].text == "gamma" and tree.op == "Gamma":  # a power function
-        return True
+    if tree.op in ("Gamma", "same", "transpose") and tokens[0].text in ("gamma", "S", "t"):
+        return True  # a power or survival function
     if tree.op == "pow" and tree.args[1].text == "2" and tree.args[0].op not in ("e", "pi"):
         tree = tree.args[0]
     if len(tokens) == 1 or tree.op in ("var", "sd") or tokens[1].text in ("bar", "_", "^"):

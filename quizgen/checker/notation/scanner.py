@@ -17,7 +17,7 @@ class Token(NamedTuple):
 
 _TOKEN = re.compile(
     r"""
-    (?P<plain>[(),/^]|\*(?!\*)|\+(?!/)|-(?!>))
+    (?P<plain>[(),^]|/(?!/)|\*(?!\*)|\+(?!/)|-(?!>))
   | (?P<num>(?:[0-9]+\.(?!\.)[0-9]*|\.[0-9]+|[0-9]+)(?:[eE][-+−]?[0-9]+)?)
   | (?P<module>(?:np|numpy|math|sp|sym|sympy|scipy|special|statistics|mpmath|mp)\.
       (?=[A-Za-z]{2}|e\b)|S\.(?=[A-Z][a-z]))
@@ -27,7 +27,7 @@ _TOKEN = re.compile(
         |(?<=\s)(?P<next>[A-Za-z])
         |\\(?P<command>[A-Za-z]+)))
   | (?P<arrow>\\xrightarrow\{\\?\w*\}|->)
-  | (?P<word>Interval\.[LR]?open|[A-Za-z]+)
+  | (?P<word>Interval\.[LR]?open|as\.(?:numeric|integer)|[A-Za-z]+)
   | (?P<space>[\s$`\u200b-\u200d\u2060-\u2062\ufeff]+|\\[,;:!\ ()\[\]]
       |\\(?:left|right)\.|\\(?:left|right|middle|[bB]igg?[lrm]?|q?quad|displaystyle|textstyle
       |limits|nolimits|rm|bf)(?![A-Za-z]))
@@ -40,7 +40,8 @@ _TOKEN = re.compile(
   | (?P<dots>\.{2,})
   | (?P<raised>[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱᵃᵇᶜᵈᵏᵐᵖʳˢᵗˣʸᵀᶿ]+)
   | (?P<lowered>[₀-₉₊₋₌₍₎ᵢⱼₖₙₘₐₓ]+)
-  | (?P<sign>\\[A-Za-z]+|\\[{}%_]|\*\*|%\*%|%in%|\+/-|=/=|[<>=:~]=|!=(?<!\S!=)|!=(?!\s)|=<|<>|&&|.)
+  | (?P<sign>\\[A-Za-z]+|\\[{}%_]|\*\*|//|%[*/]%|%in%
+      |\+/-|=/=|[<>=:~]=|!=(?<!\S!=)|!=(?!\s)|=<|<>|&&|.)
     """,
     re.VERBOSE | re.DOTALL,
 )

@@ -23,6 +23,7 @@ _INDICES = "ijk"
 _ACCENTS = ("bar", "hat", "tilde")
 _SYNONYMS = {"lamda": "lambda", "lam": "lambda", "lmbda": "lambda"}
 _VECTOR = ("func", "c")  # R's c(...) is never part of a longer word
+_CALLS_ONLY = {"S": "same", "t": "transpose"}  # SymPy's S(2) and R's t(x)
 _LONGEST_WORD = 40
 _SOLVERS = ("norm", "binom", "pois", "gamma", "beta", "chisq", "exp", "unif", "hyper", "t", "f")
 _UNREAD = {prefix + law for prefix in "dpq" for law in _SOLVERS} | {"stats", "Phi", "solve"}
@@ -114,7 +115,7 @@ class Scope:
         meanings = self._read_alone(word, before, after, words)
         if meanings is None:
             raise self._unknown(word, at)
-        if after and meanings[-1][0] in ("name", "const", "macro"):
+        if after and meanings and meanings[-1][0] in ("name", "const", "macro"):
             numbered = after.kind == "num" and not after.spaced
             if (numbered and not (before and before.text == "div")) or after.text == "_":
                 if meanings[-1][1] == "lambda" and not extensions:  # Python's lambda_
@@ -139,7 +140,11 @@ class Scope:
                 return [("op", "*")]
             if after.text == "=" and before.text in ("(", ",") and len(word) > 2:
                 return [("keyword", word)]
-        if word in ("R", "Z") and (before is None or before.text in ("in", "cap")):
+        if word in _CALLS_ONLY and after is not None and after.text == "(":
+            return [("func", _CALLS_ONLY[word])]
+        if word == "L" and before is not None and before.text.isdigit():  # R's 5L
+            return []
+        if word in ("R", "Z") and not opens and (before is None or before.text in ("in", "cap")):
             return [("const", "reals" if word == "R" else "integers")]
         if word == "T" and before and before.text in ("^", "{", ".", "="):
             return [("const", "true")] if before.text == "=" else [("op", "'")]

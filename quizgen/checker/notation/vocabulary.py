@@ -13,12 +13,13 @@ GREEK = dict(zip("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦ
 GREEK_NAMES = frozenset(GREEK.values())
 
 TRIGONOMETRIC = ("sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh")
+_RECIPROCALS = ("coth", "sech", "csch")
 INVERSES = ("asin", "acos", "atan", "asinh", "acosh", "atanh")
 
 # Words of two or more letters are also read in any letter case.
 FUNCTIONS = _spellings(
     {
-        **{function: function for function in TRIGONOMETRIC},
+        **{function: function for function in (*TRIGONOMETRIC, *_RECIPROCALS)},
         **{function: f"{function} arc{function[1:]}" for function in INVERSES},
         "sqrt": "sqrt",
         "cbrt": "cbrt",
@@ -62,8 +63,14 @@ FUNCTIONS = _spellings(
         "psd": "psd std",
         "range": "range ptp",
         "sort": "sort sorted",
-        "length": "length len",
-        "same": "float float64 float32 int64 int32 Integer Decimal",
+        "length": "length len size",
+        "same": "float float64 float32 int64 int32 Integer Decimal asnumeric asinteger",
+        "clip": "clip",
+        "dot": "dot inner",
+        "all": "all",
+        "any": "any",
+        "diff": "diff",
+        "rep": "rep",
         "c": "c",
         "array": "array asarray ImmutableMatrix ImmutableDenseMatrix list tuple",
         "matrix": "matrix",
@@ -122,7 +129,9 @@ KEYWORDS = _spellings(
 # Operators, by the one spelling that the parser knows.
 OPERATORS = _spellings(
     {
-        "*": r"* × · ⋅ ∙ • ∗ ✕ @ %*% \cdot \times \ast",
+        "*": r"* × · ⋅ ∙ • ∗ ✕ \cdot \times \ast",
+        "@": "@ %*%",
+        "//": "// %/%",
         "/": r"/ ÷ ∕ ⁄ \div",
         "-": "- − – — ‐ ‑ ﹣",
         "^": "^ ** ˆ",

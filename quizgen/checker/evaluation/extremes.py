@@ -1,0 +1,59 @@
+"""Where to look when an answer brings numbers of its own, as min(n, 30) or I(x*y < 50) does."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from quizgen.checker.evaluation.floats import Floats
+from quizgen.checker.evaluation.points import Points
+from quizgen.checker.evaluation.space import Space
+from quizgen.checker.notation.tree import Node, walk
+
+_LARGEST_SIZE = 130
+_CONSTANT_PARTS = ("num", "pow", "neg")
+
+
+def literals(trees: Iterable[Node]) -> set[float]:
+    """The sizes of the numbers in some trees, 10^-6 counted as one."""
+    found: set[float] = set()
+    parts = list(trees)
+    for part in parts:
+        if part.op == "num":
+            found.add(float(part.text))
+        elif part.op == "pow" and all(inner.op in _CONSTANT_PARTS for inner in walk(part)):
+            found.add(abs(float(Floats({}, 1).array(part)[0])))
+        else:
+            parts += part.args
+    return {x for x in found if 1e-30 < x < 1e30}
+
+
+def own_numbers(key: Iterable[Node], answer: Iterable[Node]) -> list[float]:
+    """The answer's numbers that are not the key's, nor those that any algebra brings."""
+    return sorted(literals(answer) - literals(key) - {0.25, 0.5, 1, 2, 3, 4})
+
+
+def telling_sizes(numbers: Iterable[float]) -> list[int]:
+    """Sample sizes at which such numbers come into play: as n, as a count or as a share."""
+    sizes: set[int] = set()
+    for x in list(numbers)[-3:]:
+        count = round(1 / min(x, 1 - x) if x < 1 else x)
+        sizes |= {count, count + 1, 2 * count + 2}
+    return sorted(size for size in sizes if 5 < size <= _LARGEST_SIZE)
+
+
+def corners(space: Space, points: Points) -> Points:
+    """Points at which all the names are far out at once, in the same direction."""
+    base = points.take(np.arange(6) % points.count)
+    columns = dict(base.columns)
+    for name, domain in space.domains.items():
+        column = columns[name]
+        if domain.integer:
+            far = np.array([0, 0, 1, 1, 10, -1 if domain.low < 0 else 10]) * 10_000
+            columns[name] = np.minimum(column + far + (far != 0) * np.arange(6), domain.high)
+        elif domain.high == 1:
+            columns[name] = abs(column * np.tile([1e-3, 1e-5, 1e-8], 2) - np.repeat([0, 1], 3))
+        else:
+            signs = [1, 1, 1, 1, -1, -1] if domain.low < 0 else 1
+            columns[name] = abs(column) * [1e-4, 1e-8, 1e3, 1e7, 1e4, 1e7] * signs
+    found = Points(columns, 6)
+    return found.take(np.flatnonzero(space.allows(found)))
