@@ -25,10 +25,10 @@ FAINT = Pen(0.16, 0.8, 0.3)
 PENS = BALLPOINT, Pen(0.92, 1.5), Pen(0.85, 0.6), Pen(0.6, 1.1, 0.3), Pen(0.48, 0.9, 0.35)
 
 
-def printed_pages(pdf):
+def printed_pages(pdf, start=0):
     with pypdfium2.PdfDocument(pdf) as document:
-        for page in document:
-            yield np.array(page.render(scale=SCALE, grayscale=True).to_numpy())
+        for index in range(start, len(document)):
+            yield np.array(document[index].render(scale=SCALE, grayscale=True).to_numpy())
 
 
 class Writer:

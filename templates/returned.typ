@@ -19,15 +19,11 @@
   }
 }
 <% for scan in scans %>
-#page(foreground: {
-  place(top + left, dx: from-left * width, dy: from-top * height,
-    rect(width: wide * width, height: high * height, stroke: rule))
-  notes(
+#page(foreground: notes(
 <% for variant, parts in exercises %>
 <% for item, mark, tone, outcome, score in parts if item.label in scan.places %>
-    (<< scan.places[item.label] >>, note(<< tone >>, << item.label >>, << score >>, << outcome >>, << mark.comment | replace("\n", " ") | truncate(140, true, " … (in full above)") >>)),
+    (<< scan.places[item.label] >>, note(<< tone >>, << item.label >>, << score >>, << outcome >>, << mark.comment | replace("\n", " ") | truncate(140, false, " … (in full above)") >>)),
 <% endfor %>
 <% endfor %>
-  )
-})[]
+))[]
 <% endfor %>

@@ -22,6 +22,10 @@ _NO_ID = Doubt("unmatched", "No id on the roster can be read from it. Look at th
 _NO_FRONT = Doubt("unmatched", "Nothing ties it to a first page, which would say whose it is.")
 
 
+ID_DOUBTS = "same_id", "near_id"
+"""Scoring a paper does not settle these, as its answers do not show whose it is."""
+
+
 class _Bundle(NamedTuple):
     pages: list[Attempt]
     firm: bool

@@ -30,9 +30,8 @@ def feedback_document(state: IssuedQuiz, sheet: Sheet) -> bytes:
     from quizgen.render.pdf import feedback_pdf
     from quizgen.render.returned import ScannedPage
 
-    # A page that is in doubt may be someone else's.
     handed_in = (each.submission for each in state.history.dossiers[sheet.student.id].attempts)
-    leaves = {each.pages[0]: each.leaf for each in handed_in if each.leaf and not each.doubts}
+    leaves = {each.pages[0]: each.leaf for each in handed_in if each.leaf}
     store = state.course.scans
-    scans = [ScannedPage(store.get(n), leaves[n].places) for n in sheet.pages if n in leaves]
+    scans = [ScannedPage(store.get(n), leaves[n].places) for n in sheet.pages]
     return feedback_pdf(state.look, state.heading, state.papers[sheet.code or ""], sheet, scans)

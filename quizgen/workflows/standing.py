@@ -86,9 +86,19 @@ def withdraw(
 ) -> list[Move]:
     """Stop a submission from counting. It stays in the records."""
     state = issued(course, quiz)
-    identity = find_attempt(state, submission).id
-    signed = Withdrawal(submission=identity, undone=undo, reason=reason, marker=marker_name(marker))
-    return decide(state, [signed])
+    signed = partial(Withdrawal, undone=undo, reason=reason, marker=marker_name(marker))
+    attempts = _with_unused_pages(state, find_attempt(state, submission))
+    return decide(state, [signed(submission=each.id) for each in attempts])
+
+
+def _with_unused_pages(state: IssuedQuiz, attempt: Attempt) -> list[Attempt]:
+    """A scanned paper with nothing written on it goes whole."""
+    pages = [a for a in state.history.attempts if attempt.bundle and a.bundle == attempt.bundle]
+    unused = all(
+        work.leaf and work.leaf.number and all(each.blank for each in work.responses)
+        for work in (page.submission for page in pages)
+    )
+    return pages if pages and unused else [attempt]
 
 
 def excuse(

@@ -223,6 +223,18 @@ def test_feedback_waits_for_review_and_follows_a_changed_mark(built, serve):
     assert inbox.addresses == [ADDRESSES[0], ADDRESSES[0], ADDRESSES[1]]
 
 
+def test_feedback_carries_the_scanned_pages(room, serve):
+    pytest.importorskip("cv2")
+    inbox = serve()
+    room.build(only=["pdf"])
+    quizgen.grade(room.course, "q", room.output / "students/001.pdf")
+    for label in ("1a", "1b", "1c"):
+        quizgen.mark(room.course, "q", "001", label, 1)
+    send(room, "--feedback")
+    (attached,) = inbox.letters[0][1].iter_attachments()
+    assert room.course.scans.get(room.sheet("001").pages[0]) in attached.get_content()
+
+
 def test_feedback_never_gives_away_a_paper_that_is_not_yet_answered(built, serve):
     inbox, code = serve(), built.paper("002").code
     handed_in = built.table("001", built.keys("002"), code)

@@ -9,10 +9,10 @@ from quizgen.model.layout import Layout
 from quizgen.submissions.scans.pictures import Picture, fitted
 from quizgen.submissions.scans.straightening import evenly_lit, pixels
 
-_SPECK = 12
-"""Fewer pixels than this, about the size of a full stop, are dust."""
+_SHORTEST = 8
+"""Pixels. A shorter stroke, about the size of a full stop, is dust."""
 _FAINTEST = 6
-_TOO_NOISY = 18
+_TOO_NOISY = 14
 """Grey levels: the least that counts as a trace, and the most at which none could hide."""
 
 
@@ -26,12 +26,16 @@ class Ink:
     """The least darkness that is not noise."""
     unprinted: Picture
     """The darkness away from anything printed, and 0 elsewhere."""
+    ghosts: Picture
+    """At half the size: where the paper is darker than its noise explains, however slightly."""
     shows_faint: bool
     """Whether faint pencil would be seen in this scan."""
 
     def faint(self, where: tuple[slice, slice]) -> bool:
         """Whether anything at all is written there."""
-        return _strokes(self.unprinted[where] > self.trace) > 0
+        halved = tuple(slice(each.start // 2, each.stop // 2) for each in where)
+        plain = self.unprinted[where] > 1.5 * self.trace
+        return _has_stroke(plain, _SHORTEST) or _has_stroke(self.ghosts[halved], 7)
 
     def firm(self, where: tuple[slice, slice]) -> Picture:
         """The pixels that are too dark to be the other side showing through."""
@@ -39,15 +43,20 @@ class Ink:
 
 
 def ink_on(page: Picture, printed: Picture, layout: Layout, *, has_greys: bool) -> Ink:
-    darkness, trace = _darkness(page)
+    darkness, white, trace = _darkness(page)
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (9, 9))
-    away = cv2.erode(cv2.compare(printed, np.full_like(printed, 225), cv2.CMP_GT), disc)
+    away = cv2.erode(cv2.threshold(printed, 225, 255, cv2.THRESH_BINARY)[1], disc)
     for mark in layout.marks:  # So much black leaves a halo.
         away[pixels(mark.x - 8, mark.y - 8, mark.w + 16, mark.h + 16)] = 0
     blacks = [darkness[pixels(m.x + 3, m.y + 3, m.w - 6, m.h - 6)].mean() for m in layout.marks]
-    black = max(float(sorted(blacks)[-2]), 150.0)
-    shows_faint = has_greys and trace <= _TOO_NOISY
-    return Ink(darkness, black, trace, cv2.bitwise_and(darkness, away), shows_faint)
+    return Ink(
+        darkness=darkness,
+        black=max(float(sorted(blacks)[-2]), 150.0),
+        trace=trace,
+        unprinted=cv2.bitwise_and(darkness, away),
+        ghosts=_ghosts(page, away, white, trace),
+        shows_faint=has_greys and trace <= _TOO_NOISY,
+    )
 
 
 def has_greys(picture: Picture) -> bool:
@@ -61,26 +70,47 @@ def is_blank(picture: Picture) -> bool:
     picture = fitted(picture, 1600)
     if min(picture.shape) < 100 or np.median(picture[::8, ::8]) < 60:
         return False
-    darkness, trace = _darkness(evenly_lit(picture))
+    darkness, _, trace = _darkness(evenly_lit(picture))
     paper = cv2.morphologyEx(cv2.blur(picture, (5, 5)), cv2.MORPH_CLOSE, np.ones((31, 31), "u1"))
-    edges = cv2.morphologyEx(paper, cv2.MORPH_GRADIENT, np.ones((21, 21), "u1")) > 30
-    rim = min(picture.shape) // 30
-    written = ((darkness > max(trace, 10)) & ~edges)[rim:-rim, rim:-rim]
-    return _strokes(written) < 5 * _SPECK
+    inside = cv2.morphologyEx(paper, cv2.MORPH_GRADIENT, np.ones((21, 21), "u1")) < 30
+    # In a photo, the noise of a dark table would look like writing once the light is evened.
+    inside &= paper > 0.45 * np.percentile(paper[::8, ::8], 90)
+    written = darkness > 1.5 * trace
+    rim, corner = min(picture.shape) // 30, min(picture.shape) // 10
+    # Punched holes are solid, and staples are in corners.
+    holes = cv2.morphologyEx(written.astype(np.uint8), cv2.MORPH_OPEN, np.ones((15, 15), "u1"))
+    holes[corner:-corner, corner:-corner] = 0
+    written &= inside & (cv2.dilate(holes, np.ones((21, 21), "u1")) == 0)
+    ends = np.r_[:corner, -corner:0]
+    written[np.ix_(ends, ends)] = False
+    return trace <= 2 * _TOO_NOISY and not _has_stroke(written[rim:-rim, rim:-rim], 2 * _SHORTEST)
 
 
-def _darkness(page: Picture) -> tuple[Picture, float]:
-    darkness = cv2.bitwise_not(cv2.GaussianBlur(page, (5, 5), 0.9))
-    low, middle = np.percentile(darkness[::7, ::7], [16, 50])
-    high = np.percentile(darkness[::7, ::7], 70)
-    spread = max(middle - low, 2 * (high - middle))
-    return cv2.subtract(darkness, np.full_like(darkness, middle)), max(_FAINTEST, 3.5 * spread)
+def _darkness(page: Picture) -> tuple[Picture, float, float]:
+    """Each pixel's darkness, the paper's own grey level, and the least darkness that is a trace."""
+    smooth = cv2.GaussianBlur(page, (5, 5), 0.9)
+    dark, white, light = map(float, np.percentile(smooth[::7, ::7], [30, 50, 84]))
+    spread = max(light - white, 2 * (white - dark))
+    return cv2.subtract(np.full_like(smooth, white), smooth), white, max(_FAINTEST, 3.5 * spread)
 
 
-def _strokes(mask: Picture) -> int:
-    """How many of these pixels are more than dust. A faint stroke may be in pieces."""
-    if np.count_nonzero(mask) < _SPECK:
-        return 0
-    joined = cv2.dilate(mask.astype(np.uint8), np.ones((4, 4), np.uint8))
-    sizes = np.bincount(cv2.connectedComponents(joined)[1][mask])
-    return int(sizes[sizes >= _SPECK].sum())
+def _ghosts(page: Picture, away: Picture, white: float, trace: float) -> Picture:
+    """Averaging brings out pencil that single pixels do not show. Shadows have more noise."""
+    size = page.shape[1] // 2, page.shape[0] // 2
+    free = cv2.resize(away, size) == 255
+    level = np.clip(white - cv2.resize(page, size).astype(np.float32), -trace, 1.5 * trace) * free
+    share = cv2.blur(free.astype(np.float32), (21, 21)) + 1e-3
+    level = cv2.GaussianBlur((level - cv2.blur(level, (21, 21)) / share) * free, (0, 0), 1)
+    noise = np.sqrt(np.abs(2 * cv2.blur(np.minimum(level, 0) ** 2, (41, 41)) / share))
+    return np.asarray((level > np.maximum(3.3 * noise, 2.1)) & free)
+
+
+def _has_stroke(mask: Picture, shortest: int) -> bool:
+    """Whether these pixels form a stroke so long, even in pieces, and are not just dust."""
+    if np.count_nonzero(mask) < shortest:
+        return False
+    joined = cv2.dilate(mask.astype(np.uint8), np.ones((2, 2), np.uint8))
+    count, pieces, boxes, _ = cv2.connectedComponentsWithStats(joined)
+    lengths = boxes[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(axis=1) - 1
+    sizes = np.bincount(pieces[mask], minlength=count)
+    return bool(((lengths >= shortest) & (sizes >= 1.5 * shortest)).any())

@@ -86,7 +86,16 @@ def _retouched(picture: Picture) -> Iterator[Picture]:
 
 def _stamps(picture: Picture) -> set[Stamp]:
     codes = zxingcpp.read_barcodes(picture, _QR, try_invert=False)
-    return {stamp for code in codes if (stamp := Stamp.parse(code.text))}
+    inked = (code for code in codes if _is_inked(picture, code.position))
+    return {stamp for code in inked if (stamp := Stamp.parse(code.text))}
+
+
+def _is_inked(picture: Picture, place: zxingcpp.Position) -> bool:
+    """Whether a code is printed on this side, and is not the other side's showing through."""
+    corners = place.top_left, place.top_right, place.bottom_right, place.bottom_left
+    x, y, w, h = cv2.boundingRect(np.array([(each.x, each.y) for each in corners], np.int32))
+    dark, light = np.percentile(picture[max(y, 0) : y + h, max(x, 0) : x + w], [10, 90])
+    return bool(dark < 0.7 * light)
 
 
 def _frames(picture: Picture, layout: Layout) -> Iterator[Picture]:

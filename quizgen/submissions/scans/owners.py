@@ -21,7 +21,8 @@ def match_page(work: Work, upload: Upload, roll: Roll) -> Submission:
     numbered = any(student.id.isdecimal() for student in upload.students)
     if not (upload.handed_in or (paper and not paper.student and not numbered)):
         upload = Upload()
-    upload = replace(upload, guess=None)
+    elif not upload.students:  # IMG_20270914_101530_HDR.jpg looks like a name from Canvas.
+        upload = Upload(handed_in=upload.handed_in, late=upload.late, sent=upload.sent)
     gridded = roll.by_digits.get(leaf.digits.lstrip("0")) if leaf.digits else None
     if gridded:
         work = replace(work, ids=(gridded.id,))
@@ -30,7 +31,9 @@ def match_page(work: Work, upload: Upload, roll: Roll) -> Submission:
         leaf = msgspec.structs.replace(leaf, near=tuple(sorted(each.id for each in near if each)))
     else:
         leaf = msgspec.structs.replace(leaf, digits="")
-    return match(replace(work, leaf=leaf), upload, roll)
+    page = match(replace(work, leaf=leaf), upload, roll)
+    # Where a page was not recognised, it goes without saying that its student is unknown.
+    return page if page.student else msgspec.structs.replace(page, doubts=page.doubts[:1])
 
 
 def _slips(digits: str) -> Iterator[str]:

@@ -92,8 +92,8 @@ class PageReader:
         circles = [r for r in layout.regions if r.page == number and r.kind in ("option", "digit")]
         states = bubbles.states(written, circles)
         digits = bubbles.gridded_id({r: state for r, state in states.items() if r.kind == "digit"})
-        kinds = self._roll.kinds(layout.code)
-        found = responses(written, layout, number, states, kinds, lambda at: self._keep(page[at]))
+        items = {item.label: item for _, item in self._roll.papers[layout.code].items()}
+        found = responses(written, layout, number, states, items, lambda at: self._keep(page[at]))
         return replace(
             work,
             responses=tuple(msgspec.structs.replace(each, page=name) for each in found),

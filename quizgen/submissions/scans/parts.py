@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 
 from quizgen.model.layout import Layout, Region
+from quizgen.model.paper import Item
 from quizgen.model.submission import Doubt, Response
 from quizgen.submissions.scans.bubbles import State, chosen
 from quizgen.submissions.scans.ink import Ink
@@ -32,7 +33,7 @@ def responses(
     layout: Layout,
     number: int,
     bubbles: Mapping[Region, State],
-    kinds: Mapping[str, str],
+    items: Mapping[str, Item],
     crop: Crop,
 ) -> Iterator[Response]:
     width = layout.width - 2 * _EDGE
@@ -41,7 +42,10 @@ def responses(
         text, doubt = "", None
         if first.kind == "option":
             options = {region: bubbles[region] for region in regions}
-            letters, why = chosen(ink, options, several=kinds.get(label) != "choice")
+            item = items.get(label)
+            letters, why = chosen(ink, options, several=bool(item and item.kind != "choice"))
+            if item and item.key == "none" and not letters:
+                why = "No bubble is marked, which may mean that none applies."
             if any(r.label == label and r.page != number for r in layout.regions):
                 why = "Its options run over two pages."
             text, doubt = ("", Doubt("bubbles", why)) if why else (", ".join(letters), None)
