@@ -242,6 +242,7 @@ TABLE = [
     (Set("x^2 = c", {"x": "real", "c": "positive"}, var="x"), "correct: ±sqrt(c)\nincorrect: sqrt(c)"),
     (Choice({"reject": "Reject $H_0$.", "keep": "Do not reject $H_0$."}, "reject"), "correct: A. Reject H0 ¦ reject\nincorrect: Do not reject"),
     (Choice({"alpha": r"$\alpha$", "beta": r"$\beta$"}, "beta"), "correct: β ¦ beta"),
+    (Expression("exp(x)", X), "correct: (e^x+1)^2 - e^(2x) - 1 - e^x ¦ max(e^x, 50) + min(e^x, 50) - 50"),
     (Choice(OPTIONS, "median"), "correct: B ¦ b ¦ (b) ¦ B. ¦ option B ¦ the median ¦ b) The median ¦ **B**"
         "\nincorrect: a ¦ The mode\ninvalid: E ¦ A or B ¦ A, B ¦ 2 ¦ not B ¦ b) The mean"),
     (MultiChoice(OPTIONS, ["mean", "mode"]), "correct: A, C ¦ ca ¦ a and c ¦ {A; C} ¦ a c ¦ A/C ¦ ['A', 'C']"

@@ -57,7 +57,8 @@ def compare_at(key: Node, answer: Node, point: Mapping[str, Any], digits: int = 
         trusted = USUAL - NOISE if point else max(DEEP - 2 * NOISE - lost, DEEP // 2)
         agree = agree or close(wanted, given, trusted)
         blind = absorbed > DEEP - 2 * NOISE and (not point if agree else _is_noise(wanted, given))
-        if blind or (not agree and (first.swamped or second.swamped)):
+        drowned = first.swamped or second.swamped or min(lost, absorbed) > DEEP - 2 * USUAL
+        if blind or (drowned and not agree):
             return Finding("unsure")
     if agree:
         return SAME
@@ -125,13 +126,13 @@ def compare_on(key: Node, answer: Node, points: Points, confirm: int = 1) -> Fin
 
 def combine(findings: Iterator[Finding]) -> Finding:
     """One finding for many sets of points; it stops at the first that refutes."""
-    outcomes = set()
+    settled = False
     for finding in findings:
-        # Overflow is the answer's fault at ordinary points, which come first, not at far probes.
-        if finding.refutes or (finding.outcome == "too_large" and "same" not in outcomes):
+        # Ordinary points come first. Far probes may be past even precise arithmetic.
+        if finding.refutes or (finding.outcome in ("too_large", "unsure") and not settled):
             return finding
-        outcomes.add(finding.outcome)
-    return SAME if "same" in outcomes and "unsure" not in outcomes else Finding("unsure")
+        settled |= finding.outcome == "same"
+    return SAME if settled else Finding("unsure")
 
 
 def compare(key: Node, answer: Node, space: Space) -> Finding:
