@@ -53,7 +53,7 @@ class Basu(Problem):
         yield Part(
             "mean",
             prompt=r"Find $\E U$.",
-            answer=Number(Fraction(n**r * one, total)),
+            answer=Number(Fraction(n**r * one, total), let={"n": n, "c": c}),
             mistakes=[
                 Mistake(Fraction(one, c**r), r"$\E(\bar X^<<r>>)$ is not $(\E \bar X)^<<r>>$."),
                 Mistake(Fraction(one, total), r"You divided by the total, not by $\bar X$."),

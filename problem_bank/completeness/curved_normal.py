@@ -92,10 +92,10 @@ class CurvedNormal(Problem):
         )
         yield Part(
             "ratio",
-            prompt=r"In the tied model, find the ratio $k = \E(\bar X^2) / \E M$.",
+            prompt=r"In the tied model, simplify $k = \E(\bar X^2) / \E M$ to an exact fraction.",
             answer=Expression((n + c) / (n * (1 + c)), theta, let=let),
             mistakes=[Mistake(1 / (1 + c), r"$\E(\bar X^2)$ exceeds $\theta^2$ by $\Var \bar X$.")],
-            follow=FollowThrough("a/b", bind={"a": "squared-mean", "b": "mean-square"}),
+            follow=FollowThrough("a/b if a != b", bind={"a": "squared-mean", "b": "mean-square"}),
             solution=r"Divide $<<1 + c / n>>\theta^2$ by $<<1 + c>>\theta^2$; $\theta$ cancels.",
             space=2,
         )
@@ -110,7 +110,8 @@ class CurvedNormal(Problem):
             solution=r"""
                 A ratio of likelihoods is free of $\theta$ only if $\bar X$ and $M$ both agree, so
                 the pair is minimal sufficient. Yet $\bar X^2 - kM$ has mean 0 for every $\theta$
-                when $k = <<(n + c) / (n * (1 + c))>>$, and is not 0 (as it would be for $n = 1$).
+                when $k = <<(n + c) / (n * (1 + c))>>$, though it is not itself 0. So the pair
+                is not complete.
             """,
         )
 

@@ -63,9 +63,10 @@ class Pivots(Problem):
             answer=MultiChoice(options, key=key),
             mistakes=[Mistake([*key, "pivot"], f"{pivot} is a pivot, but it is not a statistic.")],
             solution=f"""
-                Substitute $X_i = {FAMILIES[self.family][0]}$. Where the parameters cancel, a
-                function of the $Z_i$ remains, whose law is known. They cancel in {pivot} too, but
-                it cannot be computed from the data: it is a pivot, not a statistic.
+                Substitute $X_i = {FAMILIES[self.family][0]}$. What is unknown cancels in
+                {" and in ".join(options[name] for name in key)}, which leaves a function of the
+                $Z_i$ with a known law. It cancels in {pivot} too, but that cannot be computed from
+                the data: it is a pivot, not a statistic.
             """,
             points=2,
         )

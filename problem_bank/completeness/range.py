@@ -35,7 +35,7 @@ class Range(Problem):
                 f"{n * (n - 1)}*{kernel}",
                 {"u": "real", "v": "real"},
                 where=["v > u", f"v < u + {c}"],
-                let=let,
+                let=let | {"U": "u", "V": "v"},
             ),
             mistakes=[
                 Mistake(kernel, "Count the ways to pick the smallest and the largest observation."),
@@ -58,7 +58,8 @@ class Range(Problem):
             solution=r"""
                 Change to $u$ and $y = (v - u)/c$, and integrate $u$ over its interval, of length
                 $c(1 - y)$. That gives the density $<<n * (n - 1)>> y^<<n - 2>> (1 - y)$ on
-                $(0, 1)$. It is free of $\theta$, so $R$ is ancillary.
+                $(0, 1)$, which is $\text{Beta}(<<n - 1>>, 2)$. It is free of $\theta$, so $R$ is
+                ancillary.
             """,
             space=4,
         )
@@ -70,14 +71,15 @@ class Range(Problem):
                 Mistake(r**n, "The sample may lie in any window of that length, not just one.")
             ],
             solution=r"""
-                Integrate the density of $R/c$ up to $<<r * c>>/<<c>> = <<r>>$. That gives
+                Integrate $<<n * (n - 1)>> y^<<n - 2>> (1 - y)$, the density of $R/c$, from 0 to
+                $<<r * c>>/<<c>> = <<r>>$. That gives
                 $<<n>> \cdot <<r>>^<<n - 1>> - <<n - 1>> \cdot <<r>>^<<n>>$.
             """,
         )
         yield Part(
             "mean",
             prompt=r"Find $\E R$.",
-            answer=Number(Fraction(c * (n - 1), n + 1)),
+            answer=Number(Fraction(c * (n - 1), n + 1), let=let),
             mistakes=[
                 Mistake(Fraction(n - 1, n + 1), "That is the mean of $R/c$."),
                 Mistake(
@@ -85,7 +87,7 @@ class Range(Problem):
                 ),
             ],
             solution=r"""
-                A $\text{Beta}(a, b)$ law has mean $a/(a + b)$, so
+                $R/c$ is $\text{Beta}(a, b)$ with $a = <<n - 1>>$, $b = 2$ and mean $a/(a + b)$, so
                 $\E R = <<c>> \cdot \frac{<<n - 1>>}{<<n + 1>>}$.
             """,
             space=2,

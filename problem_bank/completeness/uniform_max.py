@@ -45,7 +45,9 @@ class UniformMax(Problem):
                 Find the continuous function $g(t)$, for $t > 0$, such that
                 $\E g(M) = \theta<<r|power>>$ for every $\theta$.
             """,
-            answer=Expression(f"{Fraction(n + r, n)}*{power}", {"t": "positive"}, let=let),
+            answer=Expression(
+                f"{Fraction(n + r, n)}*{power}", {"t": "positive"}, let=let | {"M": "t"}
+            ),
             mistakes=[
                 Mistake(power, r"$M$ is always below $\theta$, so that is too small on average."),
                 Mistake(f"{Fraction(n, n + r)}*{power}", "Divide by that factor to undo the bias."),

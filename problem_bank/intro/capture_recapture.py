@@ -28,7 +28,8 @@ class CaptureRecapture(Problem):
     question = r"""
         A pond holds $N$ fish. You catch $m = <<m>>$ of them, tag them and put them back. Once they
         have mixed, you catch $n = <<n>>$ fish at random, without replacement. Let $X$ be the number
-        of these that carry tags. You observe $X = x = <<x>>$.
+        of these that carry tags. You observe $X = x = <<x>>$, so the likelihood is
+        $L(N) = P_N(X = <<x>>)$.
     """
 
     def chance(self, size: int) -> Fraction:
@@ -62,7 +63,7 @@ class CaptureRecapture(Problem):
         )
         yield Part(
             "likelihood",
-            prompt=r"Find the likelihood $L(N) = P_N(X = <<x>>)$, where it is positive.",
+            prompt=r"Find $L(N)$, where it is positive. You may type `C(a, b)` for $\binom{a}{b}$.",
             answer=Expression(
                 f"binomial({m},{x})*binomial(N-{m},{n - x})/binomial(N,{n})",
                 size,
@@ -84,14 +85,17 @@ class CaptureRecapture(Problem):
             "value",
             prompt=r"Evaluate $L(<<trial>>)$.",
             answer=Number(f"binomial({m},{x})*binomial({trial - m},{n - x})/binomial({trial},{n})"),
-            solution=r"Put $N = <<trial>>$ in the likelihood to get $<<chance(trial)|sig>>$.",
+            solution=r"""
+                Put $N = <<trial>>$ in $L(N) = \binom{<<m>>}{<<x>>} \binom{N - <<m>>}{<<n - x>>}
+                \big/ \binom{N}{<<n>>}$ to get $<<chance(trial)|sig>>$.
+            """,
             space=2,
         )
         low, high = max(0, m + n - trial), min(m, n)
         yield Part(
             "support",
             prompt=r"If $N = <<trial>>$, which values could $X$ have taken?",
-            answer=Set(f"{{{low}, ..., {high}}}", {"X": "integer"}, var="X"),
+            answer=Set(f"{{{low}, ..., {high}}}", {"X": "integer"}, var="X", let={"m": m, "n": n}),
             mistakes=[
                 Mistake(f"{{0, ..., {high}}}", "There are too few untagged fish to fill the catch.")
             ]
@@ -100,15 +104,15 @@ class CaptureRecapture(Problem):
                 Mistake(f"{{1, ..., {high}}}", "The catch might have held no tagged fish at all.")
             ],
             solution=r"""
-                $X$ exceeds neither $m$ nor $n$. Only <<trial - m>> fish lack a tag, so
-                $X \ge \max(0, <<n>> - <<trial - m>>)$.
+                $X$ exceeds neither $m$ nor $n$. There are <<trial - m>> untagged fish, so
+                $\max(0, <<n>> - <<trial - m>>) \le X \le <<min(m, n)>>$.
             """,
             space=2,
         )
         yield Part(
             "smallest",
             prompt=r"What is the smallest $N$ that the data allow?",
-            answer=Number(least, integer=True),
+            answer=Number(least, integer=True, unit="fish", let=known),
             mistakes=[Mistake(m + n, "That counts the recaptured fish twice.")] if x else [],
             solution=r"You have seen <<m>> tagged fish and <<n - x>> untagged ones.",
             space=2,
@@ -168,9 +172,9 @@ class CaptureRecapture(Problem):
             yield Part(
                 "moment",
                 prompt=r"Find the method-of-moments estimate of $N$. It need not be whole.",
-                answer=Number(Fraction(m * n, x)),
+                answer=Number(Fraction(m * n, x), unit="fish", let=known),
                 mistakes=[Mistake(least, "That counts only the fish you saw.")],
-                solution=r"Solve $<<x>> = <<m * n>>/N$ for $N$.",
+                solution=r"Set $\E X = <<m * n>>/N$ equal to the observed <<x>>, and solve.",
                 space=2,
             )
         else:
@@ -178,7 +182,7 @@ class CaptureRecapture(Problem):
                 "moment",
                 prompt=r"Find the set of all method-of-moments estimates of $N$.",
                 answer=Set(set(), size, var="N"),
-                solution=r"No $N$ solves $0 = <<m * n>>/N$.",
+                solution=r"No $N$ makes $\E X = <<m * n>>/N$ equal to the observed 0.",
                 space=2,
             )
 

@@ -30,10 +30,11 @@ class ExponentialSample(Problem):
 
     def parts(self) -> Iterator[Part]:
         n, rate, t = self.n, self.rate, self.t
+        let, shown = {"lambda": str(rate)}, f"{float(rate):g}"
         yield Part(
             "mean",
             prompt=r"Find the expected waiting time $\E X_1$, in minutes.",
-            answer=Number(1 / rate, unit="minutes"),
+            answer=Number(1 / rate, unit="minutes", let=let),
             mistakes=[Mistake(rate, "That is the rate. The mean is its reciprocal.")],
             solution=r"""
                 $\E X_1 = \int_0^\infty x \lambda e^{-\lambda x}\,dx = 1/\lambda = 1/<<rate>>$.
@@ -44,7 +45,7 @@ class ExponentialSample(Problem):
         yield Part(
             "chance",
             prompt=r"Find $P(X_1 \le <<t>>)$.",
-            answer=Number(f"1 - exp(-{rate * t})", probability=True),
+            answer=Number(f"1 - exp(-{rate * t})", probability=True, let=let),
             mistakes=[
                 Mistake(f"exp(-{rate * t})", "That is the chance of waiting longer."),
                 Mistake(f"1 - exp(-{t / rate})", r"You took $\lambda$ for the mean, not the rate."),
@@ -57,19 +58,19 @@ class ExponentialSample(Problem):
         yield Part(
             "joint",
             prompt=r"""
-                Find the joint density of the sample, at a point whose coordinates are all positive.
-                You may write $T$ for their sum.
+                Find the joint density $f(x_1, \dots, x_n)$, where every $x_i > 0$. You may write
+                $T$ for $\sum_i x_i$.
             """,
             answer=Statistic(
-                f"({rate})^{n} * exp(-({rate})*sum(X))",
+                f"{shown}^{n} * exp(-{shown}*T)",
                 {"X": "sample:positive"},
                 n=n,
-                let={"lambda": str(rate), "T": "sum(X)"},
+                let=let | {"T": "sum(X)"},
             ),
             mistakes=[
-                Mistake(f"({rate}) * exp(-({rate})*sum(X))", r"Each factor brings a $\lambda$."),
+                Mistake(f"{shown} * exp(-{shown}*T)", r"Each factor brings a $\lambda$."),
                 Mistake(
-                    f"({1 / rate})^{n} * exp(-({1 / rate})*sum(X))",
+                    f"exp(-T/{shown}) / {shown}^{n}",
                     r"You took $\lambda$ for the mean, not the rate.",
                 ),
             ],

@@ -73,6 +73,8 @@ class WhatIsAStatistic(Problem):
                 A statistic can be computed from the sample and what is known, so here its value
                 must not change with $\{unknown}$. The known parameter is just the number <<known>>,
                 a parameter that cancels does no harm, and a constant qualifies.
+                <% if "expectation" in listed %>Note that $\E X_1 = \mu$.<% endif %>
+                <% if "variance" in listed %>Note that $\Var X_1 = \sigma^2$.<% endif %>
             """,
             points=2,
         )

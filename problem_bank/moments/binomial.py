@@ -25,15 +25,15 @@ class Binomial(Problem):
 
     question = r"""
         Let $X_1, \dots, X_n$ be independent and $\text{Binomial}(k, p)$, where $k = <<k>>$ is known
-        and $p$ is not. Write $m_2 = \frac1n \sum_i X_i^2$. With $n = <<len(data)>>$ you observe
-        $$<<data>>.$$
+        and $p$ is not. Write $m_2 = \frac1n \sum_i X_i^2$; you may type `Xbar` and `m_2` in a
+        formula. With $n = <<len(data)>>$ you observe $$<<data>>.$$
     """
 
     def parts(self) -> Iterator[Part]:
         k, m1, m2 = self.k, mean(self.data), moment(self.data, 2)
         sample, let = {"X": "sample:count"}, {"k": str(k), "m_2": "mean(X^2)"}
         a = k * (k - 1)
-        radical = f"sqrt({k**2} + {4 * a}*mean(X^2))"
+        radical = f"sqrt({k**2} + {4 * a}*m_2)"
         no_variance = r"$\E X^2$ is not $(\E X)^2$: add the variance."
         yield Part(
             "first",
@@ -52,7 +52,7 @@ class Binomial(Problem):
             answer=Statistic(f"({radical} - {k})/{2 * a}", sample, let=let),
             mistakes=[
                 Mistake(f"(-{radical} - {k})/{2 * a}", "That root is negative, and $p$ is not."),
-                Mistake(f"sqrt(mean(X^2))/{k}", no_variance),
+                Mistake(f"sqrt(m_2)/{k}", no_variance),
             ],
             solution=r"""
                 $\E X_1^2 = kp(1-p) + (kp)^2$, so solve $<<k * (k - 1)>> p^2 + <<k>> p - m_2 = 0$
@@ -63,7 +63,7 @@ class Binomial(Problem):
         )
         yield Part(
             "first-value",
-            prompt="Estimate $p$ from the first moment of your data.",
+            prompt=r"Estimate $p$ from your data by matching $\E X_1$ to $\bar X$.",
             answer=Number(m1 / k),
             mistakes=[Mistake(m1, "That estimates $kp$.")],
             solution=r"$\bar x = <<sum(data)>>/<<len(data)>>$; divide by <<k>>.",
@@ -71,7 +71,7 @@ class Binomial(Problem):
         )
         yield Part(
             "second-value",
-            prompt="Estimate $p$ from the value of $m_2$ for your data.",
+            prompt=r"Estimate $p$ from your data by matching $\E X_1^2$ to $m_2$.",
             answer=Number(f"(sqrt({k**2 + 4 * a * m2}) - {k})/{2 * a}"),
             mistakes=[
                 Mistake(f"sqrt({m2})/{k}", no_variance),
@@ -84,7 +84,7 @@ class Binomial(Problem):
         yield Part(
             "one-trial",
             prompt=r"If $k$ were 1, which estimator of $p$ would match $\E X_1^2$ to $m_2$?",
-            answer=Statistic("mean(X)", {"X": "sample:binary"}, let={"m_2": "mean(X^2)"}),
+            answer=Statistic("mean(X)", {"X": "sample:binary"}, let=let | {"k": "1"}),
             mistakes=[Mistake("sqrt(mean(X))", no_variance)],
             solution=r"""
                 The term in $p^2$ vanishes, so the quadratic formula does not apply. The equation is

@@ -55,8 +55,8 @@ class TwoParameter(Problem):
         <% if family == "normal" %>normal with mean $\mu$ and standard deviation $\sigma$.
         <% else %>gamma with shape $\alpha$ and rate $\beta$, so that their density is proportional
         to $x^{\alpha - 1} e^{-\beta x}$.<% endif %> Both parameters are unknown. Estimate them by
-        matching $\E X_1$ to $\bar X$ and $\E X_1^2$ to $m_2 = \frac1n \sum_i X_i^2$. With
-        $n = <<len(data)>>$ you observe $$<<data>>.$$
+        matching $\E X_1$ to $\bar X$ and $\E X_1^2$ to $m_2 = \frac1n \sum_i X_i^2$; you may type
+        `Xbar` and `m_2` in a formula. With $n = <<len(data)>>$ you observe $$<<data>>.$$
     """
 
     def parts(self) -> Iterator[Part]:
@@ -69,7 +69,7 @@ class TwoParameter(Problem):
             return [Mistake(each.slip.format(m=m, v=v), each.why), *[divisor] * ("{v}" in each.key)]
 
         for name, each in estimators.items():
-            spread = "mean((X - mean(X))^2)"
+            spread = "(m_2 - mean(X)^2)"
             yield Part(
                 name,
                 prompt=f"For any sample size $n$, find the estimator of ${each.symbol}$.",
@@ -84,7 +84,7 @@ class TwoParameter(Problem):
                 """,
             )
         for name, each in estimators.items():
-            follow = FollowThrough(f"a/({m})", bind={"a": "shape-value"})
+            follow = FollowThrough(f"a/({m})", bind={"a": "shape-value"}, where=["a > 0"])
             yield Part(
                 f"{name}-value",
                 prompt=f"Find the estimate of ${each.symbol}$ for your data.",

@@ -29,14 +29,15 @@ class Uniform(Problem):
     question = r"""
         Let $X_1, \dots, X_n$ be independent and uniform on $[0, \theta]$, where $\theta > 0$ is
         unknown. Let $\hat\theta$ be the estimator that matches $\E X_1<<r|power>>$ to
-        $\frac1n \sum_i X_i<<r|power>>$. With $n = <<len(data)>>$ you observe $$<<data>>.$$
+        $m_<<r>> = \frac1n \sum_i X_i<<r|power>>$, which you may type as `m_<<r>>`. With
+        $n = <<len(data)>>$ you observe $$<<data>>.$$
     """
 
     def parts(self) -> Iterator[Part]:
         r, top, m = self.r, max(self.data), moment(self.data, self.r)
         power, fits = (r + 1) * m, (r + 1) * m >= top**r
         root = {1: "{}", 2: "sqrt({})"}.get(r, f"({{}})^(1/{r})").format
-        powers = f"mean(X^{r})" if r > 1 else "mean(X)"
+        powers, let = f"m_{r}", {f"m_{r}": f"mean(X^{r})"}
         wrong = [
             ("max(X)", top, "That is the maximum likelihood estimator, which matches no moment."),
             (
@@ -52,11 +53,11 @@ class Uniform(Problem):
         yield Part(
             "estimator",
             prompt=r"Find $\hat\theta$ for a general sample of any size $n$.",
-            answer=Statistic(root(f"{r + 1}*{powers}"), {"X": "sample:positive"}),
+            answer=Statistic(root(f"{r + 1}*{powers}"), {"X": "sample:positive"}, let=let),
             mistakes=[Mistake(key, why) for key, _, why in wrong],
             solution=r"""
                 $\E X_1<<r|power>> = \int_0^\theta x<<r|power>> / \theta\,dx =
-                \theta<<r|power>>/<<r + 1>>$. Set this equal to the sample moment and solve for
+                \theta<<r|power>>/<<r + 1>>$. Set this equal to $m_<<r>>$ and solve for
                 $\theta$. Another moment would give another estimator.
             """,
             points=2,
@@ -67,7 +68,7 @@ class Uniform(Problem):
             answer=Number(root(power)),
             mistakes=[Mistake(key, why) for _, key, why in wrong],
             solution=r"""
-                The sample moment is $<<m>>$, so $\hat\theta<<r|power>> = <<r + 1>> \cdot <<m>>$.
+                Here $m_<<r>> = <<m>>$, so $\hat\theta<<r|power>> = <<r + 1>> \cdot <<m>>$.
             """,
             values=values,
             space=2,
@@ -76,11 +77,16 @@ class Uniform(Problem):
             "compatible",
             prompt=r"Could your data have arisen if $\theta$ were equal to your estimate?",
             answer=Choice({"yes": "Yes", "no": "No"}, key="yes" if fits else "no", shuffle=False),
-            follow=FollowThrough({"yes": f"t >= {top}", "no": f"t < {top}"}, bind={"t": "value"}),
+            follow=FollowThrough(
+                {"yes": f"t >= {top}", "no": f"t < {top}"},
+                bind={"t": "value"},
+                where=[f"t > {mean(self.data) / 2}", f"t < {2 * top}"],
+            ),
             solution=r"""
                 No observation can exceed $\theta$. The estimate, about <<estimate>>, is
-                <<"above" if fits else "below">> the largest observation, <<max(data)>>. Matching a
-                moment does not ensure an estimate that the data allow.
+                <<"above" if fits else "below">> the largest observation, <<max(data)>>.
+                <<"So yes, though" if fits else "So no:">> matching a moment does not ensure
+                an estimate that the data allow.
             """,
             values=values,
         )

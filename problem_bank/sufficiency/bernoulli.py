@@ -77,7 +77,9 @@ class Bernoulli(Problem):
             values=values,
         )
         rest = "*".join(f"{base}^{k}" for base, k in (("p", heads), ("(1-p)", tails)) if k)
-        wrong = {f"1/{ways}": "The last <<n - j>> tosses are still random, with chance $p$."}
+        wrong = {
+            str(Fraction(1, ways)): "The last <<n - j>> tosses are still random, with chance $p$."
+        }
         if ways > 1:
             wrong[rest] = "The first <<j>> tosses can fall in <<ways>> orders with this sum."
         yield Part(

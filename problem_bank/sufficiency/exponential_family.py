@@ -87,9 +87,9 @@ class ExponentialFamily(Problem):
         return rf"""
             An exponential family has densities or mass functions of the form
             $$f(x \mid \theta) = h(x) \exp\Big(\sum_{{j=1}}^m w_j(\theta)\,t_j(x) + d(\theta)\Big)$$
-            for some finite $m$. Let $X_1, \dots, X_n$ be independent and {form.law}. Their law has
-            this form with one term $w(\theta)\,t(x)$; take $t(x) = x$, and $h(x) = {form.h}$ on the
-            support.
+            for some finite $m$. Let $X_1, \dots, X_n$ be independent and {form.law}. The law of
+            each has this form with one term $w(\theta)\,t(x)$; take $t(x) = x$, and
+            $h(x) = {form.h}$ on the support.
         """
 
     def parts(self) -> Iterator[Part]:
@@ -139,17 +139,17 @@ class ExponentialFamily(Problem):
                 Mistake("prod(X)", "When exponentials multiply, their exponents add."),
                 Mistake("mean(X)", r"That is sufficient too, but its factor is $n\,w(\theta)$."),
             ],
-            solution=r"The exponents add, so $U = \sum_i t(X_i)$. It is sufficient.",
+            solution=r"The exponents add, so $U = \sum_i t(X_i) = \sum_i X_i$. It is sufficient.",
             space=2,
         )
         yield Part(
             "uniform",
-            prompt="Prove or disprove: the uniform laws on $(a, b)$ are an exponential family.",
+            prompt="Prove or disprove: the uniform laws on intervals form an exponential family.",
             answer=Written(
                 [
                     "Notes that the exponential factor is always positive.",
                     r"Deduces that the support is $\{x : h(x) > 0\}$ for every parameter.",
-                    "Shows that the uniform's support changes with $(a, b)$, and concludes.",
+                    "Shows that two uniform laws have different supports, and concludes.",
                 ]
             ),
             solution=r"""

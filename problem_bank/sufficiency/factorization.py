@@ -48,7 +48,8 @@ class Factorization(Problem):
         power = n * c if family == "gamma" else n
         terms = [{"gamma": x, "weibull": x**c, "laplace": abs(x - c)}[family] for x in self.data]
         total, theta = sum(terms), {"theta": "positive"}
-        wrong = {f"exp(-{total}/theta)/theta^{power // n}": r"Each density has its own $\theta$."}
+        one = f"theta^{c}" if family == "gamma" else "theta"
+        wrong = {f"exp(-{total}/theta)/{one}": "Multiply the denominators of all the densities."}
         if family == "gamma":
             wrong[f"exp(-{total}/theta)/theta^{n}"] = r"Each density is divided by $\theta^c$."
         else:

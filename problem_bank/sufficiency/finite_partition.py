@@ -75,7 +75,7 @@ class FinitePartition(Problem):
             "same-inference",
             prompt=r"""
                 You observe $X = <<x>>$. By the sufficiency principle, which outcomes must lead to
-                the same inference about $\theta$? Give the set, with <<x>> itself.
+                the same inference about $\theta$? Include <<x>> itself in the set.
             """,
             answer=Set(classes[groups[self.x - 1] - 1], integer=True),
             mistakes=[Mistake(equal, "Columns need only be proportional, not equal.")],
@@ -101,7 +101,8 @@ class FinitePartition(Problem):
             "minimal",
             prompt="Which of the statistics is minimal sufficient?",
             answer=Choice(options, key=minimal, shuffle=False),
-            solution=f"Only {options[minimal]} has exactly one value for each group.",
+            solution=f"Only {options[minimal]} has one value of its own for each of $<<classes>>$.",
+            values={"classes": classes},
         )
 
     def audit(self, rng: Rng) -> dict[str, object]:

@@ -44,6 +44,7 @@ class LikelihoodPrinciple(Problem):
     def parts(self) -> Iterator[Part]:
         n, s = self.n, self.s
         fixed, sequential = self.terms(n, s), self.terms(n - 1, s - 1)
+        earlier = f"p^{s - 1}" if s > 2 else "p"
         reasons = {
             "fixed": r"The successes may fall anywhere: $\binom{<<n>>}{<<s>>}",
             "sequential": r"The last trial must succeed: $\binom{<<n - 1>>}{<<s - 1>>}",
@@ -59,7 +60,7 @@ class LikelihoodPrinciple(Problem):
                     let={"n": str(n), "s": str(s), "q": "1-p"},
                 ),
                 mistakes=[
-                    Mistake(f"p^{s - 1}*(1-p)^{n - s}", "The last success brings a $p$ too.")
+                    Mistake(f"{earlier}*(1-p)^{n - s}", "The last success brings a $p$ too.")
                 ],
                 solution=reason + r" p^<<s>> (1-p)^<<n - s>>$. The coefficient is free of $p$.",
                 space=2,

@@ -48,7 +48,7 @@ class Normal(Problem):
         top, bottom = f"({first * d}*mu {-half.numerator:+})", f"{d}*sigma^2".removeprefix("1*")
         key, reason = BOTH, r"both $\sum x_i$ and $\sum x_i^2$ agree; $(\bar X, S^2)$ will do too"
         wrong = {
-            "(sum(X))": r"The mean alone says nothing of $\sigma$.",
+            "(sum(X))": r"The mean loses the spread, which tells of $\sigma$.",
             SPREAD: r"It loses $\mu$.",
         }
         if self.known == "mean-known":
@@ -76,7 +76,9 @@ class Normal(Problem):
                 The constants cancel, and so do the terms in $\mu^2$. What remains is
                 $$\frac{\mu \left(\sum x_i - \sum y_i\right) - \frac12 \left(\sum x_i^2 -
                 \sum y_i^2\right)}{\sigma^2}.$$
-                Here the totals differ by $<<gap(1)>>$, and the sums of squares by $<<gap(2)>>$.
+                Put in $\sum x_i - \sum y_i = <<gap(1)>>$ and
+                $\sum x_i^2 - \sum y_i^2 = <<gap(2)>>$<% if known == "mean-known" %>, with
+                $\mu = <<c>>$<% elif known == "sd-known" %>, with $\sigma = <<c>>$<% endif %>.
             """,
             points=2,
             space=4,

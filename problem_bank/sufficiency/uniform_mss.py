@@ -8,6 +8,7 @@ from typing import Any, Literal, Self
 from quizgen import (
     Choice,
     LikelihoodRatio,
+    Matrix,
     MinimalSufficient,
     Mistake,
     MultiChoice,
@@ -38,10 +39,15 @@ CONDITIONS = {
     "symmetric": r"\theta \ge \max \lvert x_i \rvert",
     "ratio": r"\max x_i / <<c>> \le \theta \le \min x_i",
 }
-COMPLETENESS = {
-    "shift": r"The law of the range is free of $\theta$, so $R - \E R$ has mean 0 but is not 0.",
-    "ratio": r"The law of $R = \min X_i / \max X_i$ is free of $\theta$, so $R - \E R$ has mean 0.",
+LENGTHS = {
+    "shift": "<<c>>",
+    "scale": r"\theta",
+    "both-ends": "(b - a)",
+    "symmetric": r"(2\theta)",
+    "ratio": r"(<<c>>\theta - \theta)",
 }
+MINIMAL = {"scale": r"\max X_i", "symmetric": r"\max \lvert X_i \rvert"}
+ANCILLARY = {"shift": r"\max X_i - \min X_i", "ratio": r"\min X_i / \max X_i"}
 CANDIDATES: dict[str, tuple[str, Callable[[Sequence[Any]], object]]] = {
     "mean": (r"$\bar X$", sum),
     "max": (r"$\max X_i$", max),
@@ -89,7 +95,7 @@ class UniformMss(Problem):
         family, c, n = self.family, self.c, len(self.data)
         data = [Decimal(int(10 * x)) / 10 for x in self.data]  # so that the keys print as decimals
         low, high, size = min(data), max(data), max(map(abs, data))
-        condition = CONDITIONS[family]
+        condition, minimal = CONDITIONS[family], MINIMAL.get(family, r"(\min X_i, \max X_i)")
         names = {"theta": "real" if family == "shift" else "positive"}
         start = {"shift": high - c, "ratio": f"{high}/{c}"}.get(family, size)
         bounded = family in ("shift", "ratio")
@@ -105,14 +111,17 @@ class UniformMss(Problem):
                 mistakes=[
                     Mistake(f"[{low}, {high}]", r"That is where the data lie, not $\theta$.")
                 ],
-                solution=rf"Every observation must lie in the interval, so ${condition}$.",
+                solution=rf"""
+                    Every observation must lie in the interval, so ${condition}$. Your data run from
+                    ${low}$ to ${high}$.
+                """,
             )
         power = {"shift": "1", "both-ends": f"(b-a)^(-{n})"}.get(family, f"theta^(-{n})")
         yield Part(
             "likelihood",
             prompt="Find the likelihood of your data, where it is positive.",
             answer=Proportional(power, names, wrt=list(names), where=where, let={"n": str(n)}),
-            solution="Each of the <<len(data)>> densities is one over the interval's length.",
+            solution=f"Multiply {n} densities of $1/{LENGTHS[family]}$, and drop constant factors.",
             space=2,
         )
         single = {"scale": "(max(X))", "symmetric": "(max(abs(X)))"}.get(family)
@@ -132,8 +141,8 @@ class UniformMss(Problem):
             mistakes=[Mistake(key, why) for key, why in wrong.items()],
             solution=rf"""
                 The data enter the likelihood only through the condition ${condition}$. Two samples
-                have proportional likelihoods exactly when it is the same for both. Any one-to-one
-                function of this statistic is right too.
+                have proportional likelihoods exactly when it is the same for both, that is, when
+                they share ${minimal}$. Any one-to-one function of this is right too.
             """,
             points=2,
         )
@@ -143,16 +152,23 @@ class UniformMss(Problem):
             "sufficient",
             prompt=r"Which of these statistics are sufficient, for every $n$?",
             answer=MultiChoice({name: text for name, (text, _) in CANDIDATES.items()}, key=enough),
-            solution="A statistic is sufficient exactly when it determines the minimal one.",
+            solution=rf"""
+                A statistic is sufficient exactly when it determines the minimal one, ${minimal}$.
+                The minimum and the range give the maximum.
+                <% if family in ("scale", "ratio") %>No observation is negative, so the absolute
+                values are the sample itself.<% endif %>
+            """,
         )
+        best: Matrix | Set
         if family == "both-ends":
-            best, asked = Set(f"{{({low}, {high})}}"), "pairs $(a, b)$"
+            best, asked = Matrix([[str(low), str(high)]]), "pair $(a, b)$ that maximizes"
         else:
             key = feasible if family == "shift" else f"{{{start}}}"
-            best, asked = Set(key, names, var="theta", solved=True), r"values of $\theta$"
+            best = Set(key, names, var="theta", solved=True)
+            asked = r"set of all values of $\theta$ that maximize"
         yield Part(
             "mle",
-            prompt=f"Find the set of all {asked} that maximize the likelihood of your data.",
+            prompt=f"Find the {asked} the likelihood of your data.",
             answer=best,
             mistakes=[Mistake(f"{{{(low + high - c) / 2}}}", "That is only one of the maximizers.")]
             if family == "shift"
@@ -168,15 +184,20 @@ class UniformMss(Problem):
             answer=Choice(
                 {"yes": "Yes", "no": "No"}, key="no" if bounded else "yes", shuffle=False
             ),
-            solution=COMPLETENESS.get(
-                family,
-                r"If $\E g(T) = 0$ for all parameters, differentiating the integral in its limits "
-                "gives $g = 0$ almost everywhere.",
-            ),
+            solution=rf"""
+                No. The law of $R = {ANCILLARY[family]}$ is free of $\theta$, so $R - \E R$ is a
+                function of ${minimal}$ that always has mean 0, yet is not 0.
+            """
+            if bounded
+            else rf"""
+                Yes. Let $T = {minimal}$, and suppose that $\E g(T)$ is always 0. Write it as an
+                integral, clear the constant in front, and differentiate in the limits. That gives
+                $g = 0$ almost everywhere.
+            """,
         )
         yield Part(
             "proof",
-            prompt="Prove that your statistic is minimal sufficient.",
+            prompt="State a minimal sufficient statistic, and prove that it is one.",
             answer=Written(
                 [
                     "Writes the likelihood with indicators.",
@@ -187,9 +208,9 @@ class UniformMss(Problem):
             ),
             solution=rf"""
                 The likelihood is a function of the parameter alone, times $I({condition})$. If two
-                samples share the statistic, their likelihoods are equal. If not, one likelihood is
+                samples share ${minimal}$, their likelihoods are equal. If not, one likelihood is
                 positive at a parameter where the other is zero, so they are not proportional. By
-                the ratio criterion the statistic is minimal sufficient.
+                the ratio criterion ${minimal}$ is minimal sufficient.
             """,
             points=2,
         )
@@ -205,7 +226,8 @@ class UniformMss(Problem):
         signed = self.family in ("shift", "both-ends", "symmetric")
         lattice = [k / 8 for k in ((-2, -1, 1, 2) if signed else (4, 5, 6, 7))]
         thetas: list[Any] = [(k + 0.3) / 64 for k in range(-64 * self.c - 32, 64)]
-        grid: list[Any] = [Fraction(k, 10 * self.c) for k in range(-60 * self.c, 150 * self.c)]
+        steps, reach = 10 * self.c, max(15, int(min(self.data)) + 2)
+        grid: list[Any] = [Fraction(k, steps) for k in range(-6 * steps, reach * steps)]
         if self.family == "both-ends":
             thetas, grid = (
                 list(product(axis, axis)) for axis in (thetas[-90:-40:4], grid[:: self.c][75:])
@@ -219,9 +241,9 @@ class UniformMss(Problem):
             "sufficient": sufficient_among(
                 {k: v for k, (_, v) in CANDIDATES.items()}, likelihood, thetas, lattice
             ),
-            "mle": f"[{best[0]}, {best[-1]}]" if best[1:] else set(best),
         }
         if self.family == "both-ends":
-            return found | {"likelihood": lambda a, b: likelihood((a, b))}
+            return found | {"likelihood": lambda a, b: likelihood((a, b)), "mle": best}
+        found["mle"] = f"[{best[0]}, {best[-1]}]" if best[1:] else set(best)
         end = "oo)" if grid[-1] in values else f"{max(values)}]"
         return found | {"feasible": f"[{min(values)}, {end}", "likelihood": likelihood}
