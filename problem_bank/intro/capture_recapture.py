@@ -143,9 +143,9 @@ class CaptureRecapture(Problem):
             answer=Set(self.mle, size, var="N"),
             mistakes=[Mistake({least}, "That counts only the fish you saw."), *self.near_misses()],
             solution=r"""
-                The ratio is at least 1 exactly when $<<x>> \cdot N \le <<m * n>>$.
+                $L(N)/L(N-1) \ge 1$ exactly when $<<x>> \cdot N \le <<m * n>>$.
                 <% if x == 0 %>That always holds strictly, so $L$ rises without a maximum.
-                <% elif len(mle) == 2 %>At $N = <<max(mle)>>$ it equals 1, so that value ties with
+                <% elif len(mle) == 2 %>At $N = <<max(mle)>>$ the ratio is 1, so that ties with
                 the one before it. $L$ rises up to them and falls after them.
                 <% else %>So $L$ rises up to $\lfloor <<m * n>>/<<x>> \rfloor$ and falls after it.
                 <% endif %>
