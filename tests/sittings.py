@@ -87,6 +87,11 @@ class Sitting(Classroom):
         return issued(self.course, "q").history.unmatched
 
 
+def without_code(page):
+    page[90:230, 1490:1660] = 255
+    return page
+
+
 def full(letter="A"):
     """The readings of a paper from `written`."""
     return ["handwritten", "blank", letter, "handwritten"]

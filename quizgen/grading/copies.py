@@ -129,7 +129,7 @@ def _is_rival(other: Attempt, front: Attempt, shared: Collection[str]) -> bool:
     theirs, ours = other.submission, front.submission
     if theirs.leaf is None:
         return theirs.code is None or theirs.code in shared
-    if (theirs.code, theirs.leaf.copy) == (ours.code, _leaf(front).copy):
+    if theirs.code == ours.code and theirs.leaf.copy in (0, _leaf(front).copy):
         return theirs.leaf.number == 1 and not theirs.leaf.copy
     return theirs.leaf.number > 0 and theirs.code in shared
 

@@ -130,15 +130,18 @@ def extend(
 ) -> list[Move]:
     """Give a student their own due date, or say when their work came. Neither waives lateness."""
     state = issued(course, quiz)
-    until = (
-        deadline(due, "The due date") if due else state.quiz.late_rule.due if handed_in else None
-    )
-    if handed_in and not until:
+    who = state.directory.require(student).id
+    dossier = state.history.dossiers[who]
+    makeups = [issue.after for issue in dossier.papers if issue.series == "makeup"]
+    # Giving one of the two times keeps the other.
+    standing = dossier.extension(since=max(makeups, default=0)) or Extension(student=who)
+    until = deadline(due, "The due date") if due else None
+    if handed_in and not (until := until or standing.due or state.quiz.late_rule.due):
         raise QuizgenError(f"{state.quiz.path} sets no `due`. Set it, or give a due date here.")
     decision = Extension(
-        student=state.directory.require(student).id,
+        student=who,
         due=until,
-        handed_in=deadline(handed_in, "--handed-in") if handed_in else None,
+        handed_in=deadline(handed_in, "--handed-in") if handed_in else standing.handed_in,
         reason=reason,
         marker=marker_name(marker),
     )

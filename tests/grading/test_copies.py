@@ -3,7 +3,7 @@
 import pytest
 
 import quizgen
-from tests.sittings import ANN, BOB, CY, ROSTER, Sitting, full
+from tests.sittings import ANN, BOB, CY, ROSTER, Sitting, full, without_code
 
 PHOTOCOPY = "students/version-A.pdf"
 
@@ -36,6 +36,13 @@ def test_a_copy_with_no_usable_id_is_listed_once_and_assigned_whole(room, digits
     (copy,) = room.scan_in(*room.written(CY, digits=digits)[::-1]).unmatched
     assert (copy.submission.leaf.number, len(copy.submission.pages)) == (1, 2)
     quizgen.assign(room.course, "q", copy.id, CY)
+    assert (room.readings(CY), room.doubts(CY), room.unmatched()) == (full(), [], [])
+
+
+def test_a_page_that_a_person_adds_is_not_a_second_copy(room):
+    first, second = room.written(CY)
+    (lost,) = room.scan_in(first, without_code(second)).unmatched
+    quizgen.assign(room.course, "q", lost.id, CY, page=2)
     assert (room.readings(CY), room.doubts(CY), room.unmatched()) == (full(), [], [])
 
 

@@ -12,7 +12,7 @@ import pytest
 import quizgen
 from quizgen.submissions import walk
 from tests.render.pages import page_texts
-from tests.sittings import ANN, BOB, CY, Sitting, full
+from tests.sittings import ANN, BOB, CY, Sitting, full, without_code
 
 
 @pytest.fixture
@@ -20,11 +20,6 @@ def room(tmp_path):
     sitting = Sitting(tmp_path / "course")
     yield sitting
     sitting.course.close()
-
-
-def without_code(page):
-    page[90:230, 1490:1660] = 255
-    return page
 
 
 def test_a_shuffled_stack_is_sorted_and_grading_it_again_changes_nothing(room):
