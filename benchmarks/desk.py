@@ -131,12 +131,13 @@ def measure(root: Path) -> None:
             "files in doubt": f"{quiz}/files",
             "marks grid": f"{quiz}/grid",
             "a paper's key": f"{quiz}/grid/key?student=0000007&paper=",
-            "class report": f"{quiz}/report",
+            "class report, as written": "/quiz/week02/report",
             "bank": f"/bank/{EXERCISES[0]}",
             "bank search": "/bank?q=likelihood",
         }.items():
             timed(name, lambda address=address: client.get(address))
         time_marking(client, guard.form_token, quiz)
+        timed("class report, right after a mark", lambda: client.get(f"{quiz}/report"))
         print("In a quiz where a person has marked every part:")
         time_marking(client, guard.form_token, "/quiz/week01")
 

@@ -45,10 +45,17 @@ def settle(name: str) -> ResponseReturnValue:
 
 def _page(state: IssuedQuiz, error: str = "") -> str:
     history, start = state.history, max(request.args.get("start", 0, int), 0)
+    # Giving a scan its page number withdraws the unread copy, which is no loss to restore.
+    standing = (each.submission for each in history.attempts if not each.withdrawn)
+    placed = {work.digest for work in standing if work.leaf}
     lists: dict[str, Sequence[object]] = {
         "unmatched": history.unmatched,
         "doubted": [sheet for sheet in state.sheets() if sheet.doubts],
-        "withdrawn": [attempt for attempt in history.attempts if attempt.withdrawn],
+        "withdrawn": [
+            each
+            for each in history.attempts
+            if each.withdrawn and each.submission.digest not in placed
+        ],
     }
     more = any(len(each) > start + _SHOWN for each in lists.values())
     return page(

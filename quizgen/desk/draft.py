@@ -8,11 +8,10 @@ from quizgen.course.quiz import Entry, QuizFile
 from quizgen.desk.pages import office, page
 from quizgen.exchange.review_sheets import read_score
 from quizgen.model.errors import QuizgenError
+from quizgen.model.inline import MOST_POINTS
 from quizgen.workflows.drafting import write_quiz
 
 views = Blueprint("draft", __name__, url_prefix="/new")
-
-_MOST_POINTS = 10_000
 
 
 @views.get("")
@@ -65,7 +64,7 @@ def _page(error: str = "") -> str:
 def _worth(entry: Entry, points: str) -> Entry:
     if not points.strip():
         return replace(entry, points=None)
-    worth = read_score(points.strip(), _MOST_POINTS, entry.id or "")
+    worth = read_score(points.strip(), MOST_POINTS, entry.id or "")
     if not worth:
         raise QuizgenError(f"{entry.id}: its points must be above 0, or empty.")
     return replace(entry, points=int(worth) if worth.is_integer() else worth)

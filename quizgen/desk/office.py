@@ -15,6 +15,7 @@ from quizgen.course.records import DECISIONS
 from quizgen.model.errors import QuizgenError
 from quizgen.model.shipped import files_stamp
 from quizgen.workflows.issued import IssuedQuiz, issued
+from quizgen.workflows.queue import tally
 from quizgen.workflows.results import write_results
 
 _QUIET_SECONDS = 1.5
@@ -76,7 +77,7 @@ class Office:
                     state.markbook.sheets(students[start : start + _SHEETS_A_STEP])
                 yield
                 state = issued(self.course, path)
-                state.sheets()
+                tally(state)
                 state.memory.save()
                 if _grades_lag(state):
                     self.owe_grades(state)

@@ -2,10 +2,11 @@
 
 from flask import Blueprint, Response, abort, request, send_from_directory
 
-from quizgen.desk.pages import document, office, page, quiz_state, sheet_named, tally
+from quizgen.desk.pages import document, office, page, quiz_state, sheet_named
 from quizgen.model.errors import QuizgenError
 from quizgen.render.html import feedback_page
 from quizgen.workflows.issued import NotBuilt, issued
+from quizgen.workflows.queue import tally
 from quizgen.workflows.report import report_html
 
 views = Blueprint("overview", __name__)

@@ -16,6 +16,7 @@ from quizgen.render.html import html_page
 from quizgen.workflows.appearance import look_of
 from quizgen.workflows.issued import IssuedQuiz, issued
 from quizgen.workflows.live_marks import Sight
+from quizgen.workflows.queue import tally
 
 _MATH = re.compile(r"\$\$([^$]+)\$\$|\$([^$\s](?:[^$]*[^$\s])?)\$")
 
@@ -62,17 +63,6 @@ def page(template: str, state: IssuedQuiz | None = None, **context: object) -> s
 
 def document(html: str) -> Response:
     return Response(html, headers={"Content-Security-Policy": DOCUMENT_POLICY})
-
-
-def tally(state: IssuedQuiz) -> dict[str, int]:
-    sheets = state.sheets()
-    in_review = [sheet for sheet in sheets if sheet.status == "review"]
-    return {
-        "students": sum(sheet.status != "excused" for sheet in sheets),
-        "handed_in": sum(sheet.status in ("graded", "review") for sheet in sheets),
-        "answers": sum([mark.score for mark in sheet.marks].count(None) for sheet in in_review),
-        "doubts": sum(bool(sheet.doubts) for sheet in in_review) + len(state.history.unmatched),
-    }
 
 
 def sheet_named(state: IssuedQuiz, student: str) -> Sheet:

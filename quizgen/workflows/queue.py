@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 from quizgen.exchange.grade_tables import label_order
 from quizgen.model.marks import Mark, Sheet
@@ -31,6 +32,33 @@ class Group:
     def part(self, state: IssuedQuiz) -> tuple[Variant, Item]:
         (found,) = find_part([state.papers[self.sheet.code or ""]], self.mark.label)
         return found
+
+
+@dataclass(frozen=True)
+class Tally:
+    students: int
+    """Apart from those who are excused."""
+    handed_in: int
+    answers: int
+    """That await review."""
+    doubts: int
+    """Students with a doubt about their work, and files that are nobody's."""
+
+
+_tallies: WeakKeyDictionary[IssuedQuiz, Tally] = WeakKeyDictionary()
+
+
+def tally(state: IssuedQuiz) -> Tally:
+    if state not in _tallies:
+        statuses = Counter(sheet.status for sheet in state.sheets())
+        in_review = [sheet for sheet in state.sheets() if sheet.status == "review"]
+        _tallies[state] = Tally(
+            students=statuses.total() - statuses["excused"],
+            handed_in=statuses["graded"] + statuses["review"],
+            answers=[mark.score for sheet in in_review for mark in sheet.marks].count(None),
+            doubts=sum(bool(sheet.doubts) for sheet in in_review) + len(state.history.unmatched),
+        )
+    return _tallies[state]
 
 
 def open_parts(state: IssuedQuiz) -> dict[str, int]:
