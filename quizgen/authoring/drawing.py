@@ -9,6 +9,7 @@ from quizgen.authoring.parameters import from_json
 from quizgen.authoring.problem import Part, Problem
 from quizgen.authoring.rng import Rejected, Rng
 from quizgen.model.errors import QuizgenError
+from quizgen.model.inline import MOST_POINTS
 from quizgen.model.paper import Variant
 
 _MOST_DRAWS = 20_000
@@ -91,8 +92,10 @@ def _with_parts(request: Request, problem: Problem) -> Draw:
     for index, part in enumerate(parts):
         if part.name in names[:index]:
             raise request.exercise.error("two parts have this name. Rename one.", part.name)
-        if not part.points > 0:
-            raise request.exercise.error("its points must be positive.", part.name)
+        if not 0 < part.points <= MOST_POINTS:
+            raise request.exercise.error(
+                f"its points must be positive, and at most {MOST_POINTS:,}.", part.name
+            )
         if part.follow and (later := set(part.follow.parts) - set(names[:index])):
             raise request.exercise.error(
                 f"it follows through from '{min(later)}', which is not an earlier part.", part.name

@@ -5,11 +5,14 @@ from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Self
 
+from msgspec.structs import replace
+
 from quizgen.course.quiz import Quiz, read_quiz
-from quizgen.course.records import Records
+from quizgen.course.records import EDITIONS, Records
 from quizgen.course.scans import ScanStore
 from quizgen.course.settings import Settings
 from quizgen.course.toml import read_toml
+from quizgen.model.edition import Edition
 from quizgen.model.errors import QuizgenError
 
 if TYPE_CHECKING:
@@ -82,6 +85,31 @@ class Course:
                 return read_quiz(path)
         known = ", ".join(f"quizzes/{path.name}" for path in self.quiz_files) or "none"
         raise QuizgenError(f"{name}: there is no such quiz file. This course has: {known}.")
+
+    def file_name(self, quiz: Quiz) -> str:
+        path, root = quiz.path.resolve(), self.root.resolve()
+        return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
+
+    def built_from(self, quiz_id: str) -> Quiz | None:
+        """The file that this quiz was built from, if it is still that quiz's."""
+        edition = self.records.latest(quiz_id, EDITIONS)
+        if edition is None or not (self.root / edition.file).is_file():
+            return None
+        quiz = read_quiz(self.root / edition.file)
+        return quiz if quiz.id == quiz_id else None
+
+    def edition(self, quiz: Quiz) -> Edition | None:
+        """The quiz as last issued. Two different files must not share papers and marks."""
+        edition = self.records.latest(quiz.id, EDITIONS)
+        if edition and edition.file != self.file_name(quiz):
+            other = self.built_from(quiz.id)
+            if other and replace(other.file, id=None) != replace(quiz.file, id=None):
+                raise QuizgenError(
+                    f"{quiz.path}: the id '{quiz.id}' is taken by {edition.file}, which has been "
+                    "built. For a new quiz, give this file a name and an `id` of its own. If it "
+                    "replaces that file, remove that one."
+                )
+        return edition
 
     def output(self, quiz: Quiz) -> Path:
         return self.root / "build" / quiz.name

@@ -3,8 +3,10 @@
 import difflib
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
 
 from quizgen.course.cells import plain
 from quizgen.model.errors import QuizgenError
@@ -90,6 +92,18 @@ def only(students: list[Student]) -> Student | None:
     return students[0] if len(students) == 1 else None
 
 
+def respelled(students: Sequence[Student], known: Iterable[str]) -> Sequence[Student]:
+    """The students under their known ids, where only letter case or leading zeros have changed."""
+    known, present = set(known), {student.id for student in students}
+    gone: dict[str, list[str]] = defaultdict(list)
+    for old in known - present:
+        gone[_bare(old)].append(old)
+    new = {each: _bare(each) for each in present - known}
+    uses = Counter(new.values())
+    former = {each: gone[key][0] for each, key in new.items() if uses[key] == len(gone[key]) == 1}
+    return [replace(each, id=former[each.id]) if each.id in former else each for each in students]
+
+
 def tidy_id(text: str) -> str:
     """An id without what an LMS or a spreadsheet puts around it: `#007`, `'007`, `="007"`."""
     text = text.strip().strip("\u200b\ufeff")
@@ -123,6 +137,10 @@ def _folded(text: str) -> str:
 
 def _number(text: str) -> str:
     return (text.lstrip("0") or "0") if text.isdecimal() else ""
+
+
+def _bare(student_id: str) -> str:
+    return _number(student_id) or _folded(student_id)
 
 
 def _words(name: str) -> str:

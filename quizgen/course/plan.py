@@ -2,7 +2,7 @@
 
 import hashlib
 import hmac
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -14,7 +14,9 @@ from quizgen.authoring.exercise import Exercise
 from quizgen.authoring.freezing import freeze
 from quizgen.authoring.inline import inline_exercise
 from quizgen.authoring.rng import Rng
+from quizgen.course.places import places_of
 from quizgen.course.quiz import Entry, Quiz
+from quizgen.model.edition import Place
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import Paper, Series, Variant
 
@@ -58,6 +60,7 @@ class Slot:
 @dataclass(frozen=True)
 class Plan:
     slots: tuple[Slot, ...]
+    places: tuple[Place, ...] = ()
 
     @property
     def exercises(self) -> dict[str, Exercise]:
@@ -119,14 +122,14 @@ def _restored(variant: Variant, requests: Iterable[Request], seeds: Seeds) -> Va
     )
 
 
-def plan_of(quiz: Quiz, bank: Bank) -> Plan:
-    slots = []
-    for number, (name, entry) in enumerate(quiz.slots(), 1):
+def plan_of(quiz: Quiz, bank: Bank, issued: Sequence[Place] = ()) -> Plan:
+    slots, places = [], places_of(quiz.file.problem, issued)
+    for number, (place, entry) in enumerate(zip(places, quiz.file.problem, strict=False), 1):
         try:
-            slots.append(_slot(name, entry, quiz, bank))
+            slots.append(_slot(place.slot, entry, quiz, bank))
         except QuizgenError as error:
             raise QuizgenError(f"{quiz.path}: problem {number}: {error}") from error
-    return Plan(tuple(slots))
+    return Plan(tuple(slots), places)
 
 
 def sources_of(quiz: Quiz, plan: Plan) -> dict[str, str]:

@@ -1,7 +1,6 @@
 """A quiz file: which exercises to set, and the rules for marking them."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from pathlib import Path
@@ -12,7 +11,7 @@ from msgspec import Meta, Struct, field
 from quizgen.course.settings import PaperSize
 from quizgen.course.toml import read_toml
 from quizgen.model.errors import QuizgenError
-from quizgen.model.inline import InlineQuestion
+from quizgen.model.inline import MOST_POINTS, InlineQuestion
 from quizgen.model.paper import Heading
 
 Share = Annotated[float, Meta(ge=0, le=1)]
@@ -39,7 +38,7 @@ class QuizFile(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tr
     due: Any = None
     late_penalty: Share = 0
     late_penalty_per_day: Share = 0
-    weight: Annotated[float, Meta(ge=0)] = 1
+    weight: Annotated[float, Meta(ge=0, le=MOST_POINTS)] = 1
     problem: list[Entry] = []
 
 
@@ -75,16 +74,6 @@ class Quiz:
     def heading(self) -> Heading:
         file = self.file
         return Heading(title=self.title, date=str(file.date or ""), instructions=file.instructions)
-
-    def slots(self) -> list[tuple[str, Entry]]:
-        """Each entry under a name that adding, removing or moving the others leaves alone."""
-        seen: Counter[str] = Counter()
-        named = []
-        for entry in self.file.problem:
-            base = entry.name or entry.id or "|".join(sorted(entry.among)) or "question"
-            seen[base] += 1
-            named.append((base if seen[base] == 1 else f"{base}#{seen[base]}", entry))
-        return named
 
 
 def read_quiz(path: Path) -> Quiz:

@@ -155,6 +155,10 @@ class Records(Database):
         )
         return Papers(self, {row[1]: Issue(*row) for row in rows})
 
+    def quizzes(self) -> list[str]:
+        """The id of each quiz that has papers."""
+        return [quiz for (quiz,) in self.run("SELECT DISTINCT quiz FROM papers ORDER BY quiz")]
+
     def has_code(self, code: str) -> bool:
         return bool(self.run("SELECT 1 FROM papers WHERE code = ? LIMIT 1", code))
 

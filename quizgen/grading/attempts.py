@@ -103,7 +103,7 @@ def _doubts(
             yield Doubt(
                 "no_paper_code",
                 f"{_listed([attempt])}: it has no paper code, so it is not known which paper it "
-                "answers. Say which with `quizgen assign`.",
+                "answers. Say which with `quizgen assign`, or in a table's column `paper`.",
             )
 
 

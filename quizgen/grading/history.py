@@ -44,8 +44,12 @@ class Dossier:
     attempts: list[Attempt] = field(default_factory=list)
     marks: list[Entry[ManualMark]] = field(default_factory=list)
     excusal: Excusal | None = None
-    extension: Extension | None = None
     decisions: list[Entry[AnyDecision]] = field(default_factory=list)
+
+    def extension(self, since: int = 0) -> Extension | None:
+        """The last that was granted after this entry."""
+        later = (entry.value for entry in reversed(self.decisions) if entry.number > since)
+        return next((each for each in later if isinstance(each, Extension)), None)
 
 
 @dataclass
@@ -123,8 +127,6 @@ class History:
                 dossier.marks.append(Entry(entry.number, entry.at, entry.batch, decision))
             case Excusal():
                 dossier.excusal = None if decision.undone else decision
-            case Extension():
-                dossier.extension = decision
 
 
 def _content(attempt: Attempt) -> tuple[object, ...]:

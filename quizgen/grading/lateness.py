@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterable
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from quizgen.course.quiz import LateRule
+from quizgen.grading.history import Attempt
 from quizgen.model.decisions import Extension
-from quizgen.model.submission import Doubt, Submission
+from quizgen.model.submission import Doubt
 
 _HOW_LATE = Doubt(
     "late_by_unknown",
@@ -16,18 +17,21 @@ _HOW_LATE = Doubt(
 
 
 def late_share(
-    rule: LateRule, extension: Extension | None, submissions: Iterable[Submission]
+    rule: LateRule, extension: Extension | None, attempts: Iterable[Attempt]
 ) -> float | Doubt:
     due = extension.due if extension else rule.due
     if not (rule.once or rule.per_day) or (extension and due is None):
         return 0.0
     shares = [0.0]
-    for submission in submissions:
+    for attempt in attempts:
+        submission = attempt.submission
         sent = (extension and extension.handed_in) or submission.sent
         if sent and due:
             days = math.ceil((sent.astimezone() - due.astimezone()) / timedelta(days=1))
             shares.append(rule.once + rule.per_day * days if days > 0 else 0.0)
         elif submission.late:
+            if extension and due and datetime.fromisoformat(attempt.at) <= due:
+                continue  # It was here before their own due date.
             if extension or rule.per_day:
                 return _HOW_LATE
             shares.append(rule.once)

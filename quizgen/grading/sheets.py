@@ -3,14 +3,17 @@
 from collections.abc import Mapping
 
 from quizgen.course.quiz import LateRule
-from quizgen.grading.attempts import work_of
-from quizgen.grading.history import History
+from quizgen.grading.attempts import Work, work_of
+from quizgen.grading.copies import ID_DOUBTS
+from quizgen.grading.history import Dossier, History
 from quizgen.grading.lateness import late_share
 from quizgen.grading.scanned import scanned
 from quizgen.model.marks import Sheet
 from quizgen.model.paper import Paper
 from quizgen.model.student import Student
 from quizgen.model.submission import Doubt, Response
+
+_ADDED = Doubt("added_later", "This part was added after the work was handed in.")
 
 
 def sheet_of(
@@ -24,7 +27,8 @@ def sheet_of(
     manual = {(e.value.slot, e.value.part): e for e in dossier.marks if e.value.code == work.code}
     marked = any(e.value.score is not None or e.value.retyped for e in manual.values())
     makeup = work.code is not None and history.issues[work.code].series == "makeup"
-    excused = dossier.excusal is not None and not (makeup and (work.attempts or marked))
+    sat = (makeup and (work.attempts or marked)) or _may_be_a_makeup(dossier, work)
+    excused = dossier.excusal is not None and not sat
     doubted = (a.submission for a in dossier.attempts if a.submission.doubts and not a.withdrawn)
     in_doubt = tuple(page for submission in doubted for page in submission.pages)
 
@@ -42,23 +46,23 @@ def sheet_of(
 
     paper = papers[work.code]
     work, pages, missing = scanned(work, paper)
+    responses = {**_never_seen(paper, work), **work.responses}
     marks = tuple(
-        mark_paper(
-            student.id, paper, work.responses, manual, history.rulings, by_pen=not work.attempts
-        )
+        mark_paper(student.id, paper, responses, manual, history.rulings, by_pen=not work.attempts)
     )
     # A person who has scored every part since the last file came has seen what there is to see.
     since = max((each.number for each in dossier.attempts), default=0)
     scored = {key for key, e in manual.items() if e.number > since and e.value.score is not None}
-    doubts = [] if scored >= {(mark.slot, mark.part) for mark in marks} else list(work.doubts)
+    seen = scored >= {(mark.slot, mark.part) for mark in marks}
+    doubts = [doubt for doubt in work.doubts if not seen or doubt.reason in ID_DOUBTS]
     stray = _stray_labels(paper, work.responses)
     if stray and not all(mark.manual or mark.answer for mark in marks):
         message = f"There is an answer to {', '.join(stray)}, which this paper does not have."
         doubts.append(Doubt("unknown_part", f"{message} Mark its blank parts to settle this."))
 
     # A make-up has no due date unless the student is given one.
-    timed = [] if makeup and not dossier.extension else [each.submission for each in work.decisive]
-    share = late_share(rule, dossier.extension, timed)
+    extension = dossier.extension(since=history.issues[paper.code].after if makeup else 0)
+    share = late_share(rule, extension, () if makeup and not extension else work.decisive)
     if isinstance(share, Doubt):
         doubts.append(share)
         share = 0.0
@@ -77,6 +81,26 @@ def sheet_of(
     )
 
 
+def _may_be_a_makeup(dossier: Dossier, work: Work) -> bool:
+    """Whether work that is in doubt came after a make-up was drawn."""
+    drawn = [issue.after for issue in dossier.papers if issue.series == "makeup"]
+    others = {issue.code for issue in dossier.papers if issue.series != "makeup"}
+    return bool(drawn and work.doubts) and any(
+        each.number > drawn[0] and not each.withdrawn and each.submission.code not in others
+        for each in dossier.attempts
+    )
+
+
+def _never_seen(paper: Paper, work: Work) -> dict[str, Response]:
+    """A part that the student could not have answered is no blank."""
+    last = max((attempt.number for attempt in work.attempts), default=0)
+    return {
+        label: Response(label, "", _ADDED)
+        for label, since in paper.added.items()
+        if 0 < last <= since
+    }
+
+
 def _worth(paper: Paper, history: History) -> float:
     voids = history.rulings.voids
     dropped = {where for where, void in voids.items() if not void.full_credit}
@@ -86,6 +110,5 @@ def _worth(paper: Paper, history: History) -> float:
 
 def _stray_labels(paper: Paper, responses: Mapping[str, Response]) -> list[str]:
     """Labels that were answered, but never stood on this paper."""
-    variants = *paper.variants, *paper.retired
-    known = {item.label for variant in variants for item in (*variant.items, *variant.retired)}
+    known = paper.labels
     return [label for label, each in responses.items() if not (each.blank or label in known)]

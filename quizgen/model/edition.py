@@ -6,10 +6,23 @@ from quizgen.model.paper import Heading
 from quizgen.model.student import Student
 
 
+class Place(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """A slot, and enough of its `[[problem]]` to know it again after the file is edited."""
+
+    slot: str = ""
+    name: str | None = None
+    ids: tuple[str, ...] = ()
+    words: tuple[str, ...] = ()
+    retired: bool = False
+
+
 class Edition(Struct, frozen=True, omit_defaults=True, kw_only=True):
     heading: Heading
     sources: dict[str, str]
     """A fingerprint of the quiz file's questions, and one of each exercise by its id."""
+    places: tuple[Place, ...] = ()
+    file: str = ""
+    """The quiz file, from the course's folder."""
     versions: int = 0
     """The number of shared versions; 0 if each student has their own paper."""
     drawing: int = 0

@@ -4,6 +4,8 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
+MOST_POINTS = 10_000
+
 Value = int | float | str
 Positive = Annotated[float, Meta(gt=0)]
 
@@ -31,7 +33,7 @@ class InlinePart(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=
     rubric: list[str] = []
     solution: str = ""
     mistakes: list[InlineMistake] = []
-    points: Positive | None = None
+    points: Annotated[float, Meta(gt=0, le=MOST_POINTS)] | None = None
 
 
 class InlineQuestion(InlinePart, frozen=True, kw_only=True):

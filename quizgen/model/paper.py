@@ -48,6 +48,7 @@ class Item(Struct, frozen=True, omit_defaults=True, kw_only=True):
     key_shown: str
     """The same in Markdown, with typeset math."""
     mistakes: tuple[dict[str, Any], ...] = ()
+    """The checker's `Mistake.to_data()`, and its key in Markdown as `shown`."""
     follow: dict[str, Any] | None = None
     rubric: tuple[Criterion, ...] = ()
     solution: str = ""
@@ -80,8 +81,8 @@ class Variant(Struct, frozen=True, omit_defaults=True, kw_only=True):
     question: str
     figure: Figure | None = None
     items: tuple[Item, ...]
-    retired: tuple[str, ...] = ()
-    """Labels of parts that an amendment removed. They are never used again."""
+    retired: tuple[Item, ...] = ()
+    """Parts that an amendment removed. Their labels stay theirs, in case they return."""
 
     @property
     def points(self) -> float:
@@ -103,8 +104,16 @@ class Paper(Struct, frozen=True, omit_defaults=True, kw_only=True):
     attempt: int = 0
     """Grows with each redraw or make-up."""
     variants: tuple[Variant, ...]
-    retired: tuple[int, ...] = ()
-    """Numbers of exercises that an amendment removed. They are never used again."""
+    retired: tuple[Variant, ...] = ()
+    """Exercises that an amendment removed. Their numbers stay theirs, in case they return."""
+    added: dict[str, int] = {}
+    """The labels that an amendment added, each with the number of the last submission before it."""
+
+    @property
+    def labels(self) -> set[str]:
+        """All that ever stood on it."""
+        variants = *self.variants, *self.retired
+        return {item.label for variant in variants for item in (*variant.items, *variant.retired)}
 
     @property
     def student(self) -> str | None:

@@ -50,6 +50,13 @@ class Leaf(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """How far down it each part's answer is, as a share, by label."""
 
 
+class Origin(Struct, frozen=True):
+    """Hashes of the path and of the bytes of the file that work was read from."""
+
+    path: str
+    data: str
+
+
 class Submission(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """One attempt by one student, or a file that could not be read or matched."""
 
@@ -72,6 +79,9 @@ class Submission(Struct, frozen=True, omit_defaults=True, kw_only=True):
     digest: str = ""
     """A hash of a scanned page, or of a file whose content could not be read."""
     leaf: Leaf | None = None
+    origin: Origin | None = None
+    again: int = 0
+    """How often the student had handed in just these answers before."""
 
     @property
     def leaf_order(self) -> tuple[bool, int]:
@@ -82,7 +92,7 @@ class Submission(Struct, frozen=True, omit_defaults=True, kw_only=True):
     @property
     def id(self) -> str:
         """The same work has the same id, whatever its file is called."""
-        content = msgspec.structs.replace(self, source="")
+        content = msgspec.structs.replace(self, source="", origin=None)
         if self.leaf:
             # Its digest identifies it, however it is cropped and wherever it lay in the stack.
             leaf = Leaf(number=self.leaf.number)

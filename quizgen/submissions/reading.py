@@ -7,10 +7,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from msgspec import structs
+
 from quizgen.model.codes import PATTERN
 from quizgen.model.errors import QuizgenError
 from quizgen.model.progress import Progress, silent
-from quizgen.model.submission import Doubt, Submission
+from quizgen.model.submission import Doubt, Origin, Submission
 from quizgen.submissions.matching import match
 from quizgen.submissions.notebook import read_notebook
 from quizgen.submissions.roll import Roll
@@ -91,14 +93,15 @@ def _submissions(
         works = [_unreadable(entry, data, error, roll)]
     if not works:
         yield Skipped(entry.source, "a table with no rows")
+    origin = Origin(_hash(bytes(Path(entry.source).resolve())), _digest(entry, data))
     for work in works:
         if why := _why_not_work(work, upload, met_on_the_way, roll):
             yield Skipped(work.source, why)
             continue
         if not any(response.text for response in work.responses) and work.doubts:
             # With no answers to tell it from other such work, its bytes must.
-            work = replace(work, digest=_digest(entry, data))
-        yield match(work, upload, roll)
+            work = replace(work, digest=origin.data)
+        yield structs.replace(match(work, upload, roll), origin=origin)
 
 
 def _pages(
@@ -168,5 +171,8 @@ def _unreadable(entry: Entry, data: bytes | None, error: QuizgenError, roll: Rol
 
 
 def _digest(entry: Entry, data: bytes | None) -> str:
-    content = data or f"{entry.names[-1]} {entry.fingerprint}".encode()
+    return _hash(data or f"{entry.names[-1]} {entry.fingerprint}".encode())
+
+
+def _hash(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:16]

@@ -1,5 +1,8 @@
 """Correct the wording and keys of issued papers, keeping their numbers and codes."""
 
+import re
+from pathlib import Path
+
 from msgspec import json
 from msgspec.structs import replace
 
@@ -29,7 +32,7 @@ def amend(
 ) -> list[Move]:
     """Bring the issued papers into line with the quiz file and its exercises, and regrade."""
     state, records = issued(course, quiz), course.records
-    plan = plan_of(state.quiz, course.bank())
+    plan = plan_of(state.quiz, course.bank(), state.edition.places)
     if (state.quiz.file.versions or 0) != state.edition.versions:
         raise QuizgenError(
             f"{state.quiz.path}: an amendment cannot change `versions`. Put it back, or draw new "
@@ -38,6 +41,7 @@ def amend(
 
     def record(state: IssuedQuiz) -> None:
         look, shared = state.look, _unchanged_by_redraws(state)
+        last = max((attempt.number for attempt in state.history.attempts), default=0)
         for issue in progress(list(state.history.issues.values()), "Amending"):
             paper = state.papers[issue.code]
             if issue.drawing == state.edition.drawing:
@@ -46,12 +50,16 @@ def amend(
                 amended = plan.corrected(
                     paper, records.secret, shared[issue.drawing] & {*plan.exercises}
                 )
+            _refuse_shifted_parts(paper, amended, state.quiz.path)
+            if last and (new := sorted(amended.labels - paper.labels)):
+                amended = replace(amended, added=paper.added | dict.fromkeys(new, last))
             if _content(amended) != _content(paper):
                 records.add_paper(proofread_paper(amended, plan, look), issue.drawing)
         edition = replace(
             state.edition,
             heading=proofread_heading(state.quiz, look),
             sources=sources_of(state.quiz, plan),
+            places=plan.places,
         )
         if edition != state.edition:
             signed = replace(edition, marker=marker_name(marker), reason=reason)
@@ -62,6 +70,22 @@ def amend(
     if built and not dry_run:
         print_papers(state, built, progress)
     return moves
+
+
+def _refuse_shifted_parts(paper: Paper, amended: Paper, file: Path) -> None:
+    """Parts with no name are known by their order, so a shift would give them another's key."""
+    prompts = {(variant.slot, item.name): item.prompt for variant, item in amended.items()}
+    for variant, item in paper.items():
+        now = [
+            name for (slot, name), p in prompts.items() if (slot, p) == (variant.slot, item.prompt)
+        ]
+        if re.fullmatch(r"part\d+", item.name) and now and item.name not in now:
+            names = ", ".join(f'`name = "{each.name}"` for {each.label}' for each in variant.items)
+            raise QuizgenError(
+                f"{file}: part {item.label} has moved, so it would lose its answers. Give each "
+                f"part that stays the name that it was issued with ({names}), and a new part "
+                "any other name."
+            )
 
 
 def _unchanged_by_redraws(state: IssuedQuiz) -> dict[int, set[str]]:

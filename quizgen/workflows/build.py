@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from string import ascii_uppercase
 
+from msgspec.structs import replace
+
 from quizgen.course.folder import Course, QuizName
 from quizgen.course.plan import Plan, plan_of, sources_of
 from quizgen.course.quiz import Quiz
@@ -18,6 +20,7 @@ from quizgen.workflows.dealing import deal
 from quizgen.workflows.issued import IssuedQuiz, enrol, issued
 from quizgen.workflows.printing import OUTPUTS, print_papers
 from quizgen.workflows.proofing import proofread_heading
+from quizgen.workflows.results import write_results
 
 POOL_SIZE = 40
 
@@ -64,13 +67,15 @@ def build(
                     "Run `quizgen amend`, then build again."
                 )
     notes += print_papers(state, only, progress)
+    if (state.folder / "grades").exists():
+        write_results(state, progress)
     drawn = sum(map(len, lacking.values())) if plan else 0
     return Built(state.folder, len(state.enrolled), drawn, tuple(notes))
 
 
 def unchanged_plan(course: Course, quiz: Quiz, edition: Edition) -> Plan:
     """The plan that this edition was drawn from, or an error that says how to go on."""
-    plan = plan_of(quiz, course.bank())
+    plan = plan_of(quiz, course.bank(), edition.places)
     sources = sources_of(quiz, plan)
     if sources == edition.sources:
         return plan
@@ -86,18 +91,22 @@ def unchanged_plan(course: Course, quiz: Quiz, edition: Edition) -> Plan:
 
 def _settle_edition(course: Course, quiz: Quiz, redraw: bool, as_recorded: bool) -> Plan | None:
     """The plan to draw further papers from, if there is one."""
-    edition = course.records.latest(quiz.id, EDITIONS)
+    edition, file = course.edition(quiz), course.file_name(quiz)
     if edition and not redraw:
+        if edition.file != file and not course.built_from(quiz.id):
+            course.records.add(quiz.id, EDITIONS, [replace(edition, file=file)])
         try:
             return unchanged_plan(course, quiz, edition)
         except QuizgenError:
             if as_recorded:
                 return None
             raise
-    plan = plan_of(quiz, course.bank())
+    plan = plan_of(quiz, course.bank(), edition.places if edition else ())
     fresh = Edition(
         heading=proofread_heading(quiz, look_of(course, quiz)),
         sources=sources_of(quiz, plan),
+        places=plan.places,
+        file=file,
         versions=quiz.file.versions or 0,
         drawing=edition.drawing + 1 if edition else 0,
     )

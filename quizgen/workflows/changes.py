@@ -54,7 +54,8 @@ def change(
         after = issued(course, quiz).sheets(progress)
         if dry_run:
             raise _Rehearsed
-    if not dry_run and any(sheet.status != "missing" for sheet in (*before.values(), *after)):
+    begun = any(sheet.status != "missing" for sheet in after) or (state.folder / "grades").exists()
+    if begun and not dry_run:
         write_results(state, progress)
     moves = (
         Move(before.get(s.student.id) or Sheet(student=s.student, status="missing"), s)

@@ -64,7 +64,7 @@ def demo(folder: str | Path = "build/demo", *, progress: Progress = silent) -> R
         raise QuizgenError(f"{root} holds other files. Name a new folder for the demo.")
     handed_in.mkdir(parents=True, exist_ok=True)
     with Course(root) if (root / SETTINGS_FILE).exists() else init(root) as course:
-        built = build(course, _QUIZ, progress=progress)
+        built = build(course, _QUIZ, as_recorded=True, progress=progress)
         state = issued(course, _QUIZ)
         for student, habit in zip(state.enrolled, _HABITS, strict=False):
             name = f"{student.id}.ipynb"

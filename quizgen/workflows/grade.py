@@ -6,10 +6,13 @@ from pathlib import Path
 
 from quizgen.course.folder import Course, QuizName
 from quizgen.course.records import ENROLMENTS, SUBMISSIONS
+from quizgen.grading.arrivals import arrivals
 from quizgen.model.progress import Progress, silent
 from quizgen.model.submission import Submission
 from quizgen.workflows.issued import enrol, issued
 from quizgen.workflows.results import Results, write_results
+
+_OUTDATED = "graded before; a later attempt counts, unless you `quizgen withdraw` that"
 
 
 def grade(
@@ -36,12 +39,12 @@ def grade(
         state = issued(course, state.quiz)
 
     found = list(read_submissions([Path(path) for path in paths], roll_of(state), progress))
-    read = {each.id: each for each in found if isinstance(each, Submission)}
+    read = [each for each in found if isinstance(each, Submission)]
     with records.transaction():
-        known = {attempt.id for attempt in issued(course, state.quiz).history.attempts}
-        new = [submission for identity, submission in read.items() if identity not in known]
+        new, repeated, outdated = arrivals(read, issued(course, state.quiz).history)
         state.remember_class()
         records.add(quiz_id, SUBMISSIONS, new)
-    skipped = tuple((each.source, each.why) for each in found if not isinstance(each, Submission))
+    skipped = [(each.source, each.why) for each in found if not isinstance(each, Submission)]
+    skipped += ((each.source, _OUTDATED) for each in outdated)
     results = write_results(state, progress)
-    return replace(results, added=len(new), repeated=len(read) - len(new), skipped=skipped)
+    return replace(results, added=len(new), repeated=repeated, skipped=tuple(skipped))

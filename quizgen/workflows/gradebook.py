@@ -6,13 +6,16 @@ from pathlib import Path
 
 from quizgen.course.files import write_file
 from quizgen.course.folder import Course, QuizName
+from quizgen.course.identity import respelled
+from quizgen.course.quiz import Quiz
+from quizgen.course.records import DECISIONS, SUBMISSIONS, Records
 from quizgen.exchange.filling import fill
 from quizgen.exchange.scores import QuizScores, Score, listed
 from quizgen.exchange.spreadsheet import spreadsheet_bytes
 from quizgen.exchange.term import term_rows
 from quizgen.model.errors import QuizgenError
 from quizgen.model.progress import Progress, silent
-from quizgen.workflows.issued import IssuedQuiz, NotBuilt, issued
+from quizgen.workflows.issued import IssuedQuiz, issued
 from quizgen.workflows.outputs import output_path, same_file
 
 
@@ -50,9 +53,15 @@ def gradebook(
     path = Path(out) if into and same_file(Path(into), Path(out)) else output_path(course, out)
     found: list[QuizScores] = []
     pending: list[str] = []
-    for state in _built(course, quizzes):
+    built, notes = _built(course, quizzes)
+    for state in (issued(course, quiz) for quiz in built):
         sheets = state.sheets(progress)
-        scores = {s.student.id: Score(s.student, s.status, s.score, s.max_score) for s in sheets}
+        known = (student for each in found for student in each.scores)
+        students = respelled([sheet.student for sheet in sheets], known)
+        scores = {
+            student.id: Score(student, sheet.status, sheet.score, sheet.max_score)
+            for student, sheet in zip(students, sheets, strict=True)
+        }
         found.append(QuizScores(state.quiz, scores, missing_as_zero, force and not skip_open))
         pending += _open_reviews(state)
     if pending and not (force or skip_open):
@@ -61,7 +70,7 @@ def gradebook(
             + "\nSettle them (`quizgen grade` lists them). Or add --skip-open to leave those "
             "students out, or --force to write their points so far."
         )
-    notes = [f"{'Left out' if skip_open else 'NOT FINAL'}: {line}" for line in pending]
+    notes += [f"{'Left out' if skip_open else 'NOT FINAL'}: {line}" for line in pending]
     notes += (f"Nobody has a score for {each.quiz.name} yet." for each in found if not each.sat)
     if into:
         data = Path(into).read_bytes()
@@ -83,20 +92,30 @@ def gradebook(
     return Exported(path, filled, tuple(notes))
 
 
-def _built(course: Course, quizzes: Sequence[QuizName]) -> Iterator[IssuedQuiz]:
-    seen = set()
-    for name in quizzes or course.quiz_files:
-        try:
-            state = issued(course, name)
-        except NotBuilt:
-            if quizzes:
-                raise
-        else:
-            if state.quiz.id not in seen:
-                seen.add(state.quiz.id)
-                yield state
-    if not seen:
+def _built(course: Course, names: Sequence[QuizName]) -> tuple[list[Quiz], list[str]]:
+    """The named quizzes or else all that are built, and a note on each whose file is gone."""
+    quizzes = {quiz.id: quiz for quiz in map(course.quiz, names or course.quiz_files)}
+    if names:
+        return list(quizzes.values()), []
+    built = {
+        each: course.built_from(each) or quizzes.get(each) for each in course.records.quizzes()
+    }
+    found = sorted(filter(None, built.values()), key=lambda quiz: quiz.path.name)
+    if not built:
         raise QuizgenError(f"{course.root}: no quiz has been built here. Run `quizgen build`.")
+    notes = [
+        f"The marks of '{each}' are left out, since no quiz file has that name. If you renamed "
+        f'its file, put `id = "{each}"` at the top of it.'
+        for each, quiz in built.items()
+        if quiz is None and (not found or _has_marks(course.records, each))
+    ]
+    if not found:
+        raise QuizgenError("\n".join(notes))
+    return found, notes
+
+
+def _has_marks(records: Records, quiz: str) -> bool:
+    return bool(records.entries(quiz, SUBMISSIONS) or records.entries(quiz, DECISIONS))
 
 
 def _open_reviews(state: IssuedQuiz) -> Iterator[str]:

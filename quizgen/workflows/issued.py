@@ -9,9 +9,9 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from quizgen.course.folder import Course, QuizName
-from quizgen.course.identity import Directory
+from quizgen.course.identity import Directory, respelled
 from quizgen.course.quiz import Quiz
-from quizgen.course.records import EDITIONS, ENROLMENTS, Issue
+from quizgen.course.records import ENROLMENTS, Issue
 from quizgen.course.roster import read_roster
 from quizgen.grading.markbook import Markbook, Memory
 from quizgen.model.codes import tidy_code
@@ -35,7 +35,7 @@ class IssuedQuiz:
 
     def __init__(self, course: Course, quiz: Quiz, memory: Memory) -> None:
         self.course, self.quiz, self.memory = course, quiz, memory
-        edition = course.records.latest(quiz.id, EDITIONS)
+        edition = course.edition(quiz)
         if edition is None:
             raise NotBuilt(
                 f"{quiz.path}: no papers have been built for '{quiz.id}'. Run `quizgen build` "
@@ -71,7 +71,7 @@ class IssuedQuiz:
         files = self.course.roster_files
         if recorded and (recorded.files or not all(file.exists() for file in files)):
             return recorded.students
-        return _roster(self.course, files)
+        return _roster(self.course, self.quiz, files)
 
     @cached_property
     def everyone(self) -> dict[str, Student]:
@@ -188,15 +188,18 @@ def enrol(course: Course, quiz: Quiz, files: Sequence[Path]) -> Sequence[Student
     named = tuple(str(file.resolve()) for file in files)
     own = named == tuple(str(file.resolve()) for file in course.roster_files)
     enrolment = Enrolment(
-        tuple(_roster(course, files or course.roster_files)), () if own else named
+        tuple(_roster(course, quiz, files or course.roster_files)), () if own else named
     )
     if enrolment != course.records.latest(quiz.id, ENROLMENTS):
         course.records.add(quiz.id, ENROLMENTS, [enrolment])
     return enrolment.students
 
 
-def _roster(course: Course, files: Sequence[Path]) -> Sequence[Student]:
+def _roster(course: Course, quiz: Quiz, files: Sequence[Path]) -> Sequence[Student]:
+    """A spreadsheet may respell an id, but the student's papers and marks must stay theirs."""
     content = [file.read_bytes() for file in files]
     if course.root not in _rosters or _rosters[course.root][0] != content:
         _rosters[course.root] = content, read_roster(*files)
-    return _rosters[course.root][1]
+    past = course.records.entries(quiz.id, ENROLMENTS)
+    known = (student.id for entry in past for student in entry.value.students)
+    return respelled(_rosters[course.root][1], known)

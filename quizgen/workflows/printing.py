@@ -55,7 +55,7 @@ def _print_named(
     issues = state.current(series)
     students = [student for student in _in_print_order(state.enrolled) if student.id in issues]
     handouts = [Handout(state.papers[issues[s.id].code], s, file_stem(s.id)) for s in students]
-    if "key" in only:
+    if _wants_keys(folder, only):
         _write_keys(
             state, folder, [(s, each.paper) for s, each in zip(students, handouts, strict=True)]
         )
@@ -66,7 +66,7 @@ def _print_versions(state: IssuedQuiz, only: Collection[str], progress: Progress
     handouts = _unnamed(state, "version")
     spares = len(handouts) if state.quiz.file.spares is None else state.quiz.file.spares
     stack = list(islice(cycle(handouts), len(state.enrolled) + spares))
-    if "key" in only:
+    if _wants_keys(state.folder, only):
         dealt = zip(_in_print_order(state.enrolled), (each.paper for each in stack), strict=False)
         _write_keys(state, state.folder, list(dealt))
     return _publish(state, state.folder, handouts, [each.stem for each in stack], only, progress)
@@ -76,7 +76,7 @@ def _print_pool(state: IssuedQuiz, only: Collection[str], progress: Progress) ->
     from quizgen.render.notebook import class_notebook_text
 
     handouts = _unnamed(state, "pool")
-    if "notebook" in only:
+    if "notebook" in only or (state.folder / CLASS_NOTEBOOK).exists():
         text = class_notebook_text(state.look, state.heading, [each.paper for each in handouts])
         write_file(state.folder / CLASS_NOTEBOOK, text)
     return _publish(state, state.folder / "pool", handouts, [], {"key"} & {*only}, progress)
@@ -121,6 +121,11 @@ def _publish(
         progress=progress,
         on_layout=record,
     )
+
+
+def _wants_keys(folder: Path, only: Collection[str]) -> bool:
+    """Tables of keys that are already there must not outlive a redraw."""
+    return "key" in only or (folder / "keys/answers.csv").exists()
 
 
 def _write_keys(state: IssuedQuiz, folder: Path, dealt: Sequence[tuple[Student, Paper]]) -> None:

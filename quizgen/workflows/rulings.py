@@ -66,12 +66,12 @@ def accept(
     variant, item = found[0]
     if item.by_hand:
         raise QuizgenError(f"Part {item.label} is marked by a person. Use `quizgen mark`.")
-    filled = answer if item.options else with_parameters(answer, variant, item)
-    formula = filled != answer
+    formula = any(_is_a_formula(answer, *pair) for pair in found)
     if not formula and len({key_of(item) for _, item in found}) > 1:
         raise QuizgenError(
             f"Part {item.label} has different keys on different papers. Say whose paper this "
-            f"fits with --student, or write it as a formula in {', '.join(variant.parameters)}."
+            f"fits with --student, or write it as a formula in {', '.join(variant.parameters)}, "
+            "with * for each product."
         )
     key = _option_ids(answer, found) if item.options else answer
     decision = Acceptance(
@@ -79,12 +79,19 @@ def accept(
         part=item.name,
         key=None if formula else key_of(item),
         answer=key,
-        as_typed=not item.options and not _is_a_key(item, filled),
+        as_typed=not (item.options or formula or _is_a_key(item, answer)),
         credit=credit,
         undone=undo,
         reason=reason,
         marker=marker_name(marker),
     )
+    standing = state.history.rulings.accepted.get((variant.slot, item.name), [])
+    if undo and (decision.key, key) not in {(each.key, each.answer) for each in standing}:
+        answers = ", ".join(f"'{each.answer}'" for each in standing) or "none"
+        raise QuizgenError(
+            f"'{answer}' was not accepted for part {item.label} (accepted: {answers}). To take one "
+            "back, give it as it was typed, with the same --student."
+        )
     return decide(state, [decision], dry_run=dry_run, backup="accept")
 
 
@@ -95,6 +102,11 @@ def _on_current_papers(state: IssuedQuiz, part: str) -> list[tuple[Variant, Item
         issue.code for issue in state.history.shared if issue.drawing == state.edition.drawing
     )
     return find_part((state.papers[code] for code in sorted(codes)), part)
+
+
+def _is_a_formula(text: str, variant: Variant, item: Item) -> bool:
+    filled = with_parameters(text, variant, item)
+    return not item.options and filled != text and _is_a_key(item, filled)
 
 
 def _is_a_key(item: Item, text: str) -> bool:

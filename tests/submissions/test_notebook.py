@@ -78,7 +78,7 @@ def test_an_edited_notebook_is_the_same_work(tmp_path, edit):
     assert (clean.student, clean.code, texts(clean)) == (ZOE.id, PAPERS[ZOE.id].code, ANSWERS)
     assert not doubts(clean)
     edited = read_one(tmp_path, {"cells": EDITS[edit](filled()["cells"])}, "Untitled (2).ipynb")
-    assert replace(edited, source=clean.source) == clean
+    assert replace(edited, source=clean.source, origin=clean.origin) == clean
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
