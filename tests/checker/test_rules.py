@@ -243,6 +243,9 @@ TABLE = [
     (Choice({"reject": "Reject $H_0$.", "keep": "Do not reject $H_0$."}, "reject"), "correct: A. Reject H0 ¦ reject\nincorrect: Do not reject"),
     (Choice({"alpha": r"$\alpha$", "beta": r"$\beta$"}, "beta"), "correct: β ¦ beta"),
     (Expression("exp(x)", X), "correct: (e^x+1)^2 - e^(2x) - 1 - e^x ¦ max(e^x, 50) + min(e^x, 50) - 50"),
+    (Expression("binomial(N-57,2)/binomial(N,13)", {"N": "count"}, where=["N >= 59"]), "correct: (N-57 choose 2)/(N choose 13)"),
+    (Set("{0, ..., 13}", {"X": "natural"}, var="X"), "ambiguous: 0-13\nincorrect: {-1, ..., 13} ¦ undefined"),
+    (Set("{(4.2, 5.4)}", {"a": "real", "b": "real"}), "invalid: a=4.2, b=5.4"),
     (Choice(OPTIONS, "median"), "correct: B ¦ b ¦ (b) ¦ B. ¦ option B ¦ the median ¦ b) The median ¦ **B**"
         "\nincorrect: a ¦ The mode\ninvalid: E ¦ A or B ¦ A, B ¦ 2 ¦ not B ¦ b) The mean"),
     (MultiChoice(OPTIONS, ["mean", "mode"]), "correct: A, C ¦ ca ¦ a and c ¦ {A; C} ¦ a c ¦ A/C ¦ ['A', 'C']"

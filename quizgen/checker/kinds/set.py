@@ -37,6 +37,7 @@ from quizgen.checker.notation.sets import is_pair, listed, membership, settle_se
 from quizgen.checker.notation.text import to_text
 from quizgen.checker.notation.tree import (
     COMPARISONS,
+    DOTS,
     Node,
     is_numeral,
     name,
@@ -125,9 +126,11 @@ class Set(Notated):
                 rf"(?i)(?<![a-z]){re.escape(unit.removesuffix('s'))}s?(?![a-z])", " ", text
             )
         tokens = set_tokens(text, self.space.scope, self.var)
-        if any(token.text in ("=", "≈") for token in tokens) and not self._has_variable(tokens):
-            return chain(tokens)
-        return [tokens]
+        if not any(token.text in ("=", "≈") for token in tokens):
+            return [tokens]
+        if self._width > 1:
+            raise ReadError("shape", "Give the coordinates alone, in order, without their names.")
+        return [tokens] if self._has_variable(tokens) else chain(tokens)
 
     def _has_variable(self, tokens: list[Token]) -> bool:
         if self.var == UNNAMED:
@@ -221,7 +224,8 @@ class Set(Notated):
             raise ReadError("shape", f"Give a set, or a condition on {self.var}.")
         if wanted is not None and given is not None and self.universe.support is None:
             return self._grader.grade_members(wanted, given)
-        if given and self.universe.support is None and self._grader.strays(given):
+        written = [end for end in tree.args if end != DOTS] if DOTS in tree.args else []
+        if self.universe.support is None and self._grader.strays(given or written):
             return DIFFERENT
         if given and self.universe.support and self._grader.all_unsupported(given):
             return DIFFERENT

@@ -134,6 +134,7 @@ class SetGrader:
         """Whether a listed value is one that the variable cannot take."""
         low, high, integer = self.universe.domain
         values = [constant(member) for member in members if not names_in(member)]
+        values = [value for value in values if value.is_finite() or len(members) == 1]
         return any(not low <= x <= high or (integer and not is_whole(x)) for x in values)
 
     def all_unsupported(self, members: Sequence[Node]) -> bool:

@@ -16,7 +16,7 @@ from quizgen.checker.notation.vocabulary import CONSTANTS, FUNCTIONS, GREEK_NAME
 UNNAMED = "value"  # the variable of a set that declares none
 _EMPTY = re.compile(
     r"(?:(?:it|the\w{0,12}?|an?|mle)(?:is)?)?"
-    r"(?:none|dne|(?:does|do)(?:not|n't)exist|(?:the)?(?:empty|null)(?:set)?|nothing"
+    r"(?:none|dne|(?:does|do)(?:not|n't)exist|(?:the)?(?:empty|null)(?:set)?|nothing|undefined"
     r"|(?:thereis|thereare)?no(?:mles?|solutions?|values?|such\w+|maximum|maximizers?)(?:exists?)?)"
     r"|set\(\)|numeric\(0\)"
 )
@@ -124,6 +124,9 @@ def bracket_readings(reading: Reading, lists_first: bool) -> list[Reading]:
         interval = Node("interval", tree.args, "[]")
         first, second = (interval, tree) if has_decimal(tree) else (tree, interval)
         return [Reading(first, ruled), Reading(second, False)]
+    if tree.op == "add" and [term.op for term in tree.args] == ["num", "neg"]:  # 0-13
+        ends = [tree.args[0], tree.args[1].args[0]]
+        return [reading, *bracket_readings(Reading(Node("span", tuple(ends)), False), lists_first)]
     if tree.op == "add" and len(ends := both_signs(tree)) == 2:
         return [reading, Reading(Node("interval", tuple(ends), "[]"), False)]
     if lists_first and tree.op == "in" and is_pair(tree.args[1]):

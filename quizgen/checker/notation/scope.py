@@ -99,6 +99,8 @@ class Scope:
         self, tokens: Sequence[Token], place: int, words: dict[str, Meaning]
     ) -> tuple[list[Meaning], int]:
         word, at = tokens[place].text, tokens[place].at
+        if word == "choose" and _fills_brackets(tokens, place):
+            return [("op", word)], place + 1
         extensions = _extensions(tokens, place)
         for suffix, end in reversed(extensions):
             for start in range(min(len(word), _LONGEST_WORD)):
@@ -227,6 +229,18 @@ def _extensions(tokens: Sequence[Token], place: int) -> list[tuple[str, int]]:
         suffix, place = suffix + "".join(part.text for part in inner), end
         found.append((suffix, end))
     return found
+
+
+def _fills_brackets(tokens: Sequence[Token], place: int) -> bool:
+    """Whether an infix word has only sums between it and its brackets, as in (n-1 choose k)."""
+    for side, end in ((tokens[:place][::-1], "("), (tokens[place + 1 :], ")")):
+        signs = (
+            k for k, token in enumerate(side) if token.kind == "op" and token.text not in "+-_"
+        )
+        stop = next(signs, 0)
+        if not stop or side[stop].text != end:
+            return False
+    return True
 
 
 def _bound_words(tokens: Sequence[Token]) -> list[str]:
