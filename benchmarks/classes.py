@@ -42,12 +42,12 @@ def hand_in(root: Path) -> Path:
             items = {item.label: item for _, item in paper.items()}
             for cell in notebook["cells"]:
                 if label := re.match(r"Answer (\w+):", "".join(cell["source"])):
-                    cell["source"] = f"{label[0]} {_answer(items[label[1]], rng)}"
+                    cell["source"] = f"{label[0]} {typical_answer(items[label[1]], rng)}"
             (folder / name).write_text(json.dumps(notebook, indent=1))
     return folder
 
 
-def _answer(item: Item, rng: random.Random) -> str:
+def typical_answer(item: Item, rng: random.Random) -> str:
     luck, answer = rng.random(), from_data(item.answer)
     if luck < 0.1:
         return ""

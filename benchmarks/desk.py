@@ -46,7 +46,8 @@ def make_term(root: Path) -> None:
                     code=paper.code,
                     responses=tuple(
                         Response(
-                            item.label, "(" * (rng.random() < 0.02) + classes._answer(item, rng)
+                            item.label,
+                            "(" * (rng.random() < 0.02) + classes.typical_answer(item, rng),
                         )
                         for _, item in paper.items()
                     ),

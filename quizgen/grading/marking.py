@@ -30,9 +30,11 @@ def mark_paper(
     """`by_pen` says that nothing was handed in as a file, so a part without a mark is no blank."""
     for variant in paper.variants:
         earlier: dict[str, tuple[Answer, str]] = {}
+        lead_up: list[str] = []
         for item in variant.items:
             response = responses.get(item.label)
-            mark = _unjudged(variant, item, response)
+            mark = _unjudged(student, variant, item, response, lead_up)
+            lead_up.append(mark.seen)
             entry = manual.get((variant.slot, item.name))
             current = entry.value if entry and entry.value.seen == mark.seen else None
             if current and current.retyped is not None:
@@ -40,7 +42,6 @@ def mark_paper(
             if response is None and (by_pen or item.by_hand):
                 message = "It awaits a mark from a person."
                 mark = replace(mark, reason="unmarked", message=message)
-                mark = replace(mark, group=_digest(mark.group, student))
             else:
                 accepted = _applying(rulings, variant, item)
                 mark = _checked(mark, item, response or Response(item.label, ""), earlier, accepted)
@@ -75,11 +76,20 @@ def _digest(*values: object) -> str:
     return hashlib.sha256(msgspec.json.encode(values)).hexdigest()[:12]
 
 
-def _unjudged(variant: Variant, item: Item, response: Response | None) -> Mark:
+def _unjudged(
+    student: str, variant: Variant, item: Item, response: Response | None, lead_up: list[str]
+) -> Mark:
     response = response or Response(item.label, "")
     words = " ".join(response.text.split())
-    # A doubt may hide the real answer, and a proof may rest on the paper's own numbers.
-    apart = response.doubt, variant.parameters if item.by_hand or item.follow else None
+    seen = _digest(words, response.image) if words or response.image else ""
+    # With nothing on record the answer lies elsewhere, and a doubt may hide the real one. A proof
+    # may rest on the paper's own numbers, and follow-through on the student's earlier answers.
+    apart = (
+        seen or student,
+        response.doubt,
+        variant.parameters if item.by_hand or item.follow else None,
+        lead_up if item.follow else None,
+    )
     return Mark(
         slot=variant.slot,
         part=item.name,
@@ -91,8 +101,8 @@ def _unjudged(variant: Variant, item: Item, response: Response | None) -> Mark:
         reason="",
         image=response.image,
         page=response.page,
-        seen=_digest(words, response.image) if words or response.image else "",
-        group=_digest(variant.slot, item.name, item.answer, words, response.image, apart),
+        seen=seen,
+        group=_digest(variant.slot, item.name, item.answer, apart),
     )
 
 

@@ -1,7 +1,7 @@
 """The review queue: what awaits a person, one part at a time, with identical answers together."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
@@ -74,11 +74,9 @@ def groups_of(state: IssuedQuiz, label: str) -> list[Group]:
     alike: dict[object, list[tuple[Sheet, Mark]]] = defaultdict(list)
     for sheet, mark in sorted(_marks(state, label), key=lambda pair: pair[0].student.order):
         if mark.open or mark.manual:
-            # With nothing on record, the answer is on their own sheet of paper.
-            apart = "" if mark.seen else sheet.student.id
             standing = mark.points, mark.score, mark.comment, mark.retyped, mark.rubric
-            alike[mark.group, apart, standing].append((sheet, mark))
-    groups = (each for members in alike.values() for each in _by_lead_up(state, Group(members)))
+            alike[mark.group, standing].append((sheet, mark))
+    groups = map(Group, alike.values())
     return sorted(groups, key=lambda group: (group.mark.slot, -len(group.members)))
 
 
@@ -122,16 +120,3 @@ def reusable_comments(state: IssuedQuiz, mark: Mark, most: int) -> list[str]:
 
 def _marks(state: IssuedQuiz, label: str) -> list[tuple[Sheet, Mark]]:
     return [(sheet, m) for sheet in state.sheets() for m in sheet.marks if m.label == label]
-
-
-def _by_lead_up(state: IssuedQuiz, group: Group) -> Iterator[Group]:
-    """Where a part follows through, the same answer may deserve more after other earlier ones."""
-    if len(group.members) == 1 or not group.part(state)[1].follow:
-        yield group
-        return
-    alike: dict[object, list[tuple[Sheet, Mark]]] = defaultdict(list)
-    for sheet, mark in group.members:
-        alike[tuple(each.retyped or each.seen for each in lead_up(sheet, mark))].append(
-            (sheet, mark)
-        )
-    yield from map(Group, alike.values())
