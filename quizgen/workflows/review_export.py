@@ -124,9 +124,7 @@ def _open_answers(
     for sheet in sheets:
         for mark in sheet.marks:
             if mark.open and (not wanted or (mark.slot, mark.part) in wanted):
-                # With nothing on record, the answer is on their own sheet of paper.
-                apart = "" if mark.seen else sheet.student.id
-                groups[mark.group, mark.points, apart].append((sheet, mark))
+                groups[mark.group, mark.points].append((sheet, mark))
     items: list[ReviewItem] = []
     rows: list[list[Cell]] = [list(ITEM_COLUMNS)]
     for group in sorted(groups.values(), key=lambda g: (label_order(g[0][1].label), -len(g))):
