@@ -85,6 +85,8 @@ def restore(request: Request, variant: Variant) -> Draw:
 
 
 def _with_parts(request: Request, problem: Problem) -> Draw:
+    if not isinstance(problem, Problem):
+        raise request.exercise.error("`draw` must end with `return cls(...)`.")
     parts = tuple(problem.parts())
     names = [part.name for part in parts]
     if not parts:

@@ -34,6 +34,15 @@ class Part:
     values: Mapping[str, object] = field(default_factory=dict)
     """Further names for this part's texts, besides the exercise's fields and properties."""
 
+    def __post_init__(self) -> None:
+        if not all(isinstance(text, str) for text in (self.name, self.prompt, self.solution)):
+            raise TypeError("a part's name, `prompt` and `solution` must be text")
+        if not isinstance(self.answer, Answer):
+            raise TypeError("`answer` must be a kind of answer, such as Number(3), not a bare key")
+        mistakes = self.mistakes
+        if not (isinstance(mistakes, Sequence) and all(isinstance(m, Mistake) for m in mistakes)):
+            raise TypeError('`mistakes` must be a list, such as [Mistake(3, "Why it is wrong.")]')
+
 
 class Problem(ABC):
     """An exercise: a frozen dataclass whose fields are one draw's parameters.

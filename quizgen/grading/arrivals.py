@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from quizgen.course.records import Entry
 from quizgen.grading.history import Attempt, History
 from quizgen.model.submission import Submission
 
@@ -17,26 +18,48 @@ class Arrivals(NamedTuple):
     """Repeats that the instructor may expect to count, though later work has replaced them."""
 
 
-def arrivals(read: Sequence[Submission], history: History) -> Arrivals:
-    known = {attempt.id for attempt in history.attempts}
+def arrivals(
+    read: Sequence[Submission], recorded: Sequence[Entry[Submission]], history: History
+) -> Arrivals:
+    known = _known(recorded, history)
     per_student = Counter(work.student for work in read)
     per_file = Counter(work.origin for work in read)
     distinct = {work.id: work for work in read}
     new, outdated = [], []
     for identity, work in distinct.items():
-        if identity not in known:
+        twins = known.get(identity) or known.get(_upload(work))
+        if not twins:
             new.append(work)
         # With a time or a number, going back to earlier answers is other work already.
         elif work.student and not (work.doubts or work.sent or work.serial or work.leaf):
-            theirs = history.dossiers[work.student].attempts
-            twins = [each for each in theirs if replace(each.submission, again=0).id == identity]
-            if not twins or twins[-1].withdrawn or per_student[work.student] > 1:
+            theirs, last = history.dossiers[work.student].attempts, twins[-1]
+            if last.withdrawn or last not in theirs or per_student[work.student] > 1:
                 continue
             if _handed_in_anew(work, twins, theirs, alone=per_file[work.origin] == 1):
-                new.append(replace(work, again=len(twins)))
-            elif any(each.batch > twins[-1].batch and not each.withdrawn for each in theirs):
+                again = 1 + max(each.submission.again for each in twins)
+                new.append(replace(work, again=again))
+            elif any(each.batch > last.batch and not each.withdrawn for each in theirs):
                 outdated.append(work)
     return Arrivals(new, len(distinct) - len(new), outdated)
+
+
+def _known(recorded: Sequence[Entry[Submission]], history: History) -> dict[object, list[Attempt]]:
+    """The attempts by what they say, and also by the upload that they came in."""
+    attempts = {attempt.number: attempt for attempt in history.attempts}
+    known: dict[object, list[Attempt]] = {}
+    for number, _, _, work in recorded:
+        attempt = attempts[number]
+        known.setdefault(replace(work, again=0).id if work.again else attempt.id, []).append(
+            attempt
+        )
+        if work.origin and work.responses and not work.leaf:
+            known.setdefault(_upload(work), []).append(attempt)
+    return known
+
+
+def _upload(work: Submission) -> object:
+    """Stays the same when an amendment or a new roster makes the same bytes read differently."""
+    return work.origin and work.origin.data, work.student, work.sent, work.late, work.serial
 
 
 def _handed_in_anew(

@@ -103,5 +103,7 @@ def _paper_doubts(work: Work, roll: Roll) -> Iterator[Doubt]:
     for code in [code for code in work.codes if code not in roll.papers][:1]:
         if quiz := roll.other_quizzes.get(code):
             yield Doubt("other_quiz", f"Paper {code} belongs to {quiz}, not to {roll.quiz}.")
+        elif codes := roll.versions.get(code):
+            yield Doubt("unknown_paper", f"Version {code} was redrawn: {' or '.join(codes)}.")
         else:
             yield Doubt("unknown_paper", f"No paper of {roll.quiz} has the code {code[:20]}.")

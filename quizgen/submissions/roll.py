@@ -49,7 +49,7 @@ class Roll:
     def code(self, typed: str) -> str:
         """The printed form of a typed code. A version's letter will do, if it was drawn once."""
         code = tidy_code(typed.upper().removeprefix("VERSION"))
-        versions = self._versions.get(code, [])
+        versions = self.versions.get(code, [])
         return versions[0] if len(versions) == 1 else code
 
     def kinds(self, code: str | None = None) -> Mapping[str, str]:
@@ -80,7 +80,8 @@ class Roll:
         return {item.label: item.kind for paper in papers for _, item in paper.items()}
 
     @cached_property
-    def _versions(self) -> dict[str, list[str]]:
+    def versions(self) -> dict[str, list[str]]:
+        """The codes that each letter has had."""
         versions: dict[str, list[str]] = {}
         for code, paper in self.papers.items():
             if paper.series == "version":

@@ -101,6 +101,7 @@ def _settle_edition(course: Course, quiz: Quiz, redraw: bool, as_recorded: bool)
             if as_recorded:
                 return None
             raise
+    _require_own_folder(course, quiz)
     plan = plan_of(quiz, course.bank(), edition.places if edition else ())
     fresh = Edition(
         heading=proofread_heading(quiz, look_of(course, quiz)),
@@ -112,6 +113,16 @@ def _settle_edition(course: Course, quiz: Quiz, redraw: bool, as_recorded: bool)
     )
     course.records.add(quiz.id, EDITIONS, [fresh])
     return plan
+
+
+def _require_own_folder(course: Course, quiz: Quiz) -> None:
+    for other_id in set(course.records.quizzes()) - {quiz.id}:
+        other = course.records.latest(other_id, EDITIONS)
+        same = other and Path(other.file).stem.casefold() == quiz.name.casefold()
+        if other and same and course.built_from(other_id):
+            raise QuizgenError(
+                f"{quiz.path}: rename it, as build/{quiz.name} holds the papers of {other.file}."
+            )
 
 
 def _without_papers(state: IssuedQuiz, class_notebook: bool) -> dict[Series, list[str]]:

@@ -1,6 +1,6 @@
 """Check exercises over many draws: keys against audits, mistakes, variety and typesetting."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from quizgen.authoring.audits import faults
@@ -104,6 +104,8 @@ def _one_draw(
         return variant, []
     with exercise.blamed():
         audit = drawn.problem.audit(seeds.rng(exercise.id, "audit"))
+        if not isinstance(audit, Mapping):
+            raise TypeError("`audit` must return a dict from the parts' names to their keys")
     checked.audited.update(item.name for item in variant.items if item.name in audit)
     checked.unaudited.update({i.name: i.kind for i in variant.items if i.name not in audit})
     return variant, [str(exercise.error(fault, part)) for part, fault in faults(drawn, audit)]

@@ -41,7 +41,8 @@ def grade(
     found = list(read_submissions([Path(path) for path in paths], roll_of(state), progress))
     read = [each for each in found if isinstance(each, Submission)]
     with records.transaction():
-        new, repeated, outdated = arrivals(read, issued(course, state.quiz).history)
+        history = issued(course, state.quiz).history
+        new, repeated, outdated = arrivals(read, records.entries(quiz_id, SUBMISSIONS), history)
         state.remember_class()
         records.add(quiz_id, SUBMISSIONS, new)
     skipped = [(each.source, each.why) for each in found if not isinstance(each, Submission)]

@@ -204,3 +204,39 @@ def test_words_that_hold_a_parameters_name_are_accepted_as_typed(room):
     assert totals(room)["001"] == ("graded", "1", "4")
     with pytest.raises(QuizgenError, match=r"with \* for each product"):
         quizgen.accept(room.course, "q", "1a", "ab + b")
+
+
+def test_a_file_graded_again_after_other_changes_is_no_new_attempt(room):
+    room.build()
+
+    def notebook(name, student, answer):
+        blank = (room.output / f"students/{student}.ipynb").read_text(encoding="utf-8")
+        return room.write(name, blank.replace('"Answer 1a:', f'"Answer 1a: {answer}'))
+
+    notebook("first/001.ipynb", "001", 0)
+    swapped = notebook("first/003.ipynb", "002", room.keys("002")["1a"])
+    quizgen.grade(room.course, "q", swapped.parent)
+    quizgen.grade(room.course, "q", notebook("then/001.ipynb", "001", room.keys("001")["1a"]))
+    quizgen.assign(room.course, "q", "003.ipynb", "003")
+    room.edit("roster.csv", "Bob", "Robert")
+    room.write("quizzes/q.toml", QUIZ + ONE)
+    quizgen.amend(room.course, "q")
+    quizgen.void(room.course, "q", "2a")
+    assert quizgen.grade(room.course, "q", swapped.parent).added == 0
+    assert totals(room)["001"] == totals(room)["003"] == ("graded", "1", "4")
+
+
+def test_a_versions_letter_is_in_doubt_only_for_work_that_comes_after_a_redraw(tmp_path):
+    room = Classroom(tmp_path / "c", f"versions = 2\n{QUIZ}")
+    room.build()
+    early = room.table("001", {"1a": "5"}, "A")
+    quizgen.grade(room.course, "q", early)
+    room.build(redraw=True)
+    assert quizgen.grade(room.course, "q", early).sheets[0].status == "graded"
+    assert "Version A was redrawn" in room.hand_in("002", {"1a": "5"}, "A").doubts[0].message
+
+
+def test_two_quizzes_cannot_share_an_output_folder(room):
+    answered(room).write("evening/q.toml", f'id = "evening"\n{QUIZ}')
+    with pytest.raises(QuizgenError, match="build/q holds the papers of quizzes/q"):
+        quizgen.build(room.course, "evening/q.toml")
