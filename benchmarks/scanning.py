@@ -86,7 +86,7 @@ def sit(root, ids, versions, rng):
 
 def trial(root, rng, pages, versions):
     """Counts of what became of about this many pages, and of the parts on them."""
-    ids = make_course(root, rng, pages // 4, versions)
+    ids = make_course(root, rng, pages // 3, versions)
     (folder := root / "in").mkdir()
     truths = {}
     for page, truth in sit(root, ids, versions, rng):
@@ -115,7 +115,7 @@ def trial(root, rng, pages, versions):
 
 def costs(root, rng):
     """A scanner's PDF at 200 dpi, through the command, and again with five times the pages."""
-    ids = make_course(root, rng, 60, versions=False)
+    ids = make_course(root, rng, 70, versions=False)
     jpegs = [scan(page, rng, 200) for page, _ in islice(sit(root, ids, False, rng), 250)]
     for pages in (jpegs[:50], jpegs):
         cost = measuring.quizgen(root, "grade", "q", as_pdf(pages, root / "stack.pdf"))
