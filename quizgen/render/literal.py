@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from jinja2 import Undefined
 
-_SPECIAL = re.compile(r'["\\\x00-\x1f\x7f-\x9f\ud800-\udfff]')
-_ESCAPES = {'"': r"\"", "\\": r"\\", "\n": r"\n", "\t": " ", "\r": ""}
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_ESCAPES = {"\\": r"\\", '"': r"\"", "\n": r"\n", "\t": " ", "\r": ""}
 
 
 class Code(str):
@@ -14,7 +14,9 @@ class Code(str):
 
 
 def quote(text: str) -> str:
-    return '"' + _SPECIAL.sub(lambda match: _ESCAPES.get(match[0], "\ufffd"), text) + '"'
+    for character, escape in _ESCAPES.items():
+        text = text.replace(character, escape)
+    return '"' + _UNPRINTABLE.sub("\ufffd", text) + '"'
 
 
 def literal(value: object) -> str:

@@ -22,7 +22,8 @@ _WIDE = 48
 _WRAPPERS = {"em": "emph", "strong": "strong", "s": "strike"}
 
 
-@lru_cache(maxsize=2048)
+# Large enough to keep a class's texts from being proofread until they are printed.
+@lru_cache(maxsize=16384)
 def typst_content(look: Look, text: str, large: bool = False) -> Code:
     """A Typst expression for the text. With `large`, inline fractions keep their full size."""
     parsed = split_math(text)
