@@ -52,7 +52,10 @@ def work_of(dossier: Dossier, shared: Sequence[Issue]) -> Work:
 
     answered = [each for each in attempts if _counts(each.submission) and codes[each.id]]
     written_in = [each for each in answered if not all(r.blank for r in each.submission.responses)]
-    last = latest(written_in or answered)
+    makeups = {issue.code for issue in dossier.papers if issue.series == "makeup"}
+    # A make-up replaces the first sitting, whichever of them is graded first.
+    made_up = [each for each in written_in if codes[each.id] in makeups]
+    last = latest(made_up or written_in or answered)
     by_pen = _marked_by_pen(dossier, {codes[each.id] for each in answered})
     code = by_pen or (codes[last[-1].id] if last else _only(issues))
     doubts = list(_doubts(attempts, codes, written_in))

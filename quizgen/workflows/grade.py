@@ -12,6 +12,7 @@ from quizgen.model.submission import Submission
 from quizgen.workflows.issued import enrol, issued
 from quizgen.workflows.results import Results, write_results
 
+_EXCUSED = "kept, but its student is excused; `quizgen excuse --undo` makes it count"
 _OUTDATED = "graded before; a later attempt counts, unless you `quizgen withdraw` that"
 
 
@@ -48,4 +49,6 @@ def grade(
     skipped = [(each.source, each.why) for each in found if not isinstance(each, Submission)]
     skipped += ((each.source, _OUTDATED) for each in outdated)
     results = write_results(state, progress)
+    excused = {sheet.student.id for sheet in results.sheets if sheet.status == "excused"}
+    skipped += ((each.source, _EXCUSED) for each in new if each.student in excused)
     return replace(results, added=len(new), repeated=repeated, skipped=tuple(skipped))

@@ -240,3 +240,18 @@ def test_two_quizzes_cannot_share_an_output_folder(room):
     answered(room).write("evening/q.toml", f'id = "evening"\n{QUIZ}')
     with pytest.raises(QuizgenError, match="build/q holds the papers of quizzes/q"):
         quizgen.build(room.course, "evening/q.toml")
+
+
+def test_a_makeup_counts_even_if_the_first_sitting_is_graded_after_it(room):
+    room.build()
+    first = room.paper("001").code
+    folder = quizgen.makeup(room.course, "q", ["001"])
+    quizgen.grade(room.course, "q", folder / "keys/answers.csv")
+    sheet = room.hand_in("001", {"1a": "0"}, first)
+    assert (sheet.status, sheet.score) == ("graded", 4)
+
+
+def test_work_that_an_excuse_keeps_from_counting_is_pointed_out(room):
+    room.build()
+    quizgen.excuse(room.course, "q", "001")
+    assert "excuse --undo" in room.run("grade", "q", room.table("001", {"1a": "0"})).out
