@@ -25,7 +25,9 @@ def list_bank(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """List the exercises in the bank."""
-    found = quizgen.exercises(course_of(), " ".join(words or ()), topic=topic, tag=tag)
+    broken: list[QuizgenError] = []
+    text = " ".join(words or ())
+    found = quizgen.exercises(course_of(), text, topic=topic, tag=tag, on_error=broken.append)
     if as_json:
         fields = "id", "title", "cases", "topic", "tags"
         say(
@@ -36,6 +38,8 @@ def list_bank(
         say_table([(each.id, each.title + case) for each, case in zip(found, cases, strict=True)])
     else:
         say("No exercise matches.")
+    if broken:
+        raise QuizgenError("\n".join(map(str, broken)))
 
 
 @commands.command()

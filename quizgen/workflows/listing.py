@@ -1,13 +1,24 @@
 """Browse the bank."""
 
+from collections.abc import Callable
+
 from quizgen.authoring.exercise import Exercise
 from quizgen.course.folder import Course
+from quizgen.model.errors import QuizgenError
 
 
 def exercises(
-    course: Course, text: str = "", *, topic: str | None = None, tag: str | None = None
+    course: Course,
+    text: str = "",
+    *,
+    topic: str | None = None,
+    tag: str | None = None,
+    on_error: Callable[[QuizgenError], object] | None = None,
 ) -> list[Exercise]:
-    """The exercises of this topic and tag whose id or source holds every word of the text."""
+    """The exercises of this topic and tag whose id or source holds every word of the text.
+
+    One that does not load raises its error, unless `on_error` takes it.
+    """
     bank = course.bank()
     words = text.casefold().split()
     found = []
@@ -16,5 +27,10 @@ def exercises(
             continue
         source = bank.paths[name].read_text(encoding="utf-8", errors="replace") if words else ""
         if all(word in f"{name} {source}".casefold() for word in words):
-            found.append(bank[name])
+            try:
+                found.append(bank[name])
+            except QuizgenError as error:
+                if on_error is None:
+                    raise
+                on_error(error)
     return [each for each in found if not tag or tag.casefold() in map(str.casefold, each.tags)]

@@ -41,6 +41,13 @@ def test_list_filters(room):
     assert list(listed("POND", "--tag", "hypergeometric")) == ["intro/capture-recapture"]
 
 
+def test_a_broken_exercise_is_reported_and_hides_no_other(room):
+    room.write("problem_bank/own/draft.py", "def (")
+    result = room.run("list", "--topic", "own")
+    assert (result.status, result.out.split()[0]) == (1, "own/sums")
+    assert "draft.py:1" in result.err
+
+
 def test_judge_reads_standard_input_and_reports_bad_lines(tmp_path):
     case = {"id": "x", "kind": "number", "key": "1/3", "answer": "2/6"}
     result = run(tmp_path, "judge", "-", typed=f"oops\n\n{json.dumps(case)}\n")
