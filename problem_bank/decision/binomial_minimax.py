@@ -80,6 +80,7 @@ class BinomialMinimax(Problem):
             answer=Number((self.x + self.half) / (n + s), probability=True),
             mistakes=[Mistake(Fraction(self.x, n), "That is $X/n$, which ignores the prior.")],
             solution=r"$(<<x>> + <<half>>)/<<n + s>>$: the prior pulls $X/n$ towards one half.",
+            follow=FollowThrough("d", bind={"d": "rule"}, at={"X": self.x}),
             space=1,
         )
         yield Part(

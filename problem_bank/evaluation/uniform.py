@@ -76,6 +76,12 @@ class Uniform(Problem):
                 $(<<n + 1>>/<<n>>)^2 \Var M = \theta^2/<<n*(n + 2)>> =
                 <<theta**2>>/<<n*(n + 2)>>$.
             """,
+            follow=FollowThrough(
+                f"({n + 1}/{n})^2*v",
+                bind={"v": "variance"},
+                at={"theta": self.theta},
+                where=["v > 0"],
+            ),
         )
         yield Part(
             "umvue",

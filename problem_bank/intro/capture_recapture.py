@@ -5,7 +5,19 @@ from functools import cache, cached_property
 from math import comb
 from typing import Literal, Self
 
-from quizgen import Choice, Expression, Mistake, Number, Part, Problem, Rng, Set, plot, require
+from quizgen import (
+    Choice,
+    Expression,
+    FollowThrough,
+    Mistake,
+    Number,
+    Part,
+    Problem,
+    Rng,
+    Set,
+    plot,
+    require,
+)
 
 
 @dataclass(frozen=True)
@@ -89,6 +101,7 @@ class CaptureRecapture(Problem):
                 Put $N = <<trial>>$ in $L(N) = \binom{<<m>>}{<<x>>} \binom{N - <<m>>}{<<n - x>>}
                 \big/ \binom{N}{<<n>>}$ to get $<<chance(trial)|sig>>$.
             """,
+            follow=FollowThrough("L", bind={"L": "likelihood"}, at={"N": trial}),
             space=2,
         )
         low, high = max(0, m + n - trial), min(m, n)

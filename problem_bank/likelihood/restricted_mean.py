@@ -4,7 +4,18 @@ from fractions import Fraction
 from math import inf
 from typing import Literal, Self
 
-from quizgen import Expression, Mistake, Number, Part, Problem, Rng, Set, Statistic, require
+from quizgen import (
+    Expression,
+    FollowThrough,
+    Mistake,
+    Number,
+    Part,
+    Problem,
+    Rng,
+    Set,
+    Statistic,
+    require,
+)
 
 from .._shared.restricted import fitted_mean
 from .._shared.samples import mean
@@ -106,6 +117,7 @@ class RestrictedMean(Problem):
                 Here $\bar x = <<mean>>$<% if best == mean %>, which is allowed.<% else %> is not
                 allowed, and the nearest allowed value is $<<best>>$.<% endif %>
             """,
+            follow=FollowThrough("t", bind={"t": "estimator"}, at={"X": self.data}),
             values={"best": best},
             space=1,
         )

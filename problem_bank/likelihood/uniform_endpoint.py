@@ -4,7 +4,7 @@ from fractions import Fraction
 from math import log
 from typing import Literal, Self
 
-from quizgen import Expression, Mistake, Number, Part, Problem, Rng, Set, Statistic
+from quizgen import Expression, FollowThrough, Mistake, Number, Part, Problem, Rng, Set, Statistic
 
 from .._shared.calculus import integral
 from .._shared.samples import mean
@@ -106,6 +106,7 @@ class UniformEndpoint(Problem):
                 The maximum is complete and sufficient, so its unbiased multiple, measured from $c$,
                 is best: $<<c>> + \frac{<<n + 1>>}{<<n>>}(<<top>> - <<c>>)$.
             """,
+            follow=FollowThrough("t", bind={"t": "unbiased"}, at={"X": self.data}),
             values=values,
             space=1,
         )

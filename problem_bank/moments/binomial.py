@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
-from quizgen import Mistake, Number, Part, Problem, Rng, Statistic, require
+from quizgen import FollowThrough, Mistake, Number, Part, Problem, Rng, Statistic, require
 
 from .._shared.moments import matching
 from .._shared.samples import mean, moment
@@ -67,6 +67,7 @@ class Binomial(Problem):
             answer=Number(m1 / k),
             mistakes=[Mistake(m1, "That estimates $kp$.")],
             solution=r"$\bar x = <<sum(data)>>/<<len(data)>>$; divide by <<k>>.",
+            follow=FollowThrough("t", bind={"t": "first"}, at={"X": self.data}),
             space=1,
         )
         yield Part(
@@ -78,6 +79,7 @@ class Binomial(Problem):
                 Mistake(m1 / k, "That comes from the first moment. The two estimates differ."),
             ],
             solution=r"Take the positive root of $<<k * (k - 1)>> p^2 + <<k>> p = m_2 = <<m2>>$.",
+            follow=FollowThrough("t", bind={"t": "second"}, at={"X": self.data}),
             values={"m2": m2},
             space=2,
         )

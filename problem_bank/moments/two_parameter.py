@@ -84,7 +84,7 @@ class TwoParameter(Problem):
                 """,
             )
         for name, each in estimators.items():
-            follow = FollowThrough(f"a/({m})", bind={"a": "shape-value"}, where=["a > 0"])
+            follow = FollowThrough("t", bind={"t": name}, at={"X": self.data})
             yield Part(
                 f"{name}-value",
                 prompt=f"Find the estimate of ${each.symbol}$ for your data.",
@@ -92,7 +92,7 @@ class TwoParameter(Problem):
                     {"mean": m, "sd": f"sqrt({v})", "shape": m**2 / v, "rate": m / v}[name]
                 ),
                 mistakes=mistakes(each, f"({m})", f"({v})", f"({sample_variance(self.data)})"),
-                follow=follow if name == "rate" else None,
+                follow=follow,
                 solution=rf"""
                     Here $\bar x = <<m>>$ and $v = m_2 - \bar x^2 = <<v>>$, and the estimator is
                     ${each.shown}$.

@@ -70,6 +70,7 @@ class Uniform(Problem):
             solution=r"""
                 Here $m_<<r>> = <<m>>$, so $\hat\theta<<r|power>> = <<r + 1>> \cdot <<m>>$.
             """,
+            follow=FollowThrough("t", bind={"t": "estimator"}, at={"X": self.data}),
             values=values,
             space=2,
         )

@@ -5,7 +5,17 @@ from itertools import product
 from math import comb, prod
 from typing import Any, Literal, Self
 
-from quizgen import Expression, Mistake, MultiChoice, Number, Part, Problem, Rng, require
+from quizgen import (
+    Expression,
+    FollowThrough,
+    Mistake,
+    MultiChoice,
+    Number,
+    Part,
+    Problem,
+    Rng,
+    require,
+)
 
 from .._shared.sufficiency import sufficient_among
 
@@ -101,6 +111,9 @@ class Bernoulli(Problem):
             prompt=r"If $p = <<p0>>$, what is the chance of your sequence, given that $U = <<s>>$?",
             answer=Number(p0**heads * (1 - p0) ** tails / ways),
             solution=r"It is $<<p0>>^<<heads>> \cdot <<1 - p0>>^<<tails>> / \binom{<<j>>}{<<s>>}$.",
+            follow=FollowThrough(
+                "f", bind={"f": "given-partial"}, at={"p": p0}, where=["0 < f < 1"]
+            ),
             values=values,
             space=1,
         )

@@ -3,7 +3,18 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple, Self
 
-from quizgen import Expression, Mistake, MultiChoice, Number, Part, Problem, Rng, Statistic, Written
+from quizgen import (
+    Expression,
+    FollowThrough,
+    Mistake,
+    MultiChoice,
+    Number,
+    Part,
+    Problem,
+    Rng,
+    Statistic,
+    Written,
+)
 
 Family = Literal["binomial", "normal", "poisson", "exponential"]
 
@@ -125,6 +136,7 @@ class ExponentialFamily(Problem):
             prompt=r"Find the value of the natural parameter $w(\theta)$ at $\theta = <<theta0>>$.",
             answer=Number(value),
             solution=rf"Put $\theta = <<theta0>>$ into the factor of $x$ in ${form.exponent}$.",
+            follow=FollowThrough("w", bind={"w": "w"}, at={"theta": at}),
             space=1,
         )
         kind = {"normal": "real", "exponential": "positive"}.get(self.family, "count")

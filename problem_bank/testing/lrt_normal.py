@@ -72,6 +72,9 @@ class LrtNormal(Problem):
             answer=Number(f"exp({-square / 2})"),
             mistakes=[Mistake(square, r"That is $-2 \log \lambda$.")],
             solution=r"Here $z \approx <<z|sig(5)>>$, and $\lambda = e^{-z^2/2}$.",
+            follow=FollowThrough(
+                "r", bind={"r": "ratio"}, at={"z": f"({self.xbar - self.mu0})*sqrt({n})/{sigma}"}
+            ),
             space=2,
         )
         yield Part(

@@ -90,6 +90,7 @@ class LrtShiftedExponential(Problem):
             """,
         )
         formula = f"exp({float(n * (theta0 - least))})"
+        follow = FollowThrough("r", bind={"r": "ratio"}, at={"m": least}, where=["0 < r < 1"])
         yield Part(
             "value",
             prompt=r"Find the observed value of $\lambda$.",
@@ -104,6 +105,7 @@ class LrtShiftedExponential(Problem):
                 $\lambda = e^{-<<n>>(<<min(data)>> - <<theta0>>)}$.<% else %> lies in $H_0$, so the
                 two suprema are equal.<% endif %>
             """,
+            follow=follow if least > theta0 else None,
             space=2,
         )
         wilks = theta0 + unrounded_normal_point(self.alpha / 2) ** 2 / (2 * n)

@@ -4,7 +4,18 @@ from fractions import Fraction
 from math import comb
 from typing import Literal, Self
 
-from quizgen import Choice, Expression, Mistake, Number, Part, Problem, Rng, plot, require
+from quizgen import (
+    Choice,
+    Expression,
+    FollowThrough,
+    Mistake,
+    Number,
+    Part,
+    Problem,
+    Rng,
+    plot,
+    require,
+)
 
 from .._shared.hypotheses import decision, outcome
 
@@ -131,6 +142,7 @@ class SlotMachine(Problem):
                 Mistake(1 - size, "That is the chance of rightly keeping $H_0$."),
             ],
             solution=r"It is the size, $\beta(<<p0>>) \approx <<size|sig>>$.",
+            follow=FollowThrough("b", bind={"b": "power"}, at={"p": self.p0}),
             values={"size": size},
         )
         yield Part(
@@ -146,6 +158,7 @@ class SlotMachine(Problem):
                 Mistake(size, "That is the type I error. Type II is keeping a false $H_0$."),
             ],
             solution=r"It is $1 - \beta(<<p1>>) \approx 1 - <<(1 - miss)|sig>>$.",
+            follow=FollowThrough("1 - b", bind={"b": "power"}, at={"p": self.p1}),
             values={"miss": miss},
         )
         yield decision(

@@ -4,7 +4,18 @@ from fractions import Fraction
 from functools import cache
 from typing import Any, Literal, Self
 
-from quizgen import Choice, Expression, Mistake, Number, Part, Problem, Rng, Statistic, Written
+from quizgen import (
+    Choice,
+    Expression,
+    FollowThrough,
+    Mistake,
+    Number,
+    Part,
+    Problem,
+    Rng,
+    Statistic,
+    Written,
+)
 
 
 @dataclass(frozen=True)
@@ -78,6 +89,7 @@ class CrlbFunction(Problem):
                 else Mistake(0, "A positive number to the power 0 is 1.")
             ],
             solution=r"Put $T = <<t>>$ into $(1 - <<c>>/<<n>>)^T$.",
+            follow=FollowThrough("u", bind={"u": "umvue"}, at={"X": [t] + [0] * (n - 1)}),
             space=1,
         )
         yield Part(

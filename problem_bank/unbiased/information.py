@@ -116,6 +116,7 @@ class Information(Problem):
                 Mistake(n**2 * value, "The factor is $n$, not $n^2$."),
             ],
             solution=r"$I(<<at>>) = <<one>>$, so it is $<<n>> \cdot <<one>> = <<n * one>>$.",
+            follow=FollowThrough("f", bind={"f": "sample"}, at={name: at}, where=["f > 0"]),
             values={"one": value},
             space=1,
         )

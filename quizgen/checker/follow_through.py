@@ -8,20 +8,21 @@ from typing import Any, Self
 
 from quizgen.checker.answer import Answer
 from quizgen.checker.errors import KeyProblem, ReadError
-from quizgen.checker.evaluation.precise import constant
-from quizgen.checker.evaluation.tolerance import rounded, value_of
+from quizgen.checker.evaluation.precise import DEEP, Precise, constant
+from quizgen.checker.evaluation.tolerance import decimal_text, rounded, value_of
 from quizgen.checker.evaluation.walker import TooLarge
 from quizgen.checker.kinds.choice import Choice
 from quizgen.checker.kinds.number import Number
 from quizgen.checker.notated import Notated, texts
-from quizgen.checker.notation.keys import notation
-from quizgen.checker.notation.reading import read_condition
+from quizgen.checker.notation.keys import notation, plain
+from quizgen.checker.notation.reading import read_condition, read_formula
 from quizgen.checker.notation.scope import scope_of
 from quizgen.checker.notation.text import to_text
-from quizgen.checker.notation.tree import Node, names_in, substitute
+from quizgen.checker.notation.tree import Node, names_in, number, substitute
 from quizgen.checker.result import Result
 
 _SOURCE = re.compile(r"(.+?)(?:\[(\d+)\])?", re.DOTALL)
+_DIGITS = 25  # of a formula's value, far more than any answer shows
 _MESSAGE = "This follows correctly from your earlier answer."
 
 
@@ -32,13 +33,15 @@ class FollowThrough:
     A name is bound to a part ("cutoff") or to one of its values ("posterior[0]"): an entry of a
     matrix counted along rows, a parameter of a law, or a member or end point of a set. For a
     choice, `key` maps option ids to conditions. Earlier answers that fail a condition in `where`,
-    such as a negative variance, earn nothing.
+    such as a negative variance, earn nothing. With `at`, an earlier formula stands for its value
+    there: `at={"p": "2/5"}`, or `at={"X": [3, 5, 9]}` for a sample.
     """
 
     key: Any
     bind: Mapping[str, str] = field(default_factory=dict)
     credit: float = 1.0
     where: Sequence[str] = ()
+    at: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if not self.bind or not all(self.bind.values()):
@@ -51,6 +54,7 @@ class FollowThrough:
         object.__setattr__(self, "key", key)
         object.__setattr__(self, "bind", dict(self.bind))
         object.__setattr__(self, "where", tuple(texts(self.where) or ()))
+        object.__setattr__(self, "at", {name: plain(value) for name, value in self.at.items()})
         object.__setattr__(self, "credit", float(self.credit))
 
     @property
@@ -61,25 +65,30 @@ class FollowThrough:
     def to_data(self) -> dict[str, Any]:
         key = self.key if isinstance(self.key, str) else dict(self.key)
         data = {"key": key, "bind": dict(self.bind), "credit": self.credit}
-        return data | {"where": list(self.where)} if self.where else data
+        at = {name: x if isinstance(x, str) else list(x) for name, x in self.at.items()}
+        optional = {"where": list(self.where), "at": at}
+        return data | {name: value for name, value in optional.items() if value}
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Self:
-        return cls(data["key"], data["bind"], data.get("credit", 1.0), data.get("where", ()))
+        return cls(**data)
 
     def check(
         self, answer: Answer, text: str, earlier: Mapping[str, tuple[Answer, str]]
     ) -> Result | None:
         """A `correct` result if the text follows from the student's earlier answers, else None."""
         try:
-            values = self._values(earlier)
-            true = self._values({part: (a, a.key) for part, (a, _) in earlier.items()}, keys=True)
+            given = self._entries(earlier)
+            true = self._entries({part: (a, a.key) for part, (a, _) in earlier.items()}, keys=True)
+            values, truths = self._evaluated(given), self._evaluated(true)
             if not all(_holds(text, values) for text in self.where):
                 return None
             derived = self._derive(answer, values)
             for part in self.parts:
                 names = [name for name in values if _source(self.bind[name])[0] == part]
-                if _is_trivial([(values[name], true[name]) for name in names], derived, answer):
+                if self._is_no_formula([(given[name], true[name]) for name in names]):
+                    return None
+                if _is_trivial([(values[name], truths[name]) for name in names], derived, answer):
                     return None
         except (KeyProblem, ReadError, TooLarge):
             return None
@@ -92,13 +101,13 @@ class FollowThrough:
         """Whether the true earlier keys give the true key."""
         earlier = {part: (key, key.key) for part, key in earlier_keys.items()}
         try:
-            values = self._values(earlier, keys=True)
+            values = self._evaluated(self._entries(earlier, keys=True))
             possible = all(_holds(text, values) for text in self.where)
             return possible and answer.confirms(self._derive(answer, values).key)
         except ReadError as error:
             raise KeyProblem(f"The follow-through key cannot be used. {error}") from None
 
-    def _values(
+    def _entries(
         self, earlier: Mapping[str, tuple[Answer, str]], keys: bool = False
     ) -> dict[str, Node]:
         values = {}
@@ -121,6 +130,29 @@ class FollowThrough:
                 raise ReadError("no_value", "The earlier answer is no probability.")
         return values
 
+    def _evaluated(self, entries: Mapping[str, Node]) -> dict[str, Node]:
+        """The entries, with each formula replaced by its value if `at` is given."""
+        point: dict[str, Any] = {}
+        for name, value in self.at.items():
+            if isinstance(value, str):
+                point[name] = _value(value)
+            else:
+                point |= {name: [_value(x) for x in value], "n": Decimal(len(value))}
+        return {
+            name: _value_at(tree, point) if point and names_in(tree) else tree
+            for name, tree in entries.items()
+        }
+
+    def _is_no_formula(self, pairs: Sequence[tuple[Node, Node]]) -> bool:
+        """Whether numbers were given for formulas, or bare names whose values `at` gives away."""
+        bare = ("name", "at") if self.at else ()
+
+        def is_formula(tree: Node) -> bool:
+            return bool(names_in(tree)) and tree.op not in bare
+
+        given, true = zip(*pairs, strict=True)
+        return any(map(is_formula, true)) and not any(map(is_formula, given))
+
     def _derive(self, answer: Answer, values: Mapping[str, Node]) -> Answer:
         """The part as it would be if the earlier answers were right."""
         if isinstance(answer, Choice) and isinstance(self.key, Mapping):
@@ -130,11 +162,26 @@ class FollowThrough:
             raise KeyProblem("Give conditions by option id for a choice, and notation otherwise.")
         declared = answer.space.scope
         scope = scope_of((*declared.variables, *values), declared.samples)
-        tree = answer.shape(substitute(answer.read_key(self.key, scope), values))
-        derived = answer.mistaken(to_text(tree))  # which need not be an integer, for one
-        if isinstance(derived, Number) and not _is_possible(answer, derived.formula):
-            raise KeyProblem(f"The follow-through key {derived.key} is no probability.")
-        return derived if isinstance(derived, Number) else answer.with_key(derived.key)
+        key = to_text(answer.shape(substitute(answer.read_key(self.key, scope), values)))
+        try:
+            return answer.with_key(key)
+        except KeyProblem:
+            if isinstance(answer, Number) and answer.tolerance.integer:  # this key need not be
+                return answer.mistaken(key)
+            raise
+
+
+def _value(text: str) -> Decimal:
+    return value_of(read_formula(text, scope_of(())))
+
+
+def _value_at(formula: Node, point: Mapping[str, Any]) -> Node:
+    if missing := names_in(formula) - point.keys():
+        raise KeyProblem(f"`at` gives no value for {min(missing)}.")
+    value = Precise(point, DEEP).evaluate(formula)
+    if not value.is_finite():
+        raise ReadError("no_value", "The earlier formula has no value at `at`.")
+    return number(decimal_text(value, _DIGITS))
 
 
 def _source(source: str) -> tuple[str, int | None]:
@@ -160,13 +207,10 @@ def _is_possible(answer: Answer, value: Node) -> bool:
 def _is_trivial(pairs: Sequence[tuple[Node, Node]], derived: Answer, answer: Answer) -> bool:
     """Whether the values given for one earlier part, beside its true ones, leave no work to do.
 
-    They do if they are all 0, if they lead to 0 or to themselves where the true ones do not, or if
-    they are numbers in place of formulas.
+    They do if they are all 0, or if they lead to 0 or to themselves where the true ones do not.
     """
     if any(names_in(given) for given, _ in pairs):
         return False
-    if any(names_in(true) for _, true in pairs):
-        return True
     values, truths = (_constants(side) for side in zip(*pairs, strict=True))
     if values == truths:
         return False

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from quizgen.checker import (
@@ -9,6 +11,7 @@ from quizgen.checker import (
     Matrix,
     Number,
     Set,
+    Statistic,
 )
 
 TN = {"theta": "positive", "n": "count"}
@@ -101,3 +104,49 @@ def test_other_kinds_can_follow():
 def test_a_rule_that_cannot_be_read_is_the_authors_problem():
     with pytest.raises(KeyProblem, match="w is not used"):
         FollowThrough("sqrt(w)", bind={"v": "variance"}).agrees(ERROR, {"variance": VARIANCE})
+
+
+def test_a_formula_follows_through_to_its_value():
+    power, miss = (
+        Expression("q^3", {"p": "unit"}, let={"q": "1-p"}),
+        Number("98/125", probability=True),
+    )
+    rule = FollowThrough("1 - b", {"b": "power"}, at={"p": "2/5"})
+    assert rule == FollowThrough.from_data(json.loads(json.dumps(rule.to_data())))
+    assert rule.agrees(miss, {"power": power})
+    assert not rule.agrees(Number("0.936"), {"power": power})
+    assert rule.check(miss, "16/25", {"power": (power, "q^2")})
+    assert rule.check(miss, "0.7", {"power": (power, "q^2")}) is None
+    for earlier, text in [
+        ("0.3", "0.7"),
+        ("p", "0.6"),
+        ("5p - 2", "1"),
+        ("5p", "-1"),
+        ("1/(5p-2)", "1"),
+    ]:
+        assert rule.check(miss, text, {"power": (power, earlier)}) is None, earlier
+
+
+def test_a_statistic_follows_through_to_its_value_on_the_data():
+    estimator, value = Statistic("2*mean(X)"), Number("34/3")
+    rule = FollowThrough.from_data(
+        FollowThrough("t", {"t": "first"}, at={"X": (3, 9, 5)}).to_data()
+    )
+    assert rule.agrees(value, {"first": estimator})
+    for earlier, text in [
+        ("Xbar", "17/3"),
+        ("(n+1)/n*X_(n)", "12"),
+        ("S", "3.06"),
+        ("S^2", "28/3"),
+    ]:
+        assert rule.check(value, text, {"first": (estimator, earlier)}), earlier
+    assert rule.check(value, "3", {"first": (estimator, "X_1")}) is None
+    with pytest.raises(KeyProblem, match="no value for X"):
+        FollowThrough("t", {"t": "first"}, at={"p": 1}).agrees(value, {"first": estimator})
+
+
+def test_following_through_does_not_lift_a_demand_on_form():
+    error = Number(3, without=["sqrt"])
+    assert ROOT.check(error, "sqrt(9)", {"variance": (VARIANCE, "9")}) is None
+    assert ROOT.check(error, "sqrt(16)", {"variance": (VARIANCE, "16")}) is None
+    assert ROOT.check(error, "4", {"variance": (VARIANCE, "16")})
