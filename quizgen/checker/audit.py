@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal, localcontext
 from typing import Any
 
-import numpy as np
-
+from quizgen.checker.evaluation.arrays import np
 from quizgen.checker.evaluation.compare import compare
 from quizgen.checker.evaluation.precise import USUAL, Precise, constant, context
 from quizgen.checker.evaluation.space import Space

@@ -16,6 +16,7 @@ from quizgen.checker.notation.reading import (
     Reading,
     comma_readings,
     members,
+    only_reading,
     read_key,
     readings,
     tokenize,
@@ -122,18 +123,16 @@ class Notated(Answer):
         return [found for variant in comma_readings(tokens) for found in readings(variant, scope)]
 
     def judge(self, text: str) -> Result:
+        if text == self.key and self.key_is_an_answer:
+            return Result("correct", "equal", CORRECT.message, *self._shown, 1.0)
         if len(text) > _REMEMBERED_LENGTH:
             return self._judge(text)
-        if text == self.key and remembered((self._wording, "reads back"), self._reads_back):
-            return Result("correct", "equal", CORRECT.message, *self._shown, 1.0)
         return remembered((self._content, "judged", text), lambda: self._judge(text))
 
-    def _reads_back(self) -> bool:
-        """Whether the key's own text, typed by a student, is plainly the key."""
-        sides = self.sides(self.key)
-        found = [reading.tree for reading in self.read(sides[0]) if reading.by_the_rules]
-        single = len(sides) == len(found) == 1 and "without" not in self._options
-        return single and self.shape(found[0]) == self.tree
+    @property
+    def key_is_an_answer(self) -> bool:
+        """Whether a student may type the key just as the author did."""
+        return True
 
     def _judge(self, text: str) -> Result:
         results = [self._judge_readings(self.read(side)) for side in self.sides(text)]
@@ -177,10 +176,7 @@ class Notated(Answer):
 
     def understand(self, text: str) -> Node:
         """The tree of a text that has just one reading; of a chain, its last member."""
-        found = [r.tree for r in self.read(self.sides(text)[-1]) if r.by_the_rules]
-        if len(found) > 1:
-            raise ReadError("ambiguous", "This can be read in two ways.")
-        return self.shape(found[0])
+        return self.shape(only_reading(self.read(self.sides(text)[-1])))
 
     def mistaken(self, key: Any) -> Self:
         key = plain(key)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import combinations
 
-import numpy as np
-
-from quizgen.checker.evaluation.floats import Array, Floats
+from quizgen.checker.evaluation.arrays import Array, distinct, np
+from quizgen.checker.evaluation.floats import Floats
 from quizgen.checker.evaluation.points import Domain, Points
 from quizgen.checker.evaluation.space import Space
 from quizgen.checker.notation.tree import (
@@ -23,15 +23,12 @@ from quizgen.checker.notation.tree import (
 
 _KINKS = COMPARISONS | {"abs", "sign", "min", "max", "floor", "ceil"}
 _MOST_SWITCHES, _MOST_BRACKETS = 40, 600
-_DECADES = 10.0 ** np.array([-30, -15, -9, -6, *np.arange(-4, 4.1, 0.25), 5, 6, 9, 12, 15]) * 1.0137
-_GRID = np.concatenate([-_DECADES, [0.0], _DECADES])
-_UNIT_GRID = np.concatenate([_DECADES, 1 - _DECADES[2:], np.arange(0.0213, 1, 0.04)])
-_SPLITS = np.linspace(0, 1, 14)
+_SAME_ROOT = 1e-13
 
 
 def has_kinks(trees: Iterable[Node]) -> bool:
     """Whether a formula may change its rule where random points would not show it."""
-    for part in (part for tree in trees for part in walk(tree)):
+    for part in walk(*trees):
         if part.op in _KINKS:
             return True
         is_root = part.op == "sqrt" or (part.op == "pow" and not part.args[1].text.isdigit())
@@ -41,7 +38,7 @@ def has_kinks(trees: Iterable[Node]) -> bool:
 
 
 def _has_far_number(node: Node) -> bool:
-    parts = list(walk(node))
+    parts = walk(node)
     numbers = (float(part.text) for part in parts if part.op == "num")
     return any(part.op == "add" for part in parts) and any(not 0.1 < x < 10 for x in numbers)
 
@@ -49,7 +46,7 @@ def _has_far_number(node: Node) -> bool:
 def switches(trees: Iterable[Node], most: int = _MOST_SWITCHES) -> list[Node]:
     """Formulas whose signs decide which rule applies."""
     found: list[Node] = []
-    for part in (part for tree in trees for part in walk(tree)):
+    for part in walk(*trees):
         if part.op in COMPARISONS or part.op in ("min", "max"):
             if not any(arg.op == "floor" for arg in part.args) or part.op != "eq":
                 found += [minus(a, b) for a, b in combinations(part.args[:5], 2)]
@@ -100,12 +97,8 @@ class Lines:
             arithmetic = Floats(self.base.columns, self.base.count)
             found = np.array([arithmetic.array(bound) for bound in bounds if bound])
             found = found.reshape(-1, self.base.count).T
-            return [_distinct(row[np.isfinite(row)]) for row in found]
-        grid = _UNIT_GRID if self.domain.high == 1 and not self.domain.integer else _GRID
-        if self.domain.integer:
-            grid = np.concatenate([grid, np.arange(-2, 40), [self.domain.low]])
-        grid = np.unique(grid[(grid >= self.domain.low) & (grid <= self.domain.high)])
-        grid = grid[np.isfinite(grid)]
+            return [distinct(row[np.isfinite(row)], _SAME_ROOT) for row in found]
+        grid = _grid(self.domain)
         count = self.base.count
         lines, values = np.repeat(np.arange(count), len(grid)), np.tile(grid, count)
         found_lines, found = np.zeros(0, dtype=int), np.zeros(0)
@@ -118,7 +111,7 @@ class Lines:
                 values = np.concatenate([values, *near])
                 order = np.lexsort((values, lines))
                 lines, values = lines[order], values[order]
-        return [_distinct(found[found_lines == line]) for line in range(count)]
+        return [distinct(found[found_lines == line], _SAME_ROOT) for line in range(count)]
 
     def _crossings(self, function: Node, lines: Array, values: Array) -> tuple[Array, Array]:
         heights = self.at(lines, values).floats(function)
@@ -142,7 +135,7 @@ class Lines:
                 secant = np.where(np.isfinite(secant), secant, low)[:, None]
                 trials = np.concatenate(
                     [
-                        low[:, None] + (high - low)[:, None] * _SPLITS[:-1],
+                        low[:, None] + (high - low)[:, None] * (np.arange(13) / 13),
                         secant * np.array([1 - 4e-15, 1, 1 + 4e-15]),
                         high[:, None],
                     ],
@@ -170,11 +163,16 @@ def _bound(function: Node, name: str) -> Node | None:
     return None
 
 
-def _distinct(values: Array) -> Array:
-    values = np.sort(values)
-    keep = np.ones(len(values), dtype=bool)
-    keep[1:] = values[1:] - values[:-1] > 1e-13 * abs(values[1:])
-    return values[keep]
+@cache
+def _grid(domain: Domain) -> Array:
+    """Values across a domain, between which a change of sign is looked for."""
+    powers = np.array([-30, -15, -9, -6, *np.arange(-4, 4.1, 0.25), 5, 6, 9, 12, 15])
+    decades = 10.0**powers * 1.0137
+    if domain.high == 1 and not domain.integer:
+        grid = np.concatenate([decades, 1 - decades[2:], np.arange(0.0213, 1, 0.04)])
+    else:
+        grid = np.concatenate([-decades, [0.0], decades, range(-2, 40) if domain.integer else []])
+    return distinct(grid[(grid >= domain.low) & (grid <= domain.high)])
 
 
 def between(roots: Array, domain: Domain, shares: Sequence[float] = (0.47,)) -> Array:
@@ -203,11 +201,12 @@ def probes(
     """Points on either side of each breakpoint, with the base point that each was moved from."""
     steps = [
         apply("lt", part.args[0], number(step))
-        for part in (part for tree in trees for part in walk(tree) if part.op in ("floor", "ceil"))
+        for part in walk(*trees)
+        if part.op in ("floor", "ceil")
         for step in (-1, 0, 1, 2)
     ]
     functions = switches([*trees, *steps, *space.constraints])
-    inner = sum(part.op in _KINKS or part.op == "pow" for node in functions for part in walk(node))
+    inner = sum(part.op in _KINKS or part.op == "pow" for part in walk(*functions))
     involved = set().union(*map(names_in, functions)) & space.domains.keys()
     found = []
     for name in sorted(involved if names is None else involved.intersection(names)):

@@ -7,20 +7,19 @@ from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
-import numpy as np
-
+from quizgen.checker.evaluation.arrays import Array, np
 from quizgen.checker.evaluation.breakpoints import has_kinks, probes
 from quizgen.checker.evaluation.extremes import corners, own_numbers, telling_sizes
-from quizgen.checker.evaluation.floats import Array, Floats
+from quizgen.checker.evaluation.floats import Floats
 from quizgen.checker.evaluation.points import Points
 from quizgen.checker.evaluation.precise import DEEP, NOISE, USUAL, Precise, close
 from quizgen.checker.evaluation.space import Space
 from quizgen.checker.evaluation.walker import TooLarge
+from quizgen.checker.memory import remembering
 from quizgen.checker.notation.tree import Node, names_in
 
 _FLOAT_AGREEMENT = 1e-10
 _ENOUGH = 8  # points of agreement, after which fewer points out of float range are looked into
-_CACHED_KEYS = 64
 
 
 class Finding(NamedTuple):
@@ -78,13 +77,7 @@ def watched(node: Node, points: Points) -> tuple[Array, Any]:
     return arithmetic.array(node), arithmetic.strained
 
 
-def key_values(key: Node, points: Points) -> tuple[Array, Any]:
-    found = points.known.get(key)
-    if found is None:
-        if len(points.known) >= _CACHED_KEYS:
-            points.known.clear()
-        found = points.known[key] = watched(key, points)
-    return found
+key_values = remembering(watched)
 
 
 def far_apart(first: Array, second: Array) -> bool:

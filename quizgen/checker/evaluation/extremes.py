@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-
+from quizgen.checker.evaluation.arrays import np
 from quizgen.checker.evaluation.floats import Floats
 from quizgen.checker.evaluation.points import Points
 from quizgen.checker.evaluation.space import Space

@@ -3,17 +3,13 @@
 import math
 import operator
 from collections.abc import Callable, Mapping, Sequence
-from functools import reduce
-from typing import Any, TypeAlias
-
-import numpy as np
-from numpy.typing import NDArray
+from functools import cache, reduce
+from typing import Any
 
 from quizgen.checker import limits
+from quizgen.checker.evaluation.arrays import Array, np
 from quizgen.checker.evaluation.walker import TooLarge, Walker
 from quizgen.checker.notation.tree import Node
-
-Array: TypeAlias = NDArray[Any]
 
 _TIE = 1e-13  # relative gap below which two floats count as equal
 _EXTREME = 1e140
@@ -96,45 +92,47 @@ def _squares(args: Sequence[Array]) -> Any:
     return sum((arg - mean) ** 2 for arg in args)
 
 
-_gammas = _pointwise(_gamma, 1)
-_OPERATIONS: dict[str, Callable[..., Any]] = {
-    **dict.fromkeys(("add", "sum"), _fold(operator.add)),
-    "mul": operator.mul,
-    "div": operator.truediv,
-    "neg": operator.neg,
-    "pow": np.power,
-    **{op: getattr(np, op) for op in ("sqrt", "cbrt", "exp", "log", "abs", "sign")},
-    **{op: getattr(np, op) for op in ("tan", "sinh", "cosh", "tanh")},
-    **{op: getattr(np, "arc" + op[1:]) for op in ("asin", "acos", "atan")},
-    **{op: getattr(np, "arc" + op[1:]) for op in ("asinh", "acosh", "atanh")},
-    **{op: _comparison(getattr(operator, op)) for op in ("lt", "le", "gt", "ge", "eq", "ne")},
-    "sin": lambda x: _without_noise(np.sin(x), x),
-    "cos": lambda x: _without_noise(np.cos(x), x),
-    "pi": lambda: np.float64(math.pi),
-    "e": lambda: np.float64(math.e),
-    "inf": lambda: np.float64(math.inf),
-    "true": lambda: np.float64(1),
-    "false": lambda: np.float64(0),
-    "percent": lambda x: x / 100,
-    "floor": lambda x: np.floor(_snapped(x)),
-    "ceil": lambda x: np.ceil(_snapped(x)),
-    "Gamma": _gammas,
-    "factorial": lambda x: _gammas(x + 1),
-    "beta": lambda a, b: _gammas(a) * _gammas(b) / _gammas(a + b),
-    "binomial": _pointwise(_binomial, 2),
-    "indicator": lambda test: test,
-    "piecewise": _piecewise,
-    "and": _joint(0),
-    "or": _joint(1),
-    "not": lambda test: 1 - test,
-    "prod": _fold(operator.mul),
-    "min": _fold(np.minimum),
-    "max": _fold(np.maximum),
-    "mean": lambda *args: sum(args) / len(args),
-    "median": lambda *args: np.median(np.broadcast_arrays(*args), axis=0),
-    "var": lambda *args: _squares(args) / (len(args) - 1),
-    "pvar": lambda *args: _squares(args) / len(args),
-}
+@cache
+def _operations() -> dict[str, Callable[..., Any]]:
+    gammas = _pointwise(_gamma, 1)
+    return {
+        **dict.fromkeys(("add", "sum"), _fold(operator.add)),
+        "mul": operator.mul,
+        "div": operator.truediv,
+        "neg": operator.neg,
+        "pow": np.power,
+        **{op: getattr(np, op) for op in ("sqrt", "cbrt", "exp", "log", "abs", "sign")},
+        **{op: getattr(np, op) for op in ("tan", "sinh", "cosh", "tanh")},
+        **{op: getattr(np, "arc" + op[1:]) for op in ("asin", "acos", "atan")},
+        **{op: getattr(np, "arc" + op[1:]) for op in ("asinh", "acosh", "atanh")},
+        **{op: _comparison(getattr(operator, op)) for op in ("lt", "le", "gt", "ge", "eq", "ne")},
+        "sin": lambda x: _without_noise(np.sin(x), x),
+        "cos": lambda x: _without_noise(np.cos(x), x),
+        "pi": lambda: np.float64(math.pi),
+        "e": lambda: np.float64(math.e),
+        "inf": lambda: np.float64(math.inf),
+        "true": lambda: np.float64(1),
+        "false": lambda: np.float64(0),
+        "percent": lambda x: x / 100,
+        "floor": lambda x: np.floor(_snapped(x)),
+        "ceil": lambda x: np.ceil(_snapped(x)),
+        "Gamma": gammas,
+        "factorial": lambda x: gammas(x + 1),
+        "beta": lambda a, b: gammas(a) * gammas(b) / gammas(a + b),
+        "binomial": _pointwise(_binomial, 2),
+        "indicator": lambda test: test,
+        "piecewise": _piecewise,
+        "and": _joint(0),
+        "or": _joint(1),
+        "not": lambda test: 1 - test,
+        "prod": _fold(operator.mul),
+        "min": _fold(np.minimum),
+        "max": _fold(np.maximum),
+        "mean": lambda *args: sum(args) / len(args),
+        "median": lambda *args: np.median(np.broadcast_arrays(*args), axis=0),
+        "var": lambda *args: _squares(args) / (len(args) - 1),
+        "pvar": lambda *args: _squares(args) / len(args),
+    }
 
 
 class Floats(Walker[Any]):
@@ -159,7 +157,7 @@ class Floats(Walker[Any]):
         return np.sort(observations, axis=0)
 
     def call(self, op: str, args: Sequence[Any]) -> Any:
-        result = _OPERATIONS[op](*args)
+        result = _operations()[op](*args)
         if self.watch and op in _EXPLOSIVE:
             size = abs(result)
             self.strained = self.strained | (size > _EXTREME) | (size < 1 / _EXTREME)

@@ -13,10 +13,9 @@ from functools import lru_cache
 from itertools import combinations_with_replacement, product
 from typing import Any
 
-import numpy as np
-
+from quizgen.checker.evaluation.arrays import Array, np
 from quizgen.checker.evaluation.extremes import literals
-from quizgen.checker.evaluation.floats import Array, Floats
+from quizgen.checker.evaluation.floats import Floats
 from quizgen.checker.evaluation.points import Domain, Points
 from quizgen.checker.evaluation.precise import DEEP, USUAL, Precise, close, context
 from quizgen.checker.evaluation.space import Space
@@ -26,7 +25,6 @@ Statistic = Sequence[Node]
 Witness = tuple[list[Decimal], list[Decimal]]
 
 _LATTICE_POINTS, _STARTS, _STEPS, _TRIES = 900, 40, 22, 6
-_SCALES = 10.0 ** np.arange(-8, 9, 0.125)
 
 
 def _lattice_values(domain: Domain) -> tuple[float, ...]:
@@ -109,7 +107,7 @@ class Samples:
         """Which samples lie in the domain and meet the constraints that are not on parameters."""
         points = self.points(vectors)
         usable = [c for c in self.space.constraints if names_in(c) <= points.columns.keys()]
-        allowed = self.space.allows(points, usable)
+        allowed = points.meet(usable)
         for name in self.space.samples:
             allowed &= self.space.domains[name].holds(points.columns[name]).all(axis=0)
         return allowed
@@ -202,7 +200,7 @@ class Samples:
         length = self.size * len(self.domains)
         rays = [np.linspace(1, 3, length), np.linspace(1, 1.2, length)]
         rays += [-ray for ray in rays if all(domain.low < 0 for domain in self.domains)]
-        vectors = np.array(rays).T[:, :, None] * _SCALES
+        vectors = np.array(rays).T[:, :, None] * 10.0 ** np.arange(-8, 9, 0.125)
         if any(domain.high == 1 for domain in self.domains):
             vectors = vectors / (1 + vectors)
         values = self.values(same, vectors.reshape(length, -1)).reshape(-1, *vectors.shape[1:])

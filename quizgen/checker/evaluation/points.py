@@ -2,15 +2,14 @@
 
 import math
 import random
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from quizgen.checker.evaluation.floats import Array, Floats
+from quizgen.checker.evaluation.arrays import Array, np
+from quizgen.checker.evaluation.floats import Floats
 from quizgen.checker.notation.tree import Node
 
 
@@ -45,10 +44,16 @@ class Points:
 
     columns: Mapping[str, Any]
     count: int
-    known: dict[Node, tuple[Array, Any]] = field(default_factory=dict, repr=False)
 
     def floats(self, node: Node) -> Array:
         return Floats(self.columns, self.count).array(node)
+
+    def meet(self, conditions: Iterable[Node]) -> Array:
+        """Which points meet all the conditions."""
+        met = np.ones(self.count, dtype=bool)
+        for condition in conditions:
+            met &= self.floats(condition) == 1
+        return met
 
     def take(self, places: Any) -> "Points":
         columns = {k: v[..., places] if v.ndim else v for k, v in self.columns.items()}
@@ -86,20 +91,22 @@ def describe(point: Mapping[str, Any]) -> str:
 def draw(variables: tuple[tuple[str, str], ...], size: int | None, count: int) -> Points:
     """Seeded points. Of each four, three are moderate and the last may be far out."""
     columns: dict[str, Any] = {} if size is None else {"n": np.float64(size)}
-    for name, word in variables:
-        # The standard generator's random() is the same in every release, and so is a verdict.
-        rng = random.Random(f"{name} {size} {count}")
-        domain = DOMAINS[word]
-        if word.startswith("sample:"):
-            rows = [_sample(rng, domain, size or 0, place) for place in range(count)]
-            columns[name] = np.array(rows, dtype=float).T
-        else:
-            values = [_value(rng, domain, _reach(rng, place)) for place in range(count)]
-            if domain.integer:  # where factors such as n - 2 vanish
-                for offset, place in enumerate(range(5, 18, 4)):
-                    values[place] = min(max(domain.low, -1) + offset, domain.high)
-            columns[name] = np.array(values, dtype=float)
+    columns |= {name: _column(name, word, size, count) for name, word in variables}
     return Points(columns, count)
+
+
+@lru_cache(maxsize=256)
+def _column(name: str, word: str, size: int | None, count: int) -> Array:
+    # The standard generator's random() is the same in every release, and so is a verdict.
+    rng = random.Random(f"{name} {size} {count}")
+    domain = DOMAINS[word]
+    if word.startswith("sample:"):
+        return np.array([_sample(rng, domain, size or 0, place) for place in range(count)], float).T
+    values = [_value(rng, domain, _reach(rng, place)) for place in range(count)]
+    if domain.integer:  # where factors such as n - 2 vanish
+        for offset, place in enumerate(range(5, 18, 4)):
+            values[place] = min(max(domain.low, -1) + offset, domain.high)
+    return np.array(values, dtype=float)
 
 
 def _reach(rng: random.Random, place: int) -> float:

@@ -9,11 +9,12 @@ import math
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
-from functools import cache, lru_cache, reduce
+from functools import cache, reduce
 from typing import Any
 
 from quizgen.checker import limits
 from quizgen.checker.evaluation.walker import TooLarge, Walker
+from quizgen.checker.memory import remembering
 from quizgen.checker.notation.tree import COMPARISONS, Node
 
 USUAL, DEEP = 50, 400
@@ -42,13 +43,20 @@ def _library(digits: int) -> Any:
     return library
 
 
-@lru_cache(maxsize=4096)
+@remembering
 def _special(function: str, digits: int, argument: str) -> Decimal:
     library = _library(digits)
     result = getattr(library, function)(library.mpf(argument))
     if not isinstance(result, library.mpf):
         return NAN
     return context(digits).create_decimal(library.nstr(result, digits + 2))
+
+
+@remembering
+def _elementary(function: str, argument: Decimal, digits: int) -> Decimal:
+    """exp or ln, which are slow, and which a key and an answer mostly take of the same values."""
+    result: Decimal = getattr(context(digits), function)(argument)
+    return result
 
 
 class Precise(Walker[Decimal]):
@@ -103,15 +111,15 @@ class Precise(Walker[Decimal]):
         return value
 
     def call(self, op: str, args: Sequence[Decimal]) -> Decimal:
-        if op in ("add", "sum"):
-            return reduce(self.plus, args)
         if op in ("mul", "prod"):
             return reduce(self.times, args)
+        if op in ("add", "sum"):
+            return reduce(self.plus, args)
         if op == "div":
             return OFF if args[0] is OFF and not args[1].is_zero() else self.over(*args)
         if op in ("and", "or", "piecewise"):
             return _logic(op, args)
-        if any(arg.is_nan() for arg in args):
+        if any(map(Decimal.is_nan, args)):
             return NAN
         if op in COMPARISONS:
             gap = Decimal(0) if args[0] == args[1] else self.minus(*args)
@@ -149,12 +157,12 @@ class Precise(Walker[Decimal]):
     def exp(self, x: Decimal) -> Decimal:
         if x and x.is_finite():
             self.absorbed = max(self.absorbed, -x.adjusted())
-        return self.context.exp(x)
+        return _elementary("exp", x, self.digits)
 
     def log(self, x: Decimal) -> Decimal:
         if x <= 0:
             return NAN
-        result = self.context.ln(self.snap(x))
+        result = _elementary("ln", self.snap(x), self.digits)
         if result:
             self.cancelled = max(self.cancelled, -result.adjusted())
         return result
@@ -233,7 +241,7 @@ def _is_integer(value: Decimal) -> bool:
     return value.is_finite() and value == value.to_integral_value()
 
 
-@lru_cache(maxsize=1024)
+@remembering
 def _factorial(k: int, digits: int) -> Decimal:
     return context(digits).create_decimal(math.factorial(k))
 
@@ -291,7 +299,7 @@ def close(left: Decimal, right: Decimal, digits: int) -> bool:
     return left.adjusted() - gap.adjusted() >= digits
 
 
-@lru_cache(maxsize=4096)
+@remembering
 def constant(node: Node) -> Decimal:
     """The value of a tree without names, good to about 30 digits."""
     arithmetic = Precise({})

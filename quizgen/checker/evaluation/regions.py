@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-
+from quizgen.checker.evaluation.arrays import Array, distinct, np
 from quizgen.checker.evaluation.breakpoints import Lines, switches
 from quizgen.checker.evaluation.extremes import corners, own_numbers
-from quizgen.checker.evaluation.floats import Array, SnappingFloats
+from quizgen.checker.evaluation.floats import SnappingFloats
 from quizgen.checker.evaluation.points import Domain, Points
 from quizgen.checker.evaluation.space import Space
 from quizgen.checker.notation.tree import Node, names_in, walk
@@ -56,7 +55,7 @@ class Universe:
         trees = (key, answer, *self.space.constraints)
         others = set().union(*map(names_in, trees)) - {self.var}
         functions = switches(trees, _MOST_SWITCHES)
-        stepped = any(part.op in ("floor", "ceil") for tree in trees for part in walk(tree))
+        stepped = any(part.op in ("floor", "ceil") for part in walk(*trees))
         batches = self.space.batches
         for batch in batches[:4] if others else batches[:1]:
             count = min(batch.count, (2 * _LINES if len(batches) == 1 else _LINES) if others else 1)
@@ -69,8 +68,7 @@ class Universe:
             if self.support is None:
                 inner = len(functions) < 40 and any(
                     part.op not in ("add", "neg", "name", "num")
-                    for node in functions
-                    for part in walk(node)
+                    for part in walk(*functions)
                     if self.var in names_in(part)
                 )
                 marks = [self._marks(roots, stepped) for roots in lines.roots(functions, 1 + inner)]
@@ -91,7 +89,7 @@ class Universe:
         if domain.integer or stepped:
             centres = np.rint(np.append(roots, max(domain.low, 0)))
             near = (centres[:, None] + np.arange(-6, 7)).ravel()
-            roots = np.unique(near if domain.integer else np.append(near, roots))
+            roots = distinct(near if domain.integer else np.append(near, roots))
         roots = roots[domain.holds(roots) & (abs(roots) < 1e15)]
         if domain.integer:
             return roots

@@ -1,13 +1,11 @@
 """Everything that a question declares about its names: domains, constraints, abbreviations, n."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
-import numpy as np
-
 from quizgen.checker.errors import KeyProblem, ReadError
-from quizgen.checker.evaluation.floats import Array
+from quizgen.checker.evaluation.arrays import Array, np
 from quizgen.checker.evaluation.points import DOMAINS, Points, draw
 from quizgen.checker.notation.reading import read_condition, read_formula
 from quizgen.checker.notation.scope import scope_of
@@ -15,6 +13,7 @@ from quizgen.checker.notation.tree import Node, names_in, number, substitute
 
 Pairs = tuple[tuple[str, str], ...]
 
+_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 SIZES = (2, 3, 4, 5, 8, 13)
 _LARGEST_SIZE = 500
 _POOLS = (512, 8192)  # candidates drawn when constraints reject some
@@ -26,7 +25,7 @@ class Space:
             if word not in DOMAINS:
                 raise KeyProblem(f"{name} has no domain {word!r}; use one of {', '.join(DOMAINS)}.")
         for name, _ in (*variables, *let):
-            if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name):
+            if not _NAME.fullmatch(name):
                 raise KeyProblem(f"{name!r} cannot be a name; spell it in letters, as theta_0.")
         if n is not None and not 1 <= n <= _LARGEST_SIZE:
             raise KeyProblem(f"n must lie between 1 and {_LARGEST_SIZE}, not {n}.")
@@ -42,12 +41,11 @@ class Space:
         try:
             meanings = {name: read_formula(text, self.scope) for name, text in let}
             self._resolve(meanings)
-            self.constraints = [self.expand(read_condition(t, self.scope)) for t in where]
+            self.constraints = tuple(self.expand(read_condition(t, self.scope)) for t in where)
         except ReadError as error:
             raise KeyProblem(f"`let` or `where` cannot be read. {error}") from None
         if self.samples and "n" in meanings and meanings["n"].text.isdigit():
             self.n = int(meanings["n"].text)
-        self._points: dict[int | None, Points] = {}
 
     def _resolve(self, meanings: dict[str, Node]) -> None:
         waiting = dict(meanings)
@@ -67,25 +65,14 @@ class Space:
             return (None,)
         return usual if self.n is None else (self.n,)
 
-    def allows(self, points: Points, constraints: Iterable[Node] | None = None) -> Array:
+    def allows(self, points: Points) -> Array:
         """Which points meet the constraints."""
-        allowed = np.ones(points.count, dtype=bool)
-        for constraint in self.constraints if constraints is None else constraints:
-            allowed &= points.floats(constraint) == 1
-        return allowed
+        return points.meet(self.constraints)
 
     def points(self, size: int | None) -> Points:
         """The fixed points for one sample size; none if the constraints rule that size out."""
-        if size not in self._points:
-            count = 24 if self.samples and self.n is None else 48
-            found = draw(self.variables, size, count)
-            for pool in _POOLS if self.constraints else ():
-                found = draw(self.variables, size, pool)
-                found = found.take(np.flatnonzero(self.allows(found))[:count])
-                if found.count >= count // 2:
-                    break
-            self._points[size] = found
-        return self._points[size]
+        count = 24 if self.samples and self.n is None else 48
+        return _allowed_points(self.variables, self.constraints, size, count)
 
     @cached_property
     def batches(self) -> list[Points]:
@@ -93,6 +80,20 @@ class Space:
         if not found:
             raise KeyProblem("No point was found that meets `where`; loosen it, or use `let`.")
         return found
+
+
+@lru_cache(maxsize=1024)
+def _allowed_points(
+    variables: Pairs, constraints: tuple[Node, ...], size: int | None, count: int
+) -> Points:
+    if not constraints:
+        return draw(variables, size, count)
+    for pool in _POOLS:
+        found = draw(variables, size, pool)
+        found = found.take(np.flatnonzero(found.meet(constraints))[:count])
+        if found.count >= count // 2:
+            break
+    return found
 
 
 @lru_cache(maxsize=1024)

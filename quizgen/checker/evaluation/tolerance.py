@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import ROUND_DOWN, ROUND_HALF_DOWN, ROUND_HALF_UP, Context, Decimal, localcontext
+from functools import cache
 from typing import Literal
 
 from quizgen.checker.errors import ReadError
@@ -11,6 +12,7 @@ from quizgen.checker.notation.tree import Node, has_decimal, is_numeral, walk
 
 RTOL = 0.001
 DIGITS = 3  # a key correctly rounded to this many significant digits is right
+_FAR = Decimal("0.34")  # no rounding errs by more than 0.15 to 0.2 does
 
 Match = Literal["exact", "close", "rounded", "wrong", "unsure"]
 
@@ -20,10 +22,13 @@ def is_whole(value: Decimal) -> bool:
 
 
 def rounded(value: Decimal, digits: int, mode: str = ROUND_HALF_UP) -> Decimal:
-    wide = context(USUAL)
     # The first rounding removes noise, so that an exact half is seen as one.
-    clean = Context(USUAL - 2 * NOISE, Emin=wide.Emin, Emax=wide.Emax).plus(value)
-    return Context(digits, mode, wide.Emin, wide.Emax).plus(clean)
+    return _rounding(digits, mode).plus(_rounding(USUAL - 2 * NOISE, ROUND_HALF_UP).plus(value))
+
+
+@cache
+def _rounding(digits: int, mode: str) -> Context:
+    return Context(digits, mode, context(USUAL).Emin, context(USUAL).Emax)
 
 
 def decimal_text(value: Decimal, digits: int) -> str:
@@ -73,6 +78,8 @@ class Tolerance:
             return "wrong"
         with localcontext(context(USUAL)):
             error = abs(given / wanted - 1)
+            if error > _FAR and error > self.rtol:
+                return "wrong"
             if self._accepts(wanted, given):
                 if not decimal:
                     return "rounded"

@@ -37,7 +37,7 @@ class Walker(ABC, Generic[V]):
     def ordered(self, observations: Any) -> Any: ...
 
     def value(self, node: Node) -> V:
-        op, args, text = node
+        op, args, text = node.op, node.args, node.text
         if op == "name":
             found: V = self.values[text]
             return found

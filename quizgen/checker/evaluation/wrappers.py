@@ -1,7 +1,6 @@
 """Outer functions that cannot change how a statistic splits the samples."""
 
-import numpy as np
-
+from quizgen.checker.evaluation.arrays import np
 from quizgen.checker.evaluation.floats import Floats
 from quizgen.checker.notation.tree import Node, names_in
 
@@ -14,7 +13,7 @@ def unwrap(member: Node) -> Node:
     if op in _ONE_TO_ONE:
         return unwrap(args[0])
     if op == "loop" and member.text == "mean":
-        return member._replace(text="sum")
+        return member.changed(text="sum")
     varying = [arg for arg in args if names_in(arg) - {"n"}]
     if len(varying) != 1 or op not in ("add", "mul", "div", "pow"):
         return member

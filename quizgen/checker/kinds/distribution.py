@@ -16,7 +16,7 @@ from quizgen.checker.kinds.forms import grade_member, require_value, worst
 from quizgen.checker.kinds.laws import FAMILIES, Parameter
 from quizgen.checker.notated import Notated
 from quizgen.checker.notation.formulas import scalar
-from quizgen.checker.notation.reading import Reading, readings, tokenize, top_level
+from quizgen.checker.notation.reading import Reading, only_reading, readings, tokenize, top_level
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.scope import Scope
 from quizgen.checker.notation.tree import Node, apply, names_in
@@ -51,15 +51,15 @@ class Distribution(Notated):
         super().__init__(key, vars, {"gamma": gamma}, **declarations)
 
     def read_key(self, text: str, scope: Scope) -> Node:
-        return _read_law(tokenize(text), scope)[0].tree
+        return only_reading(_read_law(tokenize(text), scope))
 
     def read(self, tokens: list[Token]) -> list[Reading]:
         if tokens and tokens[0].text == "B" and self.tree.text == "Beta":  # else the binomial
-            tokens = [tokens[0]._replace(text="Beta"), *tokens[1:]]
+            tokens = [tokens[0].changed(text="Beta"), *tokens[1:]]
         return _read_law(tokens, self.space.scope)
 
     def sides(self, text: str) -> list[list[Token]]:
-        tokens = [t._replace(text="~") if t.text == "is" else t for t in tokenize(text)]
+        tokens = [t.changed(text="~") if t.text == "is" else t for t in tokenize(text)]
         if any(token.text == "with" for token in tokens):  # "... with mean = 0" has no label
             marks = [place for place, token in enumerate(tokens) if token.text == "~"]
             return [tokens[marks[0] + 1 :] if marks else tokens]
@@ -91,7 +91,7 @@ class Distribution(Notated):
             elif name == "theta" and order[-1] == "scale":
                 name = "scale"
             elif name == "mean" and raw.text == "Gamma" and 0 in given:
-                name, arg = "scale", arg._replace(args=(apply("div", arg.args[0], given[0]),))
+                name, arg = "scale", arg.changed(args=(apply("div", arg.args[0], given[0]),))
             way = family.parameters.get(name)
             if way is None or way.place in given:
                 break

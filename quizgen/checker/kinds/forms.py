@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-
 from quizgen.checker.errors import KeyProblem, ReadError
+from quizgen.checker.evaluation.arrays import np
 from quizgen.checker.evaluation.compare import Finding, compare, compare_at, key_values
 from quizgen.checker.evaluation.diagnosis import MESSAGES, diagnose
 from quizgen.checker.evaluation.points import describe

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from itertools import combinations_with_replacement, islice, pairwise, product
 from typing import Any
 
-import numpy as np
-
 from quizgen.checker import instructions, limits
 from quizgen.checker.errors import KeyProblem, ReadError
+from quizgen.checker.evaluation.arrays import np
 from quizgen.checker.evaluation.compare import compare, compare_at, watched
 from quizgen.checker.evaluation.extremes import own_numbers, telling_sizes
 from quizgen.checker.evaluation.partitions import Samples, Witness, literals_in
@@ -213,7 +212,7 @@ def _members(raw: Node) -> list[Node]:
 
 def _summed(member: Node) -> Node:
     """One number that has a value wherever the member has."""
-    return member._replace(text="sum") if member.text == "each" else member
+    return member.changed(text="sum") if member.text == "each" else member
 
 
 def _search(

@@ -135,9 +135,12 @@ class Number(Notated):
         return decimal_text(self.value, digits)
 
     @property
+    def key_is_an_answer(self) -> bool:
+        return not check_form(self.tree, self._options.get("without"))
+
+    @property
     def typed_key(self) -> str:
-        plain = len(self.key) <= _SHORT and not is_approximate(self.tree)
-        if plain and not check_form(self.tree, self._options.get("without")):
+        if len(self.key) <= _SHORT and not is_approximate(self.tree) and self.key_is_an_answer:
             return self.key
         digits = max(6, 2 - math.floor(math.log10(self.tolerance.rtol or 1e-20)))
         text = self._decimal(digits)

@@ -5,14 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self
 
-import numpy as np
-
 from quizgen.checker import audit, instructions
 from quizgen.checker.errors import KeyProblem, ReadError
+from quizgen.checker.evaluation.arrays import Array, np
 from quizgen.checker.evaluation.breakpoints import has_kinks, probes
 from quizgen.checker.evaluation.compare import Finding, combine, compare_on, far_apart, key_values
 from quizgen.checker.evaluation.diagnosis import diagnose
-from quizgen.checker.evaluation.floats import Array
 from quizgen.checker.evaluation.points import Points
 from quizgen.checker.evaluation.precise import Precise
 from quizgen.checker.evaluation.tolerance import value_of
@@ -106,7 +104,7 @@ class Proportional(Notated):
         if node.op in ("mul", "div"):
             return Node(node.op, tuple(map(self._kernel, node.args)))
         if node.op == "loop" and node.text == "prod":
-            return node._replace(args=(self._kernel(node.args[0]), *node.args[1:]))
+            return node.changed(args=(self._kernel(node.args[0]), *node.args[1:]))
         return node
 
     def _primed(self, node: Node) -> Node:
@@ -144,7 +142,7 @@ class Proportional(Notated):
         for name in self.wrt:
             with np.errstate(all="ignore"):
                 order = np.lexsort((-np.arange(points.count), points.floats(key) == 0, groups))
-            starts = order[np.unique(groups[order], return_index=True)[1]]
+            starts = order[np.diff(groups[order], prepend=-1) > 0]
             if len(self.wrt) > 1:
                 starts = np.flatnonzero(np.arange(points.count) % 2 == 0)[-96:]
             base, homes = points.take(starts), groups[starts]

@@ -30,7 +30,7 @@ from quizgen.checker.memory import remembered
 from quizgen.checker.notated import Notated
 from quizgen.checker.notation.formulas import condition, scalar
 from quizgen.checker.notation.keys import notation, plain
-from quizgen.checker.notation.reading import Reading, comma_readings, readings
+from quizgen.checker.notation.reading import Reading, comma_readings, only_reading, readings
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.scope import Scope
 from quizgen.checker.notation.sets import is_pair, listed, membership, settle_set
@@ -140,7 +140,7 @@ class Set(Notated):
     def read_key(self, text: str, scope: Scope) -> Node:
         if _INTEGERS.fullmatch(text):
             return Node("list", tuple(map(number, text[1:-1].split(", "))), "{}")
-        return readings(set_tokens(text, scope, self.var), scope)[0].tree
+        return only_reading(readings(set_tokens(text, scope, self.var), scope))
 
     def read(self, tokens: list[Token]) -> list[Reading]:
         scope = self.space.scope
@@ -239,12 +239,15 @@ class Set(Notated):
         return result
 
     @property
+    def key_is_an_answer(self) -> bool:
+        """An interval of integers is not: typed in brackets, it would list two values."""
+        return not (is_pair(self.tree) and self.universe.domain.integer)
+
+    @property
     def typed_key(self) -> str:
-        tree = self.tree
-        if is_pair(tree) and self.universe.domain.integer:  # typed so, it would list two values
-            var = "x" if self.var == UNNAMED else self.var
-            return to_text(membership(name(var), tree))
-        return self.key
+        if self.key_is_an_answer:
+            return self.key
+        return to_text(membership(name("x" if self.var == UNNAMED else self.var), self.tree))
 
     @property
     def shown_key(self) -> str:

@@ -91,7 +91,7 @@ def with_decimal_commas(tokens: list[Token]) -> list[Token]:
     for token in tokens:
         parts = [*joined[-2:], token]
         if [part.text.isdigit() or part.text for part in parts] == [True, ",", True]:
-            joined[-2:] = [parts[0]._replace(text=f"{parts[0].text}.{token.text}")]
+            joined[-2:] = [parts[0].changed(text=f"{parts[0].text}.{token.text}")]
         else:
             joined.append(token)
     return joined
@@ -113,7 +113,7 @@ def bracket_readings(reading: Reading, lists_first: bool) -> list[Reading]:
     """Two values in brackets are an interval or a list, and a ± b two values or an interval."""
     tree, ruled = reading
     if is_pair(tree) and tree.text in ("[]", "()"):
-        as_list = tree._replace(text="{}")
+        as_list = tree.changed(text="{}")
         if any(part.op == "inf" for part in walk(tree)):
             return [reading]
         first, second = (as_list, tree) if lists_first else (tree, as_list)
@@ -130,6 +130,6 @@ def bracket_readings(reading: Reading, lists_first: bool) -> list[Reading]:
     if tree.op == "add" and len(ends := both_signs(tree)) == 2:
         return [reading, Reading(Node("interval", tuple(ends), "[]"), False)]
     if lists_first and tree.op == "in" and is_pair(tree.args[1]):
-        listed = rewrite(tree, {tree.args[1]: tree.args[1]._replace(text="{}")}.get)
+        listed = rewrite(tree, {tree.args[1]: tree.args[1].changed(text="{}")}.get)
         return [reading, Reading(listed, False)]
     return [reading]

@@ -38,7 +38,7 @@ def read_call(parser: "Parser", function: Token) -> Node:
         return _stacked(parser, function)
     if op == "sqrt" and parser.sees("[") and parser.peek(3).text in ("{", "("):
         degree = parser.group()
-        return build_call(function._replace(text="root"), [parser.script(), degree])
+        return build_call(function.changed(text="root"), [parser.script(), degree])
     below = above = None
     for _ in range(2):
         if below is None and parser.accept("_"):
@@ -59,7 +59,7 @@ def read_call(parser: "Parser", function: Token) -> Node:
             op, apply("in", parser.group(), below.args[0] if below.text == "{}" else below)
         )
     if above == _MINUS_ONE and "a" + op in INVERSES:
-        function, above = function._replace(text="a" + op), None
+        function, above = function.changed(text="a" + op), None
     arguments = _arguments(parser, function)
     if below is not None:
         if op != "log":
@@ -104,10 +104,10 @@ def _stacked(parser: "Parser", function: Token) -> Node:
         token = parser.token
         if token.kind == "num" and len(token.text) > 1 and token.text.isdigit():
             parts.append(Node("num", (), token.text[0]))
-            parser.token = parser.tokens[parser.place] = token._replace(text=token.text[1:])
+            parser.token = parser.tokens[parser.place] = token.changed(text=token.text[1:])
         else:
             parts.append(parser.script())
-    parser.tokens[parser.place - 1] = parser.peek(-1)._replace(kind="op", text="}")
+    parser.tokens[parser.place - 1] = parser.peek(-1).changed(kind="op", text="}")
     return build_call(function, parts)
 
 

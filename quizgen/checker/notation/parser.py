@@ -246,7 +246,7 @@ class Parser(Cursor):
             elif self.peek().kind == "func" and self.peek(2).text == "(":  # X.mean()
                 self.advance()
                 method = self.advance()
-                method = method._replace(text="pvar") if method.text == "var" else method
+                method = method.changed(text="pvar") if method.text == "var" else method
                 node = build_call(method, [node, *self.bracket().args])
             else:
                 return node

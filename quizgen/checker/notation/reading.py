@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from quizgen.checker import limits
 from quizgen.checker.errors import ReadError
-from quizgen.checker.memory import remembered
+from quizgen.checker.memory import remembering
 from quizgen.checker.notation.calls import BIG_OPERATORS
 from quizgen.checker.notation.formulas import condition, scalar
 from quizgen.checker.notation.parser import Parser
@@ -138,7 +138,7 @@ def is_label(tokens: Sequence[Token], scope: Scope, first: bool = True) -> bool:
             not any(token.text in "+-*/" for token in tokens)
             and (tree.op not in ("pow", "loop", "sum", "prod"))
         )
-    parts = list(walk(tree))
+    parts = walk(tree)
     applied = tree.op != "mul" or tokens[1].text in OPENERS
     return applied and all(part.op in _LABEL_PARTS for part in parts)
 
@@ -195,7 +195,7 @@ def comma_readings(tokens: list[Token], integer: bool = False) -> list[list[Toke
     if not lone or tokens[place].text != "," or tokens[place + 1].spaced:
         return [grouped]
     digits = f"{tokens[place - 1].text}.{tokens[place + 1].text}"
-    decimal = [*tokens[: place - 1], tokens[place - 1]._replace(text=digits), *tokens[place + 2 :]]
+    decimal = [*tokens[: place - 1], tokens[place - 1].changed(text=digits), *tokens[place + 2 :]]
     if len(grouped) == len(tokens):
         return [decimal]
     return [grouped] if integer else [grouped, decimal]
@@ -213,28 +213,31 @@ def _join_thousands(tokens: list[Token]) -> list[Token]:
                 group = tokens[place + comma]
                 if not _GROUP.fullmatch(group.text) or group.spaced == comma:
                     break
-                token, place = token._replace(text=token.text + group.text), place + 1 + comma
+                token, place = token.changed(text=token.text + group.text), place + 1 + comma
         joined.append(token)
     return joined
 
 
+@remembering
 def read_key(text: str, scope: Scope) -> Node:
     """The one reading of an author's text."""
     if text.isascii() and text.isdigit():
         return number(text)
-    return remembered((scope, "key", text), lambda: _only_reading(text, scope))
+    return only_reading(readings(tokenize(text), scope))
 
 
+@remembering
 def read_formula(text: str, scope: Scope) -> Node:
-    return remembered((scope, "formula", text), lambda: scalar(read_key(text, scope)))
+    return scalar(read_key(text, scope))
 
 
+@remembering
 def read_condition(text: str, scope: Scope) -> Node:
-    return remembered((scope, "condition", text), lambda: condition(read_key(text, scope)))
+    return condition(read_key(text, scope))
 
 
-def _only_reading(text: str, scope: Scope) -> Node:
-    found = [reading.tree for reading in readings(tokenize(text), scope) if reading.by_the_rules]
-    if len(found) > 1:
-        raise ReadError("ambiguous", f"{text} has two readings; add * or brackets.")
-    return found[0]
+def only_reading(found: Sequence[Reading]) -> Node:
+    first, *others = (reading.tree for reading in found if reading.by_the_rules)
+    if others:
+        raise ReadError("ambiguous", "This can be read in two ways; add * or brackets.")
+    return first

@@ -2,22 +2,27 @@
 
 import re
 import unicodedata
-from typing import NamedTuple
+from typing import Any, Self
+
+from msgspec import Struct, structs
 
 from quizgen.checker.errors import ReadError
 from quizgen.checker.notation.vocabulary import OPERATORS, WORDS
 
 
-class Token(NamedTuple):
+class Token(Struct, frozen=True, gc=False):
     kind: str  # num, word or op; a word later becomes a name, const, func or macro
     text: str
     at: int
     spaced: bool = False  # white space stands before it
 
+    def changed(self, **fields: Any) -> Self:
+        return structs.replace(self, **fields)
+
 
 _TOKEN = re.compile(
     r"""
-    (?P<plain>[(),^]|/(?!/)|\*(?!\*)|\+(?!/)|-(?!>))
+    (?P<op>[(),^]|/(?!/)|\*(?!\*)|\+(?!/)|-(?!>))
   | (?P<num>(?:[0-9]+\.(?!\.)[0-9]*|\.[0-9]+|[0-9]+)(?:[eE][-+−]?[0-9]+)?)
   | (?P<module>(?:np|numpy|math|sp|sym|sympy|scipy|special|statistics|mpmath|mp)\.
       (?=[A-Za-z]{2}|e\b)|S\.(?=[A-Z][a-z]))
@@ -71,8 +76,8 @@ class _Scanner:
         for match in _TOKEN.finditer(text):
             group, piece = match.lastgroup, match.group()
             at = match.start() if origin is None else origin
-            if group == "plain":
-                self.add("op", piece, at)
+            if group == "op":
+                self.add(group, piece, at)
             elif group == "sign":
                 self.sign(piece, at)
             elif group == "word":

@@ -131,8 +131,8 @@ def settle_set(
     if node.op == "builder" and node.args[0].op == "index":  # its own name for the variable
         node = rewrite(node, {node.args[0]: Node("name", (), node.args[0].text + "'")}.get)
     if node.op in ("span", "interval"):
-        return node._replace(args=tuple(map(scalar, node.args)))
+        return node.changed(args=tuple(map(scalar, node.args)))
     if node.op in _SETS or node.op in _NAMED or node == DOTS:
-        return node._replace(args=tuple(settle_set(arg, scalar, condition) for arg in node.args))
+        return node.changed(args=tuple(settle_set(arg, scalar, condition) for arg in node.args))
     values = tuple(map(scalar, both_signs(node)))
     return values[0] if len(values) == 1 else Node("list", values, "{}")

@@ -5,14 +5,19 @@ number of terms, a subtracted one wrapped in `neg`. A `loop` is (body, index, fi
 reducing function in `text`. `at` and `order` are (index,) with the sample's name in `text`.
 """
 
-from collections.abc import Callable, Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any, Self
+
+from msgspec import Struct, structs
 
 
-class Node(NamedTuple):
+class Node(Struct, frozen=True, cache_hash=True, gc=False):
     op: str
     args: tuple["Node", ...] = ()
     text: str = ""
+
+    def changed(self, **fields: Any) -> Self:
+        return structs.replace(self, **fields)
 
 
 COMPARISONS = frozenset({"lt", "le", "gt", "ge", "eq", "ne"})
@@ -42,13 +47,12 @@ TRUE, FALSE, INFINITY, DOTS = Node("true"), Node("false"), Node("inf"), Node("do
 SIZE = name("n")
 
 
-def walk(node: Node) -> Iterator[Node]:
-    """Every node of a tree, parents first."""
-    stack = [node]
-    while stack:
-        node = stack.pop()
-        yield node
-        stack += node.args
+def walk(*trees: Node) -> list[Node]:
+    """Every node of some trees, parents first."""
+    nodes = list(trees)
+    for node in nodes:
+        nodes += node.args
+    return nodes
 
 
 def rewrite(node: Node, rule: Callable[[Node], Node | None]) -> Node:
@@ -62,19 +66,16 @@ def rewrite(node: Node, rule: Callable[[Node], Node | None]) -> Node:
 
 
 def substitute(node: Node, values: Mapping[str, Node]) -> Node:
-    if not values:
+    if node.op == "name":
+        return values.get(node.text, node)
+    if not (values and node.args):
         return node
-    return rewrite(node, lambda part: values.get(part.text) if part.op == "name" else None)
+    return Node(node.op, tuple([substitute(arg, values) for arg in node.args]), node.text)
 
 
 def names_in(node: Node) -> set[str]:
     """The variables and samples that a tree mentions."""
-    names, nodes = set(), [node]
-    for op, args, text in nodes:
-        nodes += args
-        if op in _NAMED:
-            names.add(text)
-    return names
+    return {part.text for part in walk(node) if part.op in _NAMED}
 
 
 def free_indices(node: Node) -> set[str]:

@@ -1,0 +1,29 @@
+"""NumPy, imported on first use: listing exercises, or checking a number, never needs it."""
+
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+__all__ = ["Array", "distinct", "np"]
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Array: TypeAlias = NDArray[Any]
+else:
+
+    class _NumPy:  # importlib's LazyLoader is not safe with threads before Python 3.12
+        def __getattr__(self, name):
+            import numpy
+
+            setattr(self, name, getattr(numpy, name))
+            return getattr(self, name)
+
+    np, Array = _NumPy(), Any
+
+
+def distinct(values: Array, gap: float = 0.0) -> Array:
+    """The values in order, without those within a relative `gap` of the one before."""
+    values = np.sort(values)
+    keep = np.ones(len(values), dtype=bool)
+    keep[1:] = values[1:] - values[:-1] > gap * abs(values[1:])
+    return values[keep]
