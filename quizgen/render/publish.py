@@ -10,6 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+import msgspec
+
 from quizgen.course.files import write_file
 from quizgen.model.codes import ALPHABET
 from quizgen.model.layout import Layout
@@ -35,11 +37,19 @@ _MOST_THREADS = 4
 _Made = tuple[bytes | str, Layout | None]
 
 
-class Handout(NamedTuple):
-    paper: Paper
-    student: Student | None
-    stem: str
-    """Its files' name, without a suffix."""
+class Handout:
+    """A paper for someone. It is kept packed, since thousands unpacked would fill the memory."""
+
+    def __init__(self, paper: Paper, student: Student | None, stem: str) -> None:
+        """The stem is its files' name, without a suffix."""
+        self.student, self.stem = student, stem
+        self.code, self.shared = paper.code, paper.series == "version"
+        self.parts = sum(len(variant.items) for variant in paper.variants)
+        self.packed = msgspec.msgpack.encode(paper)
+
+    @property
+    def paper(self) -> Paper:
+        return msgspec.msgpack.decode(self.packed, type=Paper)
 
 
 class _Job(NamedTuple):
@@ -67,7 +77,7 @@ def publish(
     """
     manifest = Manifest(folder)
     common = digest(look_digest(look), heading)
-    inputs = {h.stem: digest(common, h.paper, h.student) for h in handouts}
+    inputs = {h.stem: digest(common, h.packed, h.student) for h in handouts}
     # Files of one kind follow each other, because Typst remembers only its last few documents.
     jobs = [
         _Job(name.format(h.stem), output, inputs[h.stem], partial(_make, name, look, heading, h))
@@ -83,7 +93,7 @@ def publish(
     named = {job.name: job for job in jobs + table}
     printed = [named[f"students/{stem}.pdf"] for stem in stack]
     # Each copy of a shared version has its own number, which ties its scanned pages together.
-    shared = {h.stem: h.paper for h in handouts if h.paper.series == "version"}
+    shared = {h.stem: h.paper for h in handouts if h.shared}
     for copy, stem in enumerate(stack, 1):
         if stem in shared:
             make = partial(scannable_pdf, look, heading, shared[stem], None, copy)
@@ -132,7 +142,7 @@ def _run(jobs: Iterable[_Job]) -> Iterator[tuple[_Job, _Made]]:
 
 
 def _make(name: str, look: Look, heading: Heading, handout: Handout) -> _Made:
-    paper, student, _ = handout
+    paper, student = handout.paper, handout.student
     key = name.startswith("keys/")
     if name.endswith(".ipynb"):
         from quizgen.render.notebook import notebook_text
@@ -145,14 +155,14 @@ def _make(name: str, look: Look, heading: Heading, handout: Handout) -> _Made:
 
 def _table_pieces(handouts: Sequence[Handout]) -> Iterator[tuple[str, list[Handout]]]:
     """Split by ranges of codes, not by count, so that one new paper changes one piece."""
-    keys = sum(len(variant.items) for handout in handouts for variant in handout.paper.variants)
+    keys = sum(handout.parts for handout in handouts)
     count = 1 << (keys // _TABLE_KEYS).bit_length()  # Seldom changes as the class grows.
 
     def piece(handout: Handout) -> int:
-        first, second = (max(0, ALPHABET.find(letter)) for letter in handout.paper.code[:2])
+        first, second = (max(0, ALPHABET.find(letter)) for letter in handout.code[:2])
         return (first * len(ALPHABET) + second) * count // len(ALPHABET) ** 2
 
-    for number, rows in groupby(sorted(handouts, key=lambda h: h.paper.code), piece):
+    for number, rows in groupby(sorted(handouts, key=lambda h: h.code), piece):
         yield f".pieces/key-table-{number}", list(rows)
 
 
@@ -172,6 +182,6 @@ def _notes(look: Look, handouts: Sequence[Handout]) -> list[str]:
     return [
         f"No font can print the name of student {student.id} ({student.name}), so their PDFs "
         "show the id instead. Put a font that has it in the course's fonts/ folder."
-        for _, student, _ in handouts
+        for student in (handout.student for handout in handouts)
         if student and printed_name(look, student) != student.name
     ]

@@ -11,7 +11,7 @@ from quizgen.course.files import file_stem, write_file
 from quizgen.course.records import LAYOUTS
 from quizgen.course.tables import table_bytes
 from quizgen.model.layout import Layout
-from quizgen.model.paper import Paper, Series
+from quizgen.model.paper import Series
 from quizgen.model.progress import Progress
 from quizgen.model.student import Student
 from quizgen.workflows.issued import IssuedQuiz
@@ -56,9 +56,7 @@ def _print_named(
     students = [student for student in _in_print_order(state.enrolled) if student.id in issues]
     handouts = [Handout(state.papers[issues[s.id].code], s, file_stem(s.id)) for s in students]
     if _wants_keys(folder, only):
-        _write_keys(
-            state, folder, [(s, each.paper) for s, each in zip(students, handouts, strict=True)]
-        )
+        _write_keys(state, folder, students, handouts)
     return _publish(state, folder, handouts, [each.stem for each in handouts], only, progress)
 
 
@@ -67,8 +65,7 @@ def _print_versions(state: IssuedQuiz, only: Collection[str], progress: Progress
     spares = len(handouts) if state.quiz.file.spares is None else state.quiz.file.spares
     stack = list(islice(cycle(handouts), len(state.enrolled) + spares))
     if _wants_keys(state.folder, only):
-        dealt = zip(_in_print_order(state.enrolled), (each.paper for each in stack), strict=False)
-        _write_keys(state, state.folder, list(dealt))
+        _write_keys(state, state.folder, _in_print_order(state.enrolled), stack)
     return _publish(state, state.folder, handouts, [each.stem for each in stack], only, progress)
 
 
@@ -128,13 +125,15 @@ def _wants_keys(folder: Path, only: Collection[str]) -> bool:
     return "key" in only or (folder / "keys/answers.csv").exists()
 
 
-def _write_keys(state: IssuedQuiz, folder: Path, dealt: Sequence[tuple[Student, Paper]]) -> None:
+def _write_keys(
+    state: IssuedQuiz, folder: Path, students: Sequence[Student], stack: Sequence["Handout"]
+) -> None:
     # Where a student may hold several papers, the table is a submission only with their codes.
     dossiers, shared = state.history.dossiers, state.history.shared
-    coded = any(len(dossiers[student.id].papers) + len(shared) > 1 for student, _ in dealt)
+    coded = any(len(dossiers[student.id].papers) + len(shared) > 1 for student in students)
     rows = [["student_id", "part", "answer", "paper"]]
     lines = bytearray()
-    for student, paper in dealt:
+    for student, paper in zip(students, (each.paper for each in stack), strict=False):
         items = (item for _, item in paper.items() if not item.by_hand)
         rows += ([student.id, item.label, item.key, paper.code] for item in items)
         for variant in paper.variants:
