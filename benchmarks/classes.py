@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 import quizgen
+from quizgen.authoring.drawing import Request, draw
 from quizgen.checker import from_data
 from quizgen.model.paper import Item, Paper
 
@@ -16,13 +17,21 @@ def pick_exercises(seed: int, count: int = 5) -> list[str]:
     return random.Random(seed).sample(quizgen.Course().bank().ids, count)
 
 
-def make_course(root: Path, students: int, exercises: list[str]) -> Path:
+def make_course(root: Path, students: int, exercises: list[str], parts: int = 0) -> Path:
+    """`parts` keeps only that many parts of each exercise."""
     quizgen.init(root).close()
     rows = (f"{n:07},Student {n},s{n}@example.edu,{'ABC'[n % 3]}\n" for n in range(students))
     (root / "roster.csv").write_text("id,name,email,section\n" + "".join(rows))
-    problems = "".join(f'[[problem]]\nid = "{name}"\n' for name in exercises)
+    problems = "".join(_problem(name, parts) for name in exercises)
     (root / QUIZ).write_text(f'title = "Quiz"\n{problems}')
     return root
+
+
+def _problem(name: str, parts: int) -> str:
+    exercise = quizgen.Course().bank()[name]
+    drawn = draw(Request(exercise, exercise.case_named(None)), quizgen.Rng(0))
+    kept = [part.name for part in drawn.parts[:parts]]
+    return f'[[problem]]\nid = "{name}"\n' + (f"parts = {json.dumps(kept)}\n" if kept else "")
 
 
 def papers_of(root: Path, most: int) -> list[Paper]:

@@ -2,14 +2,17 @@
 
 import argparse
 import shutil
+import subprocess
+import sys
 import tempfile
+import time
 from collections.abc import Callable
 from pathlib import Path
 
 import classes
 import peers
 from classes import QUIZ
-from measuring import quizgen, report
+from measuring import measure, quizgen, report
 
 LEADS = ["intro/capture-recapture", "likelihood/binomial-k", "sufficiency/uniform-mss"]
 PEER_STUDENTS = 20
@@ -19,14 +22,16 @@ def building(scratch: Path, options: argparse.Namespace) -> None:
     size = options.students
     leads = classes.make_course(scratch / "leads", size, LEADS)
     report("build, lead exercises, all files", quizgen(leads, "build", QUIZ), size)
-    root = classes.make_course(scratch / "five", size, options.exercises)
-    ours = quizgen(root, "build", QUIZ, "--only", "pdf,key")
-    report("build, five exercises, papers and keys", ours, size)
-    if shutil.which("pdflatex"):
+    for parts in (2, 0):
+        root = classes.make_course(scratch / f"five-{parts}", size, options.exercises, parts)
+        ours = quizgen(root, "build", QUIZ, "--only", "pdf,key")
         papers = classes.papers_of(root, PEER_STUDENTS)
-        theirs = peers.pdflatex(papers, scratch / "pdflatex")
-        report(f"Jinja with pdflatex, {len(papers)} students", theirs, len(papers))
-        print(f"  quizgen is {theirs.cpu / len(papers) / (ours.cpu / size):.1f}x as fast (goal 8x)")
+        report(f"build papers and keys, {len(list(papers[0].items()))} parts", ours, size)
+        if shutil.which("pdflatex"):
+            theirs = peers.pdflatex(papers, root / "pdflatex")
+            report(f"Jinja with pdflatex, {len(papers)} students", theirs, len(papers))
+            ratio = theirs.cpu / len(papers) / (ours.cpu / size)
+            print(f"  quizgen is {ratio:.1f}x as fast (goal 8x)")
     with (root / "roster.csv").open("a") as roster:
         roster.write("late,Late Student,late@example.edu,A\n")
     report("rebuild after one student joins", quizgen(root, "build", QUIZ, "--only", "pdf,key"))
@@ -58,20 +63,47 @@ def grading(scratch: Path, options: argparse.Namespace) -> None:
         ("amend", QUIZ, "--yes"),
         ("review", "export", QUIZ),
         ("gradebook", "--out", "term.xlsx", "--force"),
+        ("makeup", QUIZ, "0000002"),
+        ("feedback", QUIZ),
     ):
         report(" ".join(map(str, command)).replace(f" {QUIZ}", ""), quizgen(root, *command))
+
+
+def library(scratch: Path, options: argparse.Namespace) -> None:
+    """The same work through the Python API, in a process of its own."""
+    size = options.students
+    root = classes.make_course(scratch / "course", size, options.exercises)
+    call = "import quizgen; quizgen.{}(quizgen.Course(), 'bench', {})".format
+    report("build(), all files", measure([sys.executable, "-c", call("build", "")], root), size)
+    graded = call("grade", repr(classes.hand_in(root).name))
+    report("grade()", measure([sys.executable, "-c", graded], root), size)
 
 
 def starting(scratch: Path, options: argparse.Namespace) -> None:
     for command in (("--help",), ("list",), ("preview", options.exercises[0]), ("demo",)):
         report(" ".join(command), quizgen(scratch, *command))
+    print(f"{'preview --watch, from a save to its pages':46}{_watched(scratch):7.2f} s wall")
+
+
+def _watched(scratch: Path) -> float:
+    quizgen(scratch, "new", "mine/coin")
+    source = scratch / "problem_bank/mine/coin.py"
+    command = [sys.executable, "-um", "quizgen", "preview", "mine/coin", "--watch"]
+    with subprocess.Popen(command, cwd=scratch, stdout=subprocess.PIPE, text=True) as process:
+        redrawn = (line for line in process.stdout if "key-1.ipynb" in line)
+        next(redrawn)
+        started = time.perf_counter()
+        source.write_text(source.read_text().replace("A coin", "One coin"))
+        next(redrawn)
+        process.terminate()
+        return time.perf_counter() - started
 
 
 def _module(name: str) -> Callable[[Path, argparse.Namespace], None]:
     return lambda scratch, options: __import__(name).main()
 
 
-SUITES = {"building": building, "grading": grading, "starting": starting}
+SUITES = {"building": building, "grading": grading, "library": library, "starting": starting}
 SUITES |= {name: _module(name) for name in ("checking", "desk", "scanning")}
 
 
