@@ -2,9 +2,10 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 
 from msgspec import structs
@@ -17,10 +18,10 @@ from quizgen.submissions.matching import match
 from quizgen.submissions.notebook import read_notebook
 from quizgen.submissions.roll import Roll
 from quizgen.submissions.scans.owners import match_page
-from quizgen.submissions.scans.reader import ScanReader, is_scan
+from quizgen.submissions.scans.reader import ScanReader, is_scan, page_count, require_extra
 from quizgen.submissions.table import read_answer_table
 from quizgen.submissions.text import read_html, read_text
-from quizgen.submissions.uploads import Upload, read_upload
+from quizgen.submissions.uploads import Upload, chance_names, read_upload
 from quizgen.submissions.walk import Entry, walk
 from quizgen.submissions.work import File, NotWorkError, TableError, Work
 
@@ -57,16 +58,44 @@ def read_submissions(
     for path in paths:
         if not path.exists():
             raise QuizgenError(f"{path}: there is no such file or folder. Check the path.")
-    total = None if progress is silent else sum(1 for _ in walk(paths))
-    entries = progress(walk(paths), "Reading", total)
-    scans = ScanReader(roll, roll.prints) if roll.prints else None
-    return (found for entry in entries for found in _submissions(entry, roll, scans))
+    if paths and all(path.is_file() and is_scan(path.name) for path in paths):
+        require_extra(f"{paths[0]}: ")
+    return _read_all(paths, roll, progress)
+
+
+def _read_all(
+    paths: Sequence[Path], roll: Roll, progress: Progress
+) -> Iterator[Submission | Skipped]:
+    total = 0 if progress is silent else sum(_steps(entry, roll) for entry in walk(paths))
+    steps = iter(progress(range(total), "Reading", total))
+    scans = ScanReader(roll, roll.prints, lambda: next(steps, None)) if roll.prints else None
+
+    def read(paths: Sequence[Path], ignored: Collection[str]) -> Iterator[Submission | Skipped]:
+        for entry in walk(paths):
+            next(steps, None)
+            upload = read_upload(["" if name in ignored else name for name in entry.names], roll)
+            yield from _submissions(entry, upload, roll, scans)
+
+    for names, group in groupby(paths, lambda path: chance_names(path, roll)):
+        together = list(group)
+        found = list(read(together, names)) if names else []
+        # The work of several students shows that the name was nobody's.
+        students = {each.student for each in found if isinstance(each, Submission)} - {None}
+        yield from found if len(students) > 1 else read(together, ())
+    list(steps)  # This ends the display of progress.
+
+
+def _steps(entry: Entry, roll: Roll) -> int:
+    """One for a file, and one for each further page of a scan."""
+    if roll.prints and is_scan(entry.source):
+        with suppress(QuizgenError), entry.open() as stream:
+            return page_count(stream)
+    return 1
 
 
 def _submissions(
-    entry: Entry, roll: Roll, scans: ScanReader | None
+    entry: Entry, upload: Upload, roll: Roll, scans: ScanReader | None
 ) -> Iterator[Submission | Skipped]:
-    upload = read_upload(entry.names, roll)
     met_on_the_way = not entry.named and not upload.handed_in
     if met_on_the_way and _OURS.fullmatch("/".join(entry.names)):
         yield Skipped(entry.source, "one of the course's own files")

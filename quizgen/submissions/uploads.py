@@ -1,11 +1,13 @@
 """What the names of a file and its folders say about who handed it in."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
 
 from quizgen.course.identity import Directory, only
 from quizgen.model.student import Student
@@ -52,7 +54,31 @@ def read_upload(names: Sequence[str], roll: Roll) -> Upload:
         if student := _spelled_out(stem, roll.directory):
             return Upload(students=(student,), handed_in=depth < len(stems))
     guesses = (roll.directory.find(stem) for stem in reversed(stems))
-    return Upload(guess=next(filter(None, guesses), None))
+    # Brightspace puts a list of the uploads into its zip.
+    return Upload(guess=next(filter(None, guesses), None), receipt=names[-1] == "index.html")
+
+
+def chance_names(path: Path, roll: Roll) -> frozenset[str]:
+    """The names that the instructor chose for a path, and that may only seem an uploader's.
+
+    A folder `2027` may be a year as well as an id, unless classmates have folders beside it.
+    """
+    path = Path(os.path.normpath(path.absolute()))
+    names = set()
+    for each in [path] if path.is_dir() else [path.parent, path]:
+        upload = read_upload([each.name], roll)
+        holds_files = each.is_dir() or each.suffix.lower() == ".zip"
+        weak = not upload.handed_in if upload.students else upload.handed_in and holds_files
+        if weak and not _beside_classmates(each, upload, roll):
+            names.add(each.name)
+    return frozenset(names)
+
+
+def _beside_classmates(path: Path, upload: Upload, roll: Roll) -> bool:
+    with suppress(OSError), os.scandir(path.parent) as neighbours:
+        owners = (read_upload([each.name], roll).students for each in neighbours)
+        return any(students and students != upload.students for students in owners)
+    return False
 
 
 def _spelled_out(stem: str, directory: Directory) -> Student | None:

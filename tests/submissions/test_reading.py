@@ -204,3 +204,34 @@ def test_progress_counts_the_files_in_a_zip(tmp_path):
 
     save_zip(tmp_path / "a.zip", {"a.ipynb": filled(), "b.ipynb": filled(issued(SAM))})
     assert (len(list(read_submissions([tmp_path], ROLL, progress))), totals) == (2, [2])
+
+
+CLASS_TABLE = f"student_id,part,answer\n{SAM.id},1a,1\n{TWIN.id},1a,2\n"
+
+
+@pytest.mark.parametrize(
+    "name", [f"{ZOE.id}/answers.csv", f"fall {ZOE.id}/answers.csv", f"quiz_{ZOE.id}.csv"]
+)
+def test_a_class_table_is_not_given_to_the_student_whom_its_path_seems_to_name(tmp_path, name):
+    table = save(tmp_path / "in" / name, CLASS_TABLE)
+    assert summary(read(table)) == [(SAM.id, []), (TWIN.id, [])]
+
+
+@pytest.mark.parametrize("name", [ZOE.id, "stat_201_2027_fall"])
+def test_nor_is_a_folder_or_zip_of_the_whole_class(tmp_path, name):
+    files = {f"{each.id}.ipynb": filled(issued(each)) for each in (SAM, TWIN)}
+    paths = [save(tmp_path / "a" / name / file, content) for file, content in files.items()]
+    for named in (paths, [paths[0].parent], [save_zip(tmp_path / f"{name}.zip", files)]):
+        assert summary(read(*named)) == [(SAM.id, []), (TWIN.id, [])]
+
+
+def test_a_students_own_folder_cannot_answer_for_classmates(tmp_path):
+    table = save(tmp_path / ZOE.id / "answers.csv", CLASS_TABLE)
+    save(tmp_path / SAM.id / "quiz.ipynb", filled(issued(SAM)))
+    for path in (table, table.parent):
+        assert summary(read(path)) == [(ZOE.id, ["other_id"])] * 2
+
+
+def test_the_index_of_a_brightspace_download_is_nobodys_work(tmp_path):
+    (found,) = zipped(tmp_path, {"index.html": "<html><table><tr><td>Zoë</td></tr></table></html>"})
+    assert found.why == "the LMS's receipt"

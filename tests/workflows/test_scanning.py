@@ -38,6 +38,20 @@ def test_a_shuffled_stack_is_sorted_and_grading_it_again_changes_nothing(room):
     assert {path.name for path in room.course.scans.folder.iterdir()} == kept
 
 
+def test_progress_counts_the_pages_of_a_scan(room):
+    seen = []
+
+    def progress(steps, title, total=None):
+        for step in steps:
+            if title == "Reading":
+                seen.append((total, any(room.course.scans.folder.glob("*.jpg"))))
+            yield step
+
+    files = room.scanned(*room.written(ANN), room.back()), room.table(BOB, {"1a": "3"})
+    quizgen.grade(room.course, "q", *files, progress=progress)
+    assert seen == [(4, False), (4, True), (4, True), (4, True)]
+
+
 def test_a_missing_page_is_reported_until_it_is_scanned(room):
     first, second = room.written(ANN)
     result = room.run("grade", "q", room.scanned(second))
@@ -168,6 +182,8 @@ def test_without_the_extra_a_scan_waits_and_the_rest_is_graded(room):
     stack = room.scanned(*room.written(ANN))
     script = "import sys; sys.modules['cv2'] = None; from quizgen.cli import main; main()"
     command = [sys.executable, "-c", script, "grade", "q", stack, room.table(BOB, {"1a": "3"})]
+    alone = subprocess.run(command[:-1], cwd=room.root, capture_output=True, text=True, check=False)
+    assert (alone.returncode, "quizgen[scan]" in alone.stderr, room.unmatched()) == (1, True, [])
     result = subprocess.run(command, cwd=room.root, capture_output=True, text=True, check=True)
     assert "quizgen[scan]" in result.stdout
     assert (len(room.unmatched()), room.marks(BOB)["1a"].answer) == (1, "3")

@@ -10,6 +10,7 @@ import numpy as np
 import pypdfium2
 from numpy.typing import NDArray
 from PIL import Image, ImageOps, ImageSequence
+from PIL.TiffImagePlugin import TiffImageFile
 
 from quizgen.model.errors import QuizgenError
 from quizgen.render.layout import PDFIUM
@@ -26,10 +27,8 @@ _FORMATS = "JPEG", "PNG", "TIFF", "WEBP", "BMP"
 
 
 def pictures(stream: IO[bytes]) -> Iterator[Picture]:
-    is_pdf = b"%PDF" in stream.read(1024)
-    stream.seek(0)
     try:
-        yield from _pdf_pages(stream) if is_pdf else _frames(stream)
+        yield from _pdf_pages(stream) if _is_pdf(stream) else _frames(stream)
     except QuizgenError:
         raise
     except Image.DecompressionBombError:
@@ -39,6 +38,20 @@ def pictures(stream: IO[bytes]) -> Iterator[Picture]:
             "It is damaged, locked with a password, or not a PDF, JPEG, PNG or TIFF. "
             "Save or scan it again as one of those."
         ) from error
+
+
+def length(stream: IO[bytes]) -> int:
+    if _is_pdf(stream):
+        with PDFIUM, pypdfium2.PdfDocument(stream) as document:
+            return len(document)
+    with Image.open(stream, formats=_FORMATS) as image:
+        return image.n_frames if isinstance(image, TiffImageFile) else 1
+
+
+def _is_pdf(stream: IO[bytes]) -> bool:
+    start = stream.read(1024)
+    stream.seek(0)
+    return b"%PDF" in start
 
 
 def jpeg(picture: Picture) -> bytes:

@@ -1,9 +1,10 @@
 """From a scanned file to a piece of work for each page."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
 from typing import IO, TYPE_CHECKING
 
 from quizgen.model.errors import QuizgenError
@@ -22,19 +23,38 @@ def is_scan(name: str) -> bool:
     return bool(_SCAN.fullmatch(name))
 
 
+def require_extra(place: str = "") -> None:
+    try:
+        import_module("quizgen.submissions.scans.page")
+    except ImportError as error:
+        raise QuizgenError(
+            f'{place}Reading scans needs an extra. Run `pip install "quizgen[scan]"`, '
+            "then try again."
+        ) from error
+
+
+def page_count(stream: IO[bytes]) -> int:
+    """For showing progress, so it is 1 for whatever cannot be read."""
+    try:
+        from quizgen.submissions.scans.pictures import length
+
+        return max(length(stream), 1)
+    except Exception:  # Each decoder has its own errors, and reading will report them.
+        return 1
+
+
 @dataclass(frozen=True)
 class ScanReader:
     roll: Roll
     prints: Prints
+    turned: Callable[[], object] = lambda: None
+    """Called for each page of a file after its first."""
 
     @cached_property
     def pages(self) -> "PageReader":
-        try:
-            from quizgen.submissions.scans.page import PageReader
-        except ImportError as error:
-            raise QuizgenError(
-                'Reading scans needs an extra. Run `pip install "quizgen[scan]"`, then try again.'
-            ) from error
+        require_extra()
+        from quizgen.submissions.scans.page import PageReader
+
         return PageReader(self.roll, self.prints)
 
     def read(self, stream: IO[bytes], source: str, digest: str) -> Iterator[Work]:
@@ -42,6 +62,8 @@ class ScanReader:
         pages: list[Work | None] = []
         try:
             for page in self.pages.read_file(stream, source):
+                if pages:
+                    self.turned()
                 pages.append(page)
         except QuizgenError as error:
             if not pages:
