@@ -148,7 +148,7 @@ def _checked(
         doubt = Doubt(
             "near_id",
             f"Its id grid says {student}, one slip away from {', '.join(absent[:3])}, for whom "
-            "there is no work. Check the name, and confirm it with `quizgen assign`.",
+            "there is no work. Confirm the name in `quizgen desk`, or with `quizgen assign`.",
         )
     else:
         return

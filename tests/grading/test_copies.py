@@ -74,6 +74,14 @@ def test_an_id_one_slip_from_an_absentees_needs_confirming(room):
     assert room.sheet(ANN).status != "graded"
 
 
+@pytest.mark.parametrize(("student", "doubts"), [("0938", []), ("938", ["near_id"])])
+def test_a_digit_can_be_missing_only_from_a_longer_id(tmp_path, student, doubts):
+    room = Sitting(tmp_path, versions=1, roster=f"id,name\n{student},Ann\n9385,Bob\n")
+    room.scan_in(*room.written(ANN, digits=student))
+    assert (room.readings(student), room.doubts(student)) == (full(), doubts)
+    room.course.close()
+
+
 @pytest.mark.parametrize("file", [PHOTOCOPY, "print.pdf"])
 def test_the_later_pages_of_photocopies_wait_for_a_person(room, file):
     (a1, a2), (c1, c2) = (room.written(each, file=file) for each in (ANN, CY))

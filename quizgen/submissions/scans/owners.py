@@ -27,13 +27,21 @@ def match_page(work: Work, upload: Upload, roll: Roll) -> Submission:
     if gridded:
         work = replace(work, ids=(gridded.id,))
     if gridded and not upload.students:
-        near = {roll.by_digits.get(slip.lstrip("0")) for slip in _slips(leaf.digits)} - {gridded}
-        leaf = msgspec.structs.replace(leaf, near=tuple(sorted(each.id for each in near if each)))
+        near = set(_near(leaf.digits, roll)) - {gridded.id}
+        leaf = msgspec.structs.replace(leaf, near=tuple(sorted(near)))
     else:
         leaf = msgspec.structs.replace(leaf, digits="")
     page = match(replace(work, leaf=leaf), upload, roll)
     # Where a page was not recognised, it goes without saying that its student is unknown.
     return page if page.student else msgspec.structs.replace(page, doubts=page.doubts[:1])
+
+
+def _near(digits: str, roll: Roll) -> Iterator[str]:
+    for slip in _slips(digits):
+        student = roll.by_digits.get(slip.lstrip("0"))
+        # Whoever filled in as many digits as their id has did not leave one out.
+        if student and len(slip) <= max(len(digits), len(student.digits)):
+            yield student.id
 
 
 def _slips(digits: str) -> Iterator[str]:
