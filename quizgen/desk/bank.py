@@ -3,6 +3,7 @@
 from flask import Blueprint, request
 
 from quizgen.desk.pages import fragment, office, page
+from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import Paper
 from quizgen.workflows.appearance import look_of
 from quizgen.workflows.listing import exercises
@@ -15,12 +16,14 @@ views = Blueprint("bank", __name__, url_prefix="/bank")
 @views.get("/<path:chosen>")
 def browse(chosen: str = "") -> str:
     course, words = office().course, request.args.get("q", "")
-    found = exercises(course, words)
+    broken: list[QuizgenError] = []
+    found = exercises(course, words, on_error=broken.append)
     exercise = course.bank()[chosen] if chosen else next(iter(found), None)
     return page(
         "bank",
         words=words,
         found=found,
+        error="\n".join(map(str, broken)),
         exercise=exercise,
         variant=exercise and _sample(exercise.id).variants[0],
         seed=_seed(),

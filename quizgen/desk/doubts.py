@@ -5,14 +5,18 @@ from collections.abc import Sequence
 from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from quizgen.desk.pages import page, quiz_state
+from quizgen.desk.pages import office, page, quiz_state
+from quizgen.grading.copies import ID_DOUBTS
 from quizgen.model.errors import QuizgenError
+from quizgen.model.submission import Doubt
+from quizgen.workflows.changes import results_postponed
 from quizgen.workflows.issued import IssuedQuiz
 from quizgen.workflows.standing import assign, extend, withdraw
 
 views = Blueprint("doubts", __name__, url_prefix="/quiz/<name>/files")
 
 _SHOWN = 25
+_INCOMPLETE = "The form was incomplete. Go back, and fill it in."
 
 
 @views.get("")
@@ -22,25 +26,43 @@ def listing(name: str) -> str:
 
 @views.post("")
 def settle(name: str) -> ResponseReturnValue:
-    state, form = quiz_state(name), request.form
-    course, quiz = state.course, state.quiz.path
+    state = quiz_state(name)
     try:
-        match form["action"]:
-            case "assign":
-                student, paper = form["student"].strip(), form.get("paper", "").strip() or None
-                number = form.get("page", type=int)
-                assign(course, quiz, form["submission"], student, paper=paper, page=number)
-            case "withdraw" | "restore" as action:
-                withdraw(course, quiz, form["submission"], undo=action == "restore")
-            case "date" if form["when"]:
-                extend(course, quiz, form["student"], handed_in=form["when"])
-            case "waive":
-                extend(course, quiz, form["student"])
-            case _:
-                abort(400, "The form was incomplete. Go back, and fill it in.")
+        with results_postponed():
+            _decide(state)
     except QuizgenError as error:
-        return _page(state, str(error).replace("with --paper", "in the box for the paper")), 400
+        message = str(error).replace("with --paper", "in the box for the paper")
+        return _page(quiz_state(name), message), 400
+    finally:
+        if quiz_state(name) is not state:
+            office().owe_grades(state)
     return redirect(url_for(".listing", name=name, saved=1), 303)
+
+
+def _decide(state: IssuedQuiz) -> None:
+    course, quiz, form = state.course, state.quiz.path, request.form
+    match form["action"]:
+        case "assign":
+            paper, number = form.get("paper", "").strip() or None, form.get("page", type=int)
+            # Every name is looked up first, so that one slip records nothing.
+            students = [state.directory.require(each.strip()) for each in form.getlist("student")]
+            submissions = form.getlist("submission")
+            if not 0 < len(students) == len(submissions) or (form.get("page") and number is None):
+                abort(400, _INCOMPLETE)
+            for submission, student in zip(submissions, students, strict=True):
+                assign(course, quiz, submission, student.id, paper=paper, page=number)
+        case "withdraw" | "restore" as action:
+            withdraw(course, quiz, form["submission"], undo=action == "restore")
+        case "date" if form["when"]:
+            extend(course, quiz, form["student"], handed_in=form["when"])
+        case "waive":
+            extend(course, quiz, form["student"])
+        case _:
+            abort(400, _INCOMPLETE)
+
+
+def _only_near_ids(doubts: Sequence[Doubt]) -> bool:
+    return {doubt.reason for doubt in doubts} == {"near_id"}
 
 
 def _page(state: IssuedQuiz, error: str = "") -> str:
@@ -48,9 +70,17 @@ def _page(state: IssuedQuiz, error: str = "") -> str:
     # Giving a scan its page number withdraws the unread copy, which is no loss to restore.
     standing = (each.submission for each in history.attempts if not each.withdrawn)
     placed = {work.digest for work in standing if work.leaf}
+    doubted = [sheet for sheet in state.sheets() if sheet.doubts]
     lists: dict[str, Sequence[object]] = {
         "unmatched": history.unmatched,
-        "doubted": [sheet for sheet in state.sheets() if sheet.doubts],
+        "to_name": [
+            attempt
+            for sheet in doubted
+            if _only_near_ids(sheet.doubts)
+            for attempt in history.dossiers[sheet.student.id].attempts
+            if _only_near_ids(attempt.submission.doubts)
+        ],
+        "doubted": [sheet for sheet in doubted if not _only_near_ids(sheet.doubts)],
         "withdrawn": [
             each
             for each in history.attempts
@@ -62,6 +92,7 @@ def _page(state: IssuedQuiz, error: str = "") -> str:
         "doubts",
         state,
         error=error,
+        id_doubts=ID_DOUBTS,
         saved="saved" in request.args,
         following=start + _SHOWN if more else None,
         **{title: each[start : start + _SHOWN] for title, each in lists.items()},

@@ -28,7 +28,8 @@ def hand_in(name: str) -> ResponseReturnValue:
         paths = [_save(each, state.folder / "uploads") for each in _uploads("files")]
         results = grade(state.course, state.quiz.path, *paths)
     except QuizgenError as error:
-        return page("quiz", quiz_state(name), results=None, error=str(error)), 400
+        message = f"Nothing was graded. {error}"
+        return page("quiz", quiz_state(name), results=None, error=message), 400
     return page("quiz", quiz_state(name), results=results)
 
 

@@ -1,8 +1,9 @@
 """Make a change to the records in one step, and report whose marks it moves."""
 
 import getpass
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 from quizgen.course.records import DECISIONS
@@ -34,6 +35,19 @@ class _Rehearsed(Exception):
     """Rolls a dry run back."""
 
 
+_writes_results = ContextVar("writes_results", default=True)
+
+
+@contextmanager
+def results_postponed() -> Iterator[None]:
+    """Changes in this block leave `grades/` alone. The caller brings it up to date afterwards."""
+    before = _writes_results.set(False)
+    try:
+        yield
+    finally:
+        _writes_results.reset(before)
+
+
 def change(
     state: IssuedQuiz,
     record: Callable[[IssuedQuiz], object],
@@ -55,7 +69,7 @@ def change(
         if dry_run:
             raise _Rehearsed
     begun = any(sheet.status != "missing" for sheet in after) or (state.folder / "grades").exists()
-    if begun and not dry_run:
+    if begun and not dry_run and _writes_results.get():
         write_results(state, progress)
     moves = (
         Move(before.get(s.student.id) or Sheet(student=s.student, status="missing"), s)

@@ -130,7 +130,7 @@ function highlight() {
   }
 }
 
-let keyShown;
+let keyRow, keyShown;
 const loadKey = latest(
   async (wanted) => (await ask(`${address}/key?${wanted}`)).text(),
   (html) => {
@@ -141,9 +141,10 @@ const loadKey = latest(
 );
 
 function showKey() {
-  const row = document.activeElement.closest("#grid tbody tr");
-  if (!row) return;
-  const wanted = String(query(row, papers.get(row)));
+  // Quick typing may have left the grid by the time that the row's paper is known.
+  keyRow = document.activeElement.closest("#grid tbody tr") ?? keyRow;
+  if (!keyRow) return;
+  const wanted = String(query(keyRow, papers.get(keyRow)));
   if (wanted === keyShown) return highlight();
   loadKey((keyShown = wanted));
 }

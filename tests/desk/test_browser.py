@@ -134,6 +134,17 @@ def test_a_scanned_answer_is_shown_with_its_page_one_key_away(tab, versions):
     assert mark_of(versions, "001", "1a").score == 1
 
 
+def test_the_bar_of_a_mean_sits_on_its_letter(tab, room):
+    room.write(
+        "quizzes/m.toml", "[[problem]]\nquestion = 'Is $\\bar X$ unbiased?'\nrubric = ['Yes.']\n"
+    )
+    quizgen.build(room.course, "m", only=["notebook"])
+    quizgen.grade(room.course, "m", room.table("001", {"1a": "It is."}))
+    accented = tab(room, "/quiz/m/review").locator("mover").first
+    letter = accented.locator("mi").bounding_box()
+    assert accented.bounding_box()["height"] < 1.6 * letter["height"]
+
+
 def test_a_dropped_file_is_graded_and_assigned(tab, room):
     page = tab(room, "/")
     assert violations(page) == []

@@ -72,6 +72,21 @@ def test_an_unmatched_file_is_assigned_withdrawn_and_restored(desk, room):
     assert mark_of(room, "002", "1a").answer == "77"
 
 
+def test_the_grades_follow_a_decision_about_a_file_without_holding_it_up(desk, room):
+    table = room.output / "grades/grades.csv"
+    submission = issued(room.course, "q").history.attempts[0].id
+    desk.post("/quiz/q/files", action="withdraw", submission=submission)
+    assert (room.sheet("001").status, "missing" in table.read_text()) == ("missing", False)
+    desk.office.close()
+    assert "missing" in table.read_text()
+
+
+def test_a_bad_table_says_that_the_files_beside_it_were_not_graded(desk, room):
+    response = drop(desk, ("good.csv", HEADER + "002,1a,77"), ("bad.csv", "a,b\n1,2"))
+    assert "Nothing was graded. bad.csv, row 1" in response.text
+    assert mark_of(room, "002", "1a").score == 1
+
+
 def test_work_on_anothers_paper_is_confirmed(desk, room):
     code = room.paper("001").code
     assert room.hand_in("002", room.keys("001"), code).doubts
