@@ -2,9 +2,9 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from docs.catalogue import catalogue
 
 import quizgen
+from docs.catalogue import catalogue
 from quizgen.course.plan import plan_of
 from quizgen.model.shipped import EXAMPLES
 
