@@ -26,8 +26,8 @@ def _copied(data: Any) -> Any:
 
 
 def passing(result: Result) -> bool:
-    """Whether an answer is marked right, or may be once a person has seen its rounding."""
-    return result.verdict == "correct" or result.reason == "rounded"
+    """Whether an answer is marked right, or may be once a person has seen it."""
+    return result.verdict == "correct" or result.is_near_miss
 
 
 class Answer(ABC):
@@ -123,7 +123,7 @@ class Answer(ABC):
             return _FAULT
 
     def _explain(self, result: Result, text: str, mistakes: Iterable[Mistake]) -> Result:
-        if result.reason == "rounded":  # a person decides whether it is the key or the mistake
+        if result.is_near_miss:  # a person decides whether it is the key or the mistake
             return result
         for mistake in mistakes:
             if self.mistaken(mistake.key).is_right(text):

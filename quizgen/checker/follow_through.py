@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from quizgen.checker.answer import Answer
 from quizgen.checker.errors import KeyProblem, ReadError
-from quizgen.checker.evaluation.precise import DEEP, Precise, constant
+from quizgen.checker.evaluation.precise import constant, value_at
 from quizgen.checker.evaluation.tolerance import decimal_text, rounded, value_of
 from quizgen.checker.evaluation.walker import TooLarge
 from quizgen.checker.kinds.choice import Choice
@@ -139,7 +139,7 @@ class FollowThrough:
             else:
                 point |= {name: [_value(x) for x in value], "n": Decimal(len(value))}
         return {
-            name: _value_at(tree, point) if point and names_in(tree) else tree
+            name: _as_number(tree, point) if point and names_in(tree) else tree
             for name, tree in entries.items()
         }
 
@@ -175,10 +175,10 @@ def _value(text: str) -> Decimal:
     return value_of(read_formula(text, scope_of(())))
 
 
-def _value_at(formula: Node, point: Mapping[str, Any]) -> Node:
+def _as_number(formula: Node, point: Mapping[str, Any]) -> Node:
     if missing := names_in(formula) - point.keys():
         raise KeyProblem(f"`at` gives no value for {min(missing)}.")
-    value = Precise(point, DEEP).evaluate(formula)
+    value = value_at(formula, point)
     if not value.is_finite():
         raise ReadError("no_value", "The earlier formula has no value at `at`.")
     return number(decimal_text(value, _DIGITS))

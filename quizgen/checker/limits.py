@@ -9,4 +9,5 @@ EXPONENT = 100_000  # a constant lies between 10^-EXPONENT and 10^EXPONENT
 FACTORIAL = 10**7  # argument of a factorial, binomial coefficient or Gamma function
 STEPS = 40_000  # operations in one evaluation, sums written out
 MEMBERS = 24  # members of a sufficient statistic
+SEARCH = 40_000_000  # operations times samples, in the search for two that refute a statistic
 ENTRIES = 400  # entries of a matrix

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -136,9 +137,20 @@ class Notated(Answer):
 
     def _judge(self, text: str) -> Result:
         results = [self._judge_readings(self.read(side)) for side in self.sides(text)]
-        if len(results) == 1:
-            return results[0]
-        return max(results, key=lambda r: (_SEVERITY[r.verdict], r.reason != "rounded"))
+        # A member that cannot be read may be a remark, as in `0.25 when n = 4`, so it comes first.
+        result = max(
+            results,
+            key=lambda r: (r.verdict == "invalid", _SEVERITY[r.verdict], not r.is_near_miss),
+        )
+        lines = text.strip().splitlines()
+        if (
+            result.verdict == "incorrect"
+            and lines[1:]
+            and any(map(self.is_right, (lines[0], lines[-1])))
+        ):
+            message = "These lines were read as one formula; give the answer alone, on one line."
+            return replace(result, verdict="invalid", reason="ambiguous", message=message)
+        return result
 
     def _judge_readings(self, found: Sequence[Reading]) -> Result:
         """One verdict for all readings: theirs if they grade alike, else `ambiguous`."""
@@ -156,7 +168,7 @@ class Notated(Answer):
             first, second = (r.read_as for r in sorted((right, other), key=results.index))
             message = f"This can be read as {first} or as {second}; write it so that it is clear."
             return Result("invalid", "ambiguous", message, ruled[0].read_as, ruled[0].read_latex)
-        doubtful = (r for r in results if r.reason == "rounded" or r.verdict == "undecided")
+        doubtful = (r for r in results if r.is_near_miss or r.verdict == "undecided")
         return next(doubtful, None) or max(ruled, key=lambda result: _SEVERITY[result.verdict])
 
     def _judge_tree(self, raw: Node) -> Result:

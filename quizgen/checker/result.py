@@ -48,6 +48,11 @@ class Result:
     credit: float = 0.0
     mistake: Mistake | None = None
 
+    @property
+    def is_near_miss(self) -> bool:
+        """Whether this is incorrect by so little that a person should decide what it earns."""
+        return self.reason in ("rounded", "isolated_point")
+
 
 CORRECT = Result("correct", "equal", "Correct.", credit=1.0)
 UNSURE = Result("undecided", "unsure", "The checker could not settle this; a person will mark it.")

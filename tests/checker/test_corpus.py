@@ -13,8 +13,8 @@ CASES = [
     for path in sorted((Path(__file__).parent / "cases").glob("*.jsonl"))
     for line in path.read_text(encoding="utf-8").splitlines()
 ]
-# Right answers in spellings that are not read; they must go to review, not be marked wrong.
-UNREAD = {"f3-210", "f4-288"}
+# Spellings that are not read; they must go to review, not be marked wrong.
+UNREAD = {"m4-014"}
 MATHML = LatexToMathML()
 
 

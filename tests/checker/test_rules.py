@@ -237,15 +237,47 @@ TABLE = [
     (Distribution("N(-15/2, 9/2)"), "correct: N(mu=-7.5, tau^2=4.5)"),
     (Choice({"yes": "Yes: it is finite.", "no": "No, it diverges."}, "no"), "correct: No\nincorrect: yes"),
     (Number("31/10", let={"theta": 6}), "correct: E|Y-θ| = 3.1 ¦ EY - θ = 3.1 ¦ |F| = 3.1 ¦ R(theta) = 3.1 ¦ S(2) = 3.1\nshape: t > 3.1"),
-    (Matrix([18, 10], let={"a": 5, "b": 7}, free=[0]), "invalid: a'=18, b'=10 ¦ a=18, b=10 ¦ (0/0, 10)"),
+    (Matrix([18, 10], let={"a": 5, "b": 7}, free=[0]), "correct: a'=18, b'=10 ¦ a=18, b=10\ninvalid: b=10, a=18 ¦ a=18 b=10 ¦ (0/0, 10)"),
     (Set(set(), var="x", support=(1, 2, 3)), "incorrect: 100 ¦ 0.5\ncorrect: x > 3"),
     (Set("x^2 = c", {"x": "real", "c": "positive"}, var="x"), "correct: ±sqrt(c)\nincorrect: sqrt(c)"),
     (Choice({"reject": "Reject $H_0$.", "keep": "Do not reject $H_0$."}, "reject"), "correct: A. Reject H0 ¦ reject\nincorrect: Do not reject"),
     (Choice({"alpha": r"$\alpha$", "beta": r"$\beta$"}, "beta"), "correct: β ¦ beta"),
     (Expression("exp(x)", X), "correct: (e^x+1)^2 - e^(2x) - 1 - e^x ¦ max(e^x, 50) + min(e^x, 50) - 50"),
     (Expression("binomial(N-57,2)/binomial(N,13)", {"N": "count"}, where=["N >= 59"]), "correct: (N-57 choose 2)/(N choose 13)"),
-    (Set("{0, ..., 13}", {"X": "natural"}, var="X"), "ambiguous: 0-13\nincorrect: {-1, ..., 13} ¦ undefined"),
-    (Set("{(4.2, 5.4)}", {"a": "real", "b": "real"}), "invalid: a=4.2, b=5.4"),
+    (Set("{0, ..., 13}", {"X": "natural"}, var="X"), "correct: 0-13 ¦ X = 0–13 ¦ {0-5, 6, 7-13}\nincorrect: {-1, ..., 13} ¦ undefined ¦ 0-12 ¦ 1-13"),
+    (Set("{(4.2, 5.4)}", {"a": "real", "b": "real"}), "correct: a=4.2, b=5.4\nincorrect: a=5.4, b=4.2\ninvalid: b=5.4, a=4.2"),
+    (Matrix(["0.1", "-0.045"]), """
+        correct: w1 = 0.1; w2 = -0.045 ¦ (α = .1, β = -.045) ¦ L(1)=0.1 and L(2)=-0.045 ¦ w_1: 0.1, w_2: -0.045
+        incorrect: w1 = 0.1, w2 = 0.045
+        invalid: mu: 0.1, v: -0.045 ¦ mu = 0.1 and v = -0.045 ¦ mu=0.1 v=-0.045 ¦ w2 = 0.1, w1 = -0.045 ¦ (0,1; -0,045) ¦ (0,1, -0,045)
+    """),
+    (Matrix(["2*mu", "3*v"], {"mu": "real", "v": "positive"}), "ambiguous: [2 mu; 3 v]"),
+    (Distribution("Gamma(3, 1/2)"), """
+        correct: stats.gamma(3, scale=2) ¦ scipy.stats.gamma(a=3, loc=0, scale=2) ¦ stats.gamma(3, 0, 2) ¦ stats.chi2(6)
+        incorrect: stats.gamma(3, scale=1/2)
+        invalid: stats.gamma(3, 1/2) ¦ stats.gamma(3, 1, 2) ¦ stats.uniform(0, 1)
+    """),
+    (Distribution("N(1, 4)"), "correct: stats.norm(1, 2) ¦ st.norm(loc=1, scale=2)\nincorrect: stats.norm(1, 4)"),
+    (Set("{-sqrt(2), sqrt(2)}", X, var="x"), "correct: c(-1,1)*sqrt(2)\nincorrect: c(0,1)*sqrt(2)"),
+    (Set("[2.5, 3.1]", X, var="x"), """
+        correct: 2.8 + np.array([-1, 1])*0.3
+        ambiguous: c(2.5, 3.1) ¦ 2.5, 3.1 ¦ [1] 2.5 3.1 ¦ 2.8 + c(-1,1)*0.3 ¦ 2.5-3.1 ¦ [2,5, 3,1]
+        incorrect: {2.5, 3.1}
+    """),
+    (Number("1/4"), "invalid: 1/4 (25%) ¦ 0.25 (1/4) ¦ 0.25 when n = 4\ncorrect: 0.5 (0.5) ¦ int(1.9)/4\nincorrect: 0.3 (30%)"),
+    (Expression("n", TN), "undefined: n*(n-50)/(n-50) ¦ n(n-700)(n-700)^-1 ¦ (n^2-7n)/(n-7)\ncorrect: (n^2+50n)/(n+50)"),
+    (Statistic("sum(X)"), "undefined: sum(X)*(n-50)/(n-50)"),
+    (Expression("x^2", X), "ambiguous: x^2 for x > 0\nincorrect: x^2 I(x > 0)"),
+    (Expression("binomial(2*n-1, 2)", TN), "ambiguous: (2*n-1 choose 2) ¦ 2n-1 choose 2"),
+    (Statistic("S"), "correct: sd(x) ¦ np.std(x, ddof=1) ¦ std(x, ddof=1)\nambiguous: std(x)\nincorrect: np.std(x) ¦ x.std()"),
+    (Expression("I(x >= 0)/4 + 3*I(x >= 1)/4", X), "isolated_point: I(x > 0)/4 + 3*I(x >= 1)/4\ncorrect: I(0 <= x < 1)/4 + I(x >= 1)"),
+    (Expression("I(0 < x < theta)/theta", X | TN), "correct: I(0 <= x <= theta)/theta\nisolated_point: (I(0<x<=theta) + I(x == theta))/theta"),
+    (Expression("exp(-x)*I(x > 0)", X), "correct: exp(-x)*I(x >= 0)"),
+    (Statistic("I(sum(X) == 0)", {"X": "sample:binary"}), "incorrect: I(Xbar < 0.001)\ncorrect: I(sum(X) < 0.5)"),
+    (MinimalSufficient("(min(X), max(X))"), "ambiguous: range(x)\nnot_sufficient: diff(range(x))"),
+    (MinimalSufficient("(sum(X), sum(X^2))"), "correct: (Xbar, sum((X-100)^2)) ¦ (Xbar, sum((X-60)^2)/128)\nnot_sufficient: (Xbar, I(n < 100)*S)"),
+    (MinimalSufficient("sort(X)"), "unsure: " + ", ".join(f"sum(X^{k})" for k in range(1, 24))),
+    (Choice({"a": r"$\theta^2/n$", "b": "Sufficient but not minimal", "c": "Minimal sufficient"}, "a"), "invalid: theta^2 ¦ sufficient ¦ ¬A"),
     (Choice(OPTIONS, "median"), "correct: B ¦ b ¦ (b) ¦ B. ¦ option B ¦ the median ¦ b) The median ¦ **B**"
         "\nincorrect: a ¦ The mode\ninvalid: E ¦ A or B ¦ A, B ¦ 2 ¦ not B ¦ b) The mean"),
     (MultiChoice(OPTIONS, ["mean", "mode"]), "correct: A, C ¦ ca ¦ a and c ¦ {A; C} ¦ a c ¦ A/C ¦ ['A', 'C']"
@@ -275,6 +307,13 @@ def test_rule(answer, text, expected):
         assert renders(result.read_latex)
     if result.verdict == "correct":
         assert answer.is_right(result.read_as), result
+
+
+def test_lines_are_rows_of_a_matrix_and_never_silently_a_product():
+    for text in ("1 2\n-3 4", "[1, 2\n -3, 4]", "[1, 2]\n[-3, 4]", "[[1, 2],\n [-3, 4]]"):
+        assert Matrix([[1, 2], [-3, 4]]).is_right(text), text
+    assert Expression("2*x", X).check("(x + x)\n2x").reason == "ambiguous"
+    assert Expression("2*x", X).is_right("x\n+ x")
 
 
 @pytest.mark.parametrize("answer", [answer for answer, _ in TABLE], ids=lambda a: a.key[:40])

@@ -1,11 +1,12 @@
 """Where formulas change their rule. Random points would miss x*I(x > 0.001); these do not."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
 
 from quizgen.checker.evaluation.arrays import Array, distinct, np
+from quizgen.checker.evaluation.extremes import literals
 from quizgen.checker.evaluation.floats import Floats
 from quizgen.checker.evaluation.points import Domain, Points
 from quizgen.checker.evaluation.space import Space
@@ -35,6 +36,19 @@ def has_kinks(trees: Iterable[Node]) -> bool:
         if (is_root or part.op == "log") and _has_far_number(part.args[0]):  # sqrt(x + 900)
             return True
     return False
+
+
+def has_own_poles(key: Node, answer: Node) -> bool:
+    """Whether the answer alone divides by something like n - 50, which is 0 at a distant value."""
+    divisors = [part.args[1] for part in walk(answer) if part.op == "div"]
+    divisors += [p.args[0] for p in walk(answer) if p.op == "pow" and p.args[1].op == "neg"]
+    return any(
+        part.op == "add"
+        and any(term.op == "neg" for term in part.args)
+        and max(literals([part]), default=0) > 4
+        and part not in walk(key)
+        for part in walk(*divisors)
+    )
 
 
 def _has_far_number(node: Node) -> bool:
@@ -191,14 +205,35 @@ def between(roots: Array, domain: Domain, shares: Sequence[float] = (0.47,)) -> 
     return values[domain.holds(values)]
 
 
-def probes(
-    trees: Sequence[Node],
-    space: Space,
-    base: Points,
-    names: Iterable[str] | None = None,
-    shares: Sequence[float] = (0.47,),
-) -> list[tuple[Array, Points]]:
-    """Points on either side of each breakpoint, with the base point that each was moved from."""
+@dataclass(frozen=True)
+class Breaks:
+    """The breakpoints on each of some lines."""
+
+    lines: Lines
+    roots: list[Array]
+    space: Space
+
+    def around(self, shares: Sequence[float] = (0.47,)) -> tuple[Array, Points]:
+        """Points on either side of each, with the base point that each was moved from."""
+        return self._points([between(row, self.lines.domain, shares) for row in self.roots])
+
+    def upon(self) -> Points:
+        """The breakpoints themselves; exactly so if they are short decimals."""
+        return self._points([np.array([float(f"{x:.11g}") for x in row]) for row in self.roots])[1]
+
+    def _points(self, values: list[Array]) -> tuple[Array, Points]:
+        lines = self.lines
+        origins = np.repeat(np.arange(len(values)), [len(row) for row in values])
+        points = lines.at(origins, np.concatenate(values))
+        inside = np.atleast_2d(lines.domain.holds(points.columns[lines.name])).all(axis=0)
+        keep = np.flatnonzero(inside & self.space.allows(points))
+        return origins[keep], points.take(keep)
+
+
+def breaks(
+    trees: Sequence[Node], space: Space, base: Points, names: Iterable[str] | None = None
+) -> Iterator[Breaks]:
+    """For each name, where the trees change their rule as it moves away from the base points."""
     steps = [
         apply("lt", part.args[0], number(step))
         for part in walk(*trees)
@@ -206,17 +241,10 @@ def probes(
         for step in (-1, 0, 1, 2)
     ]
     functions = switches([*trees, *steps, *space.constraints])
-    inner = sum(part.op in _KINKS or part.op == "pow" for part in walk(*functions))
+    inner = any(part.op in _KINKS or part.op == "pow" for part in walk(*functions))
     involved = set().union(*map(names_in, functions)) & space.domains.keys()
-    found = []
     for name in sorted(involved if names is None else involved.intersection(names)):
-        domain = space.domains[name]
-        lines = Lines(base, name, domain)
-        values = [between(r[:24], domain, shares) for r in lines.roots(functions, 1 + bool(inner))]
-        origins = np.repeat(np.arange(base.count), [len(row) for row in values])
-        points = lines.at(origins, np.concatenate(values))
-        inside = np.atleast_2d(domain.holds(points.columns[name])).all(axis=0)
-        keep = np.flatnonzero(inside & space.allows(points))
-        if len(keep):
-            found.append((origins[keep], points.take(keep)))
-    return found
+        lines = Lines(base, name, space.domains[name])
+        roots = [row[:24] for row in lines.roots(functions, 1 + inner)]
+        if any(map(len, roots)):
+            yield Breaks(lines, roots, space)

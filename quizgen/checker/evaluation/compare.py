@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
 from quizgen.checker.evaluation.arrays import Array, np
-from quizgen.checker.evaluation.breakpoints import has_kinks, probes
+from quizgen.checker.evaluation.breakpoints import Breaks, breaks, has_kinks, has_own_poles
 from quizgen.checker.evaluation.extremes import corners, own_numbers, telling_sizes
 from quizgen.checker.evaluation.floats import Floats
 from quizgen.checker.evaluation.points import Points
@@ -16,19 +16,23 @@ from quizgen.checker.evaluation.precise import DEEP, NOISE, USUAL, Precise, clos
 from quizgen.checker.evaluation.space import Space
 from quizgen.checker.evaluation.walker import TooLarge
 from quizgen.checker.memory import remembering
-from quizgen.checker.notation.tree import Node, names_in
+from quizgen.checker.notation.tree import COMPARISONS, Node, names_in, walk
 
 _FLOAT_AGREEMENT = 1e-10
 _ENOUGH = 8  # points of agreement, after which fewer points out of float range are looked into
+_LARGEST_SIZE, _LARGEST_PROBED = 1001, 130  # of a sample
+_CLOSELY = (1e-6, 0.02, 0.47, 0.98, 1 - 1e-6)  # shares of the way between two breakpoints
+_JUMPS = COMPARISONS | {"floor", "ceil", "sign"}
+_NUDGE = Decimal("1e-14")
 
 
 class Finding(NamedTuple):
-    outcome: Literal["same", "differs", "undefined", "unsure", "too_large", "skipped"]
+    outcome: Literal["same", "differs", "undefined", "isolated", "unsure", "too_large", "skipped"]
     point: Mapping[str, Any] = {}
 
     @property
     def refutes(self) -> bool:
-        return self.outcome in ("differs", "undefined")
+        return self.outcome in ("differs", "undefined", "isolated")
 
 
 SAME = Finding("same")
@@ -88,6 +92,8 @@ def far_apart(first: Array, second: Array) -> bool:
 
 def compare_on(key: Node, answer: Node, points: Points, confirm: int = 1) -> Finding:
     """Compare at some points. Agreement too is checked precisely, at `confirm` of them."""
+    if not points.count:
+        return Finding("skipped")
     try:
         wanted, key_strained = key_values(key, points)
         given, strained = watched(answer, points)
@@ -142,20 +148,51 @@ def _findings(key: Node, answer: Node, space: Space) -> Iterator[Finding]:
     batches = space.batches[1:] + space.batches[:1]
     for count, points in enumerate(batches):
         yield compare_on(key, answer, points, confirm=not count)
-    if not has_kinks((key, answer)):
+    if not (has_kinks((key, answer)) or has_own_poles(key, answer)):
         return
     numbers = own_numbers([key], [answer])
-    base = batches[0].take(np.arange(min(3, batches[0].count)))
-    if not numbers:
-        for _, points in probes((key, answer), space, base):
-            yield compare_on(key, answer, points, confirm=0)
-        return
-    bases = [base.join(corners(space, batches[0]))]
-    for size in telling_sizes(numbers) if space.samples and space.n is None else ():
-        yield compare_on(key, answer, space.points(size), confirm=0)
-        bases.append(space.points(size).take(np.arange(min(2, space.points(size).count))))
+    bases = [batches[0].take(np.arange(min(3, batches[0].count)))]
+    if numbers:
+        bases[0] = bases[0].join(corners(space, batches[0]))
+        yield compare_on(key, answer, bases[0], confirm=0)
+    for size in telling_sizes(numbers, _LARGEST_SIZE) if space.samples and space.n is None else ():
+        points = space.points(size)
+        yield compare_on(key, answer, points, confirm=0)
+        if size <= _LARGEST_PROBED and points.count > 1:
+            bases.append(points.take(np.arange(2)))
+    found = []
     for base in bases:
-        yield compare_on(key, answer, base, confirm=0)
         # Just past a breakpoint, what it cuts off may be too small for floats to see.
-        for _, points in probes((key, answer), space, base, shares=(0.02, 0.47, 0.98)):
-            yield compare_on(key, answer, points, confirm=_ENOUGH * (base is bases[0]))
+        confirm = _ENOUGH if numbers and base is bases[0] else 0
+        for each in breaks((key, answer), space, base):
+            found.append(each)
+            yield compare_on(key, answer, each.around(_CLOSELY if numbers else (0.47,))[1], confirm)
+    if any(part.op in _JUMPS for part in walk(key, answer)):
+        for each in found:
+            if not (each.lines.domain.integer or each.lines.name in space.samples):
+                yield _compare_upon(key, answer, each)
+
+
+def _compare_upon(key: Node, answer: Node, found: Breaks) -> Finding:
+    """Compare at the breakpoints of a continuous variable.
+
+    A density may take either side's value at a jump. A function that tends to 1, as a distribution
+    function does, may not.
+    """
+    points, name = found.upon(), found.lines.name
+    with np.errstate(all="ignore"):
+        places = np.flatnonzero(abs(points.floats(key) - points.floats(answer)) > 1e-9)
+    for point in map(points.point, places[:_ENOUGH].tolist()):
+        if compare_at(key, answer, point).outcome != "differs":
+            continue
+        given = Precise(point).evaluate(answer)
+        sides = (Precise(point | {name: point[name] + k * _NUDGE}).evaluate(key) for k in (-1, 1))
+        is_a_side = any(side.is_finite() and abs(side - given) < _NUDGE.sqrt() for side in sides)
+        if not is_a_side or _tends_to_one(key, found):
+            return Finding("isolated", point)
+    return SAME
+
+
+def _tends_to_one(key: Node, found: Breaks) -> bool:
+    far = found.lines.at(np.zeros(1, dtype=int), np.array([1e12]))
+    return found.lines.domain.high > 1 and abs(far.floats(key)[0] - 1) < 1e-3

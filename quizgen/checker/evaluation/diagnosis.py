@@ -57,7 +57,7 @@ def _values(node: Node, batches: list[Points]) -> Array:
 
 def _mostly(values: Array, target: Any) -> bool:
     """Equal but for the few far points at which floats fail."""
-    return bool(np.mean(abs(values - target) <= 1e-8 * abs(target)) >= 0.9)
+    return bool(np.count_nonzero(abs(values - target) <= 1e-8 * abs(target)) >= 0.9 * len(values))
 
 
 def _is_rounded(

@@ -8,7 +8,6 @@ from quizgen.checker.evaluation.points import Points
 from quizgen.checker.evaluation.space import Space
 from quizgen.checker.notation.tree import Node, walk
 
-_LARGEST_SIZE = 130
 _CONSTANT_PARTS = ("num", "pow", "neg")
 
 
@@ -31,13 +30,13 @@ def own_numbers(key: Iterable[Node], answer: Iterable[Node]) -> list[float]:
     return sorted(literals(answer) - literals(key) - {0.25, 0.5, 1, 2, 3, 4})
 
 
-def telling_sizes(numbers: Iterable[float]) -> list[int]:
+def telling_sizes(numbers: Iterable[float], largest: int) -> list[int]:
     """Sample sizes at which such numbers come into play: as n, as a count or as a share."""
     sizes: set[int] = set()
     for x in list(numbers)[-3:]:
         count = round(1 / min(x, 1 - x) if x < 1 else x)
         sizes |= {count, count + 1, 2 * count + 2}
-    return sorted(size for size in sizes if 5 < size <= _LARGEST_SIZE)
+    return sorted(size for size in sizes if 5 < size <= largest)
 
 
 def corners(space: Space, points: Points) -> Points:

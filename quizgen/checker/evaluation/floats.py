@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache, reduce
 from typing import Any
 
-from quizgen.checker import limits
 from quizgen.checker.evaluation.arrays import Array, np
 from quizgen.checker.evaluation.walker import TooLarge, Walker
 from quizgen.checker.notation.tree import Node
@@ -185,7 +184,7 @@ class Floats(Walker[Any]):
 
     def _alone(self, node: Node, place: int) -> float:
         point = Floats({k: v[..., place] if v.ndim else v for k, v in self.values.items()}, 1)
-        point.steps = limits.STEPS - limits.STEPS // 20  # a long loop is left to precise arithmetic
+        point.most_steps //= 20  # a long loop is left to precise arithmetic
         try:
             return float(point.array(node)[0])
         except TooLarge:

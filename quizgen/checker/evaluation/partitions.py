@@ -6,25 +6,29 @@ random pairs. A pair is a witness only once precise arithmetic confirms it.
 
 import math
 import random
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from decimal import Decimal, localcontext
 from functools import lru_cache
 from itertools import combinations_with_replacement, product
 from typing import Any
 
+from quizgen.checker import limits
 from quizgen.checker.evaluation.arrays import Array, np
 from quizgen.checker.evaluation.extremes import literals
 from quizgen.checker.evaluation.floats import Floats
 from quizgen.checker.evaluation.points import Domain, Points
 from quizgen.checker.evaluation.precise import DEEP, USUAL, Precise, close, context
 from quizgen.checker.evaluation.space import Space
+from quizgen.checker.evaluation.walker import Walker
 from quizgen.checker.notation.tree import Node, names_in
 
 Statistic = Sequence[Node]
 Witness = tuple[list[Decimal], list[Decimal]]
 
 _LATTICE_POINTS, _STARTS, _STEPS, _TRIES = 900, 40, 22, 6
+_STEP_PRICE = 300  # one step of the interpreter takes about as long as that many float operations
 
 
 def _lattice_values(domain: Domain) -> tuple[float, ...]:
@@ -61,11 +65,26 @@ def _lattice(values: tuple[tuple[float, ...], ...], size: int) -> Array:
             start = [pick(place) for place in range(size * len(values))]
             places = sorted(range(len(start)), key=lambda _: rng.random())[:3]
             for _ in range(_LATTICE_POINTS // 10):
-                samples.append([pick(k) if k in places else x for k, x in enumerate(start)])
+                samples.append(start.copy())
+                for place in sorted(places):
+                    samples[-1][place] = pick(place)
     shuffled = [
         sorted(sample[:size], key=lambda _: rng.random()) + sample[size:] for sample in samples
     ]
     return np.array(samples + shuffled[::2], dtype=float).T
+
+
+@dataclass
+class Budget:
+    """The work that one search has left. A step past it raises TooLarge."""
+
+    left: int = limits.SEARCH
+
+    @contextmanager
+    def paying(self, arithmetic: Walker[Any], price: int) -> Iterator[None]:
+        arithmetic.most_steps = min(arithmetic.most_steps, self.left // price)
+        yield
+        self.left -= arithmetic.steps * price
 
 
 @dataclass(frozen=True)
@@ -76,6 +95,7 @@ class Samples:
     size: int
     known: Mapping[str, float]
     literals: tuple[float, ...]  # numbers in the statistics, near which they may fold or go flat
+    budget: Budget = field(default_factory=Budget)
 
     @property
     def domains(self) -> list[Domain]:
@@ -93,14 +113,18 @@ class Samples:
 
     def values(self, statistic: Statistic, vectors: Array) -> Array:
         points = self.points(vectors)
-        return Floats(points.columns, points.count).rows(statistic)
+        arithmetic = Floats(points.columns, points.count)
+        with self.budget.paying(arithmetic, points.count + _STEP_PRICE):
+            return arithmetic.rows(statistic)
 
     def precise(self, statistic: Statistic, vector: Sequence[Decimal]) -> list[Decimal]:
         fixed = {name: Decimal(repr(x)) for name, x in {**self.known, "n": self.size}.items()}
-        arithmetic = Precise(fixed | self.split(vector))
-        values = arithmetic.evaluate_all(statistic)
-        if arithmetic.strained:
-            return Precise(arithmetic.values, DEEP).evaluate_all(statistic)
+        for digits in (USUAL, DEEP):
+            arithmetic = Precise(fixed | self.split(vector), digits)
+            with self.budget.paying(arithmetic, _STEP_PRICE * digits // 25):
+                values = arithmetic.evaluate_all(statistic)
+            if not arithmetic.strained:
+                break
         return values
 
     def possible(self, vectors: Array) -> Array:
@@ -151,7 +175,9 @@ class Samples:
             return None
         with np.errstate(all="ignore"):
             starts = (self._starts(), self._across_folds(same))
-        found = (self._follow(same, other, x, y) for x, y in starts if x.size)
+        # A step costs n^2, so long samples start from fewer pairs.
+        some = slice(None, None, 1 + self.size // 16)
+        found = (self._follow(same, other, x[:, some], y[:, some]) for x, y in starts if x.size)
         return next(filter(None, found), None)
 
     def _follow(self, same: Statistic, other: Statistic, x: Array, y: Array) -> Witness | None:

@@ -130,9 +130,10 @@ def _value(rng: random.Random, domain: Domain, reach: float) -> float:
 def _sample(rng: random.Random, domain: Domain, size: int, place: int) -> Sequence[float]:
     reach = min(_reach(rng, place), 3.0)
     if domain.integer:
-        if place == 6:
-            return [max(domain.low, 0)] * size
-        top = min(domain.high + 1, (3, 8, 5, 40)[place % 4] + max(domain.low, 0))
+        least = max(domain.low, 0)
+        if place in (6, 10, 14):  # all alike, or all but one
+            return [least + (place == 10)] + [least + (place == 14)] * (size - 1)
+        top = min(domain.high + 1, (3, 8, 5, 40)[place % 4] + least)
         low = -top if domain.low < 0 else domain.low
         return [math.floor(low + (top - low) * rng.random()) for _ in range(size)]
     if place % 2 == 0:

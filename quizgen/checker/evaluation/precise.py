@@ -299,13 +299,18 @@ def close(left: Decimal, right: Decimal, digits: int) -> bool:
     return left.adjusted() - gap.adjusted() >= digits
 
 
-@remembering
-def constant(node: Node) -> Decimal:
-    """The value of a tree without names, good to about 30 digits."""
-    arithmetic = Precise({})
+def value_at(node: Node, point: Mapping[str, Any]) -> Decimal:
+    """The value of a tree at a point, good to about 30 digits."""
+    arithmetic = Precise(point)
     value = arithmetic.evaluate(node)
     if arithmetic.strained or value.adjusted() > USUAL - 2 * NOISE:
-        value = Precise({}, DEEP).evaluate(node)
+        value = Precise(point, DEEP).evaluate(node)
     if value and value.is_finite() and abs(value.adjusted()) > limits.EXPONENT:
         raise TooLarge
     return NAN if arithmetic.off_range and value.is_infinite() else value
+
+
+@remembering
+def constant(node: Node) -> Decimal:
+    """The value of a tree without names."""
+    return value_at(node, {})

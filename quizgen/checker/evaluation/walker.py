@@ -20,7 +20,7 @@ class Walker(ABC, Generic[V]):
     def __init__(self, values: Mapping[str, Any]) -> None:
         self.values = values
         self.indices: dict[str, V] = {}
-        self.steps = 0
+        self.steps, self.most_steps = 0, limits.STEPS
         self.closed_loops: dict[Node, V] = {}
 
     @abstractmethod
@@ -48,7 +48,7 @@ class Walker(ABC, Generic[V]):
         if op == "loop":
             return self.reduce(node)
         self.steps += 1
-        if self.steps > limits.STEPS:
+        if self.steps > self.most_steps:
             raise TooLarge
         if op in ("at", "order"):
             sample = self.values[text]
@@ -78,7 +78,7 @@ class Walker(ABC, Generic[V]):
         if start is None or end is None:
             return [self.literal("nan")]
         self.steps += max(0, end - start)
-        if self.steps > limits.STEPS:
+        if self.steps > self.most_steps:
             raise TooLarge
         outer, terms = self.indices, []
         for place in range(start, end + 1):

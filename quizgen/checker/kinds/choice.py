@@ -14,17 +14,21 @@ from quizgen.checker.result import Result
 _FILLER = re.compile(
     r"\\[a-z]+|\b(?:and|options?|choices?|answers?|letters?|only|both|the|is|are)\b", re.IGNORECASE
 )
+_NONE = ("none", "noneofthem", "noneofthese", "noneoftheabove", "nothing", "∅")
+_SPELLED = str.maketrans(GREEK)
 _LETTER_THEN_TEXT = re.compile(r"\W*([A-Za-z])\s*[).:\-–]\s*(.+)", re.DOTALL)
 
 
-def _words(text: str) -> list[str]:
-    """A text without its markup, case and spacing."""
-    spelled = "".join(GREEK.get(letter, letter) for letter in text.strip().rstrip("."))
-    return re.findall(r"\w+|\S", re.sub(r"[$*`_{}\\]", "", spelled).casefold())
-
-
 def _bare(text: str) -> str:
-    return "".join(_words(text))
+    """A text without its markup, case and spacing."""
+    spelled = text.strip().rstrip(".").translate(_SPELLED)
+    return re.sub(r"[\s$*`_{}\\]", "", spelled).casefold()
+
+
+def _opening(option: str) -> str:
+    """An option's words up to its first stop or formula: `Yes` or `Do not reject`."""
+    opening = re.match(r"[^\W\d]+(?: [^\W\d]+)*(?=\s*[:;,.($])", option)
+    return _bare(opening[0]) if opening else ""
 
 
 class Choice(Answer):
@@ -89,29 +93,25 @@ class Choice(Answer):
         """The options that a student's text names, by their letters or their own words."""
         by_letter = {letter: id for id, letter in self.letters.items()}
         bare = _bare(text)
+        if bare.upper() in by_letter:
+            return frozenset([by_letter[bare.upper()]])
         by_words = [id for id, words in self.choices.items() if _bare(words) == bare]
-        start = _words(text)
-        if not by_words and len(bare) > 1 and not set(bare.upper()) <= {*by_letter, ","}:
-            by_words = [id for id, t in self.choices.items() if _words(t)[: len(start)] == start]
-        if len(by_words) == 1 and bare and bare.upper() not in by_letter:
+        if not by_words and not set(bare.upper()) <= {*by_letter, ","}:
+            by_words = [id for id, words in self.choices.items() if _opening(words) == bare]
+        if len(by_words) == 1 and bare:
             return frozenset(by_words)
         if both := _LETTER_THEN_TEXT.fullmatch(text):
             id = by_letter.get(both[1].upper(), "")
             if id and _bare(self.choices[id]) == _bare(both[2]) and len(_bare(both[2])) > 1:
                 return frozenset([id])
-        if text.strip() == "{}" or bare in (
-            "none",
-            "noneofthem",
-            "noneofthese",
-            "noneoftheabove",
-            "nothing",
-            "∅",
-        ):
+        if text.strip() == "{}" or bare in _NONE:
             return frozenset()
         rest = _FILLER.sub(" ", re.sub(r"^\s*c(?=\([\"'])", "", text))
         letters = "".join(re.findall(r"[^\W_]", rest)).upper()
         repeated = any(len(set(word)) < len(word) for word in re.findall(r"\w+", rest.upper()))
-        prose = repeated or re.search(r"\b(?:or|not|no)\b|\w\s*(?:-|–|\.\.+)\s*\w", rest, re.I)
+        prose = repeated or re.search(
+            r"\b(?:or|not|no)\b|[¬≠<>]|\w\s*(?:-|–|\.\.+)\s*\w", rest, re.I
+        )
         if not letters or prose or not set(letters) <= by_letter.keys():
             last = ascii_uppercase[len(self.choices) - 1]
             raise ReadError("unknown_choice", f"Answer with letters from A to {last}.")

@@ -16,15 +16,23 @@ from quizgen.checker.kinds.forms import grade_member, require_value, worst
 from quizgen.checker.kinds.laws import FAMILIES, Parameter
 from quizgen.checker.notated import Notated
 from quizgen.checker.notation.formulas import scalar
-from quizgen.checker.notation.reading import Reading, only_reading, readings, tokenize, top_level
+from quizgen.checker.notation.reading import (
+    Reading,
+    only_reading,
+    readings,
+    split,
+    tokenize,
+    top_level,
+)
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.scope import Scope
-from quizgen.checker.notation.tree import Node, apply, names_in
+from quizgen.checker.notation.tree import ZERO, Node, apply, names_in
 from quizgen.checker.notation.vocabulary import CLOSERS, OPENERS
 from quizgen.checker.result import Result, incorrect
 
 _FILLER = frozenset({"distribution", "distributed", "dist", "with", "degrees", "degree", "of"})
 _FILLER |= {"freedom", "parameter", "parameters", "the", "law", "on"}
+_PARAMETERS = ("mean", "variance", "sd", "rate", "scale", "shape", "df")
 _SQUARE = re.compile(r"\^\{?2\}?")
 _ALLOWED: dict[str, tuple[str, Callable[[Decimal], bool]]] = {
     "real": ("a real number", lambda x: True),
@@ -203,6 +211,8 @@ def _read_law(tokens: list[Token], scope: Scope) -> list[Reading]:
     ]
     if len(tokens) > 1 and tokens[0].text in ("a", "an", "A") and tokens[1].kind == "word":
         tokens = tokens[1:]
+    if scipy := [token.text for token in tokens[:2]] in (["stats", "."], ["st", "."]):
+        tokens = tokens[2:]
     standard = bool(tokens) and tokens[0].text.lower() == "standard"
     family, rest = _family(tokens[standard:])
     if standard and not rest and family in laws.STANDARD_MEMBERS:
@@ -212,12 +222,28 @@ def _read_law(tokens: list[Token], scope: Scope) -> list[Reading]:
         rest = rest[1:]
     while rest and rest[0].text in OPENERS and rest[-1].text in CLOSERS and _is_one_group(rest):
         rest = rest[1:-1]
-    arguments = [_argument(part, scope) for part in _split(rest)]
+    arguments = [_argument(part, scope) for part in split(rest, (",", ";", "and")) if part]
+    del arguments[limits.CHAIN :]
     combinations = zip(range(limits.READINGS), product(*arguments), strict=False)
-    return [
+    found = [
         Reading(Node("law", tuple(r.tree for r in parts), family), all(r[1] for r in parts))
         for _, parts in combinations
     ]
+    return [Reading(_from_scipy(tree), ruled) for tree, ruled in found] if scipy else found
+
+
+def _from_scipy(law: Node) -> Node:
+    """The law with each argument named as SciPy takes it."""
+    order = laws.SCIPY.get(law.text, "").split()
+    if not order or len(law.args) > len(order):
+        raise ReadError("arguments", f"Write it as {law.text}(...), without stats.")
+    args = [
+        arg if arg.op == "keyword" else Node("keyword", (arg,), name)
+        for name, arg in zip(order, law.args, strict=False)
+    ]
+    if FAMILIES[law.text].standard == "Gamma":
+        args = [arg for arg in args if arg != Node("keyword", (ZERO,), "loc")]
+    return law.changed(args=tuple(args))
 
 
 def _is_one_group(tokens: Sequence[Token]) -> bool:
@@ -244,28 +270,12 @@ def _family(tokens: list[Token]) -> tuple[str, list[Token]]:
     raise ReadError("unknown_family", "Name a distribution and its parameters, as in F(3, 17).")
 
 
-def _split(tokens: list[Token]) -> list[list[Token]]:
-    cuts = [place for place in top_level(tokens) if tokens[place].text in (",", ";", "and")]
-    parts = [tokens[a + 1 : b] for a, b in pairwise([-1, *cuts, len(tokens)])]
-    return [part for part in parts if part][: limits.CHAIN]
-
-
 def _argument(tokens: list[Token], scope: Scope) -> list[Reading]:
     signs = [place for place in top_level(tokens) if tokens[place].text == "="]
     if signs and signs[0] + 1 < len(tokens):
         name = _SQUARE.sub("2", "".join(token.text for token in tokens[: signs[0]])).lower()
         tokens = tokens[signs[0] + 1 :]
-    elif tokens[1:] and tokens[0].text in (
-        "mean",
-        "variance",
-        "sd",
-        "rate",
-        "scale",
-        "shape",
-        "df",
-    ):
-        if not tokens[1].spaced:  # a call, as mean(X)
-            return readings(tokens, scope)
+    elif tokens[1:] and tokens[0].text in _PARAMETERS and tokens[1].spaced:  # not mean(X)
         name, tokens = tokens[0].text, tokens[1:]
     else:
         return readings(tokens, scope)

@@ -57,7 +57,7 @@ class Expression(Notated):
             results.append(grade_formula(key, answer, self.space))
             if results[-1].verdict == "correct":
                 return check_form(tree, self._options.get("without")) or results[-1]
-        return next((r for r in results if r.reason in ("rounded", "unsure")), results[0])
+        return next((r for r in results if r.is_near_miss or r.reason == "unsure"), results[0])
 
     @property
     def instructions(self) -> str:

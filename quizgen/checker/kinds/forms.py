@@ -35,6 +35,8 @@ def from_finding(finding: Finding, shown: Iterable[str], claim: str) -> Result:
     where = f" at {point}" if point else ""
     if finding.outcome == "undefined":
         return incorrect("undefined", f"This has no real value{where}.")
+    if finding.outcome == "isolated":
+        return incorrect("isolated_point", f"This is right but for single points, as{where}.")
     return incorrect("different", f"{claim}{where}.")
 
 
@@ -84,7 +86,7 @@ def worst(results: Iterable[Result]) -> Result:
     order = {"invalid": 4, "incorrect": 3, "undecided": 1, "correct": 0}
     return max(
         results,
-        key=lambda r: (2 if r.reason == "rounded" else order[r.verdict], r.reason == "close"),
+        key=lambda r: (2 if r.is_near_miss else order[r.verdict], r.reason == "close"),
         default=CORRECT,
     )
 

@@ -114,6 +114,16 @@ FAMILIES = {
     "Geometric": Family("geometric geom geo", "NegBin", ("p",), _PROB, {0: ONE}),
 }
 BY_NAME = {word: name for name, family in FAMILIES.items() for word in family.names.split()}
+# The order of the arguments in scipy.stats, for the families that it defines as we do.
+SCIPY = {
+    **dict.fromkeys(("N", "Exp", "Cauchy", "Laplace", "Logistic"), "loc scale"),
+    **dict.fromkeys(("chi2", "t"), "df"),
+    "Gamma": "a loc scale",
+    "Beta": "a b",
+    "Bin": "n p",
+    "Bernoulli": "p",
+    "Poisson": "mu",
+}
 STANDARD_MEMBERS = {"N": (ZERO, ONE), "Cauchy": (ZERO, ONE), "U": (ZERO, ONE)}
 
 

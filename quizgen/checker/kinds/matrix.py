@@ -1,21 +1,32 @@
 """A matrix or a vector, equal entry by entry."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from quizgen.checker import audit, instructions
-from quizgen.checker.errors import KeyProblem
+from quizgen.checker.errors import KeyProblem, ReadError
 from quizgen.checker.evaluation.tolerance import value_of
 from quizgen.checker.kinds.forms import grade_member, require_value, worst
 from quizgen.checker.notated import Notated
 from quizgen.checker.notation.formulas import scalar
 from quizgen.checker.notation.keys import notation
 from quizgen.checker.notation.matrices import rows_of, with_commas
-from quizgen.checker.notation.reading import Reading, readings
+from quizgen.checker.notation.reading import (
+    Reading,
+    members,
+    perhaps_meant,
+    readings,
+    tokenize,
+    with_decimal_commas,
+    without_counted_labels,
+)
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.tree import Node, names_in
 from quizgen.checker.result import Result, incorrect
+
+_BETWEEN_LINES = re.compile(r"(?<=[\w)\]])[ \t\r]*\n(?=\s*(?:[\w(\[.]|-\S))")
 
 
 def _size(tree: Node) -> tuple[int, ...]:
@@ -41,8 +52,20 @@ class Matrix(Notated):
             notation(key, "[]", "[]"), vars, {"free": self.free or None}, **declarations
         )
 
+    def sides(self, text: str) -> list[list[Token]]:
+        if not re.search(r"[;\\]|\[\s*\[", text):
+            text = _BETWEEN_LINES.sub(";", text)
+        tokens = tokenize(text)
+        is_vector = len(_size(self.tree)) == 1
+        sides = members(without_counted_labels(tokens) if is_vector else tokens, self.space.scope)
+        if any(len(side) > 1 and side[-1].kind == "word" for side in sides[:-1]):  # a=4 b=5
+            raise ReadError("shape", "Give the values alone, in order, without their names.")
+        return sides
+
     def read(self, tokens: list[Token]) -> list[Reading]:
-        return readings(with_commas(tokens), self.space.scope)
+        scope, spaced = self.space.scope, with_commas(tokens)
+        others = perhaps_meant(spaced, scope, tokens, with_commas(with_decimal_commas(tokens)))
+        return readings(spaced, scope) + others
 
     def shape(self, raw: Node) -> Node:
         rows = (Node("list", tuple(map(scalar, row)), "[]") for row in rows_of(raw))

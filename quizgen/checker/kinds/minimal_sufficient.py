@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations_with_replacement, islice, pairwise, product
+from itertools import combinations_with_replacement, islice, product
 from typing import Any
 
 from quizgen.checker import instructions, limits
@@ -10,15 +10,16 @@ from quizgen.checker.errors import KeyProblem, ReadError
 from quizgen.checker.evaluation.arrays import np
 from quizgen.checker.evaluation.compare import compare, compare_at, watched
 from quizgen.checker.evaluation.extremes import own_numbers, telling_sizes
-from quizgen.checker.evaluation.partitions import Samples, Witness, literals_in
+from quizgen.checker.evaluation.partitions import Budget, Samples, Witness, literals_in
 from quizgen.checker.evaluation.points import describe
 from quizgen.checker.evaluation.tolerance import value_of
+from quizgen.checker.evaluation.walker import TooLarge
 from quizgen.checker.evaluation.wrappers import unwrap
 from quizgen.checker.kinds.forms import ROUNDED, from_finding, grade_formula, require_value
 from quizgen.checker.kinds.statistic import ONE_SAMPLE
 from quizgen.checker.notated import Notated
 from quizgen.checker.notation.formulas import each, scalar
-from quizgen.checker.notation.reading import Reading, members, readings, tokenize, top_level
+from quizgen.checker.notation.reading import Reading, joined, members, readings, split, tokenize
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.sequences import fill_dots
 from quizgen.checker.notation.tree import (
@@ -30,8 +31,9 @@ from quizgen.checker.notation.tree import (
     number,
     substitute,
 )
-from quizgen.checker.result import Result, incorrect
+from quizgen.checker.result import UNSURE, Result, incorrect
 
+_LARGEST_SIZE = 130
 _EQUIVALENT = Result("correct", "equivalent", "Correct.", credit=1.0)
 _FAULTS = {
     "not_sufficient": (
@@ -63,12 +65,10 @@ class MinimalSufficient(Notated):
     def sides(self, text: str) -> list[list[Token]]:
         """Each member may have a label of its own, as in T_1 = min(X), T_2 = max(X)."""
         tokens, scope = tokenize(text), self.space.scope
-        commas = [place for place in top_level(tokens) if tokens[place].text in (",", "and")]
-        parts = [tokens[a + 1 : b] for a, b in pairwise([-1, *commas, len(tokens)])]
-        sides = [members(part, scope) for part in parts if part]
-        if not commas or any(len(side) > 1 for side in sides):
+        sides = [members(part, scope) for part in split(tokens, (",", "and")) if part]
+        if len(sides) < 2 or any(len(side) > 1 for side in sides):
             return members(tokens, scope)
-        return [[token for side in sides for token in (*side[0], tokens[commas[0]])][:-1] or tokens]
+        return [joined(side[0] for side in sides)]
 
     def read(self, tokens: list[Token]) -> list[Reading]:
         return readings(tokens, self.space.scope)
@@ -110,7 +110,10 @@ class MinimalSufficient(Notated):
             return _EQUIVALENT
         spaces = list(self._sample_spaces(known, key, answer))
         for reason, same, other in (("not_sufficient", answer, key), ("not_minimal", key, answer)):
-            found = None if set(other) <= set(same) else _search(spaces, same, other)
+            try:
+                found = None if set(other) <= set(same) else _search(spaces, same, other)
+            except TooLarge:
+                return UNSURE
             if found:
                 if self._is_rounded(key, answer):
                     return ROUNDED
@@ -146,16 +149,16 @@ class MinimalSufficient(Notated):
     def _sample_spaces(
         self, known: set[str], key: Sequence[Node], answer: Sequence[Node]
     ) -> Iterator[Samples]:
-        literals = literals_in([*key, *answer])
+        literals, budget = literals_in([*key, *answer]), Budget()
         # A statistic of k members can only be seen to lose something when n is larger than k.
-        largest = min(max(len(key), len(answer)) + 2, 10)
+        largest = max(len(key), len(answer)) + 2
         discrete = self.space.domains[self.space.samples[0]].integer
         sizes = dict.fromkeys([3, 2, 4, 5, max(largest, 8 if discrete else 6)])
-        sizes |= dict.fromkeys(telling_sizes(own_numbers(key, answer)))
+        sizes |= dict.fromkeys(telling_sizes(own_numbers(key, answer), _LARGEST_SIZE))
         for count in range(2 if known else 1):
             settings = {name: float(self._setting(name, count)) for name in sorted(known)}
             for size in self.space.sizes(list(sizes)):
-                yield Samples(self.space, size or 0, settings, literals)
+                yield Samples(self.space, size or 0, settings, literals, budget)
 
     @property
     def instructions(self) -> str:

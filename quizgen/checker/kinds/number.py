@@ -26,12 +26,14 @@ from quizgen.checker.notated import Notated, texts
 from quizgen.checker.notation.formulas import scalar
 from quizgen.checker.notation.keys import notation
 from quizgen.checker.notation.latex import to_latex
-from quizgen.checker.notation.reading import Reading, comma_readings, readings
+from quizgen.checker.notation.reading import Reading, comma_readings, perhaps_meant, readings
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.tree import Node, apply, is_numeral, names_in, number
 from quizgen.checker.result import Result, incorrect
 
 _SHORT = 60  # characters of an exact key that anyone would type or want to read
+_BEST_FIRST = ("exact", "close", "unsure", "rounded", "wrong")
+_ASIDE = re.compile(r"\(\d*\.?\d+(?:%|/\d+)?\)")
 
 
 class Number(Notated):
@@ -99,7 +101,8 @@ class Number(Notated):
 
     def read(self, tokens: list[Token]) -> list[Reading]:
         variants = comma_readings(tokens, self.tolerance.integer)
-        return [found for variant in variants for found in readings(variant, self.space.scope)]
+        found = [found for variant in variants for found in readings(variant, self.space.scope)]
+        return found + perhaps_meant(tokens, self.space.scope, _without_aside(tokens))
 
     def grade(self, tree: Node) -> Result:
         answer = self.space.expand(tree)
@@ -214,4 +217,9 @@ class Number(Notated):
         return agree(self.value, found, error)
 
 
-_BEST_FIRST = ("exact", "close", "unsure", "rounded", "wrong")
+def _without_aside(tokens: list[Token]) -> list[Token]:
+    """1/4 (25%) without the second form of the number, which by the rules multiplies it."""
+    for place in range(max(1, len(tokens) - 5), len(tokens) - 2):
+        if tokens[place].spaced and _ASIDE.fullmatch("".join(t.text for t in tokens[place:])):
+            return tokens[:place]
+    return tokens

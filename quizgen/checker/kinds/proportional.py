@@ -8,7 +8,7 @@ from typing import Any, Self
 from quizgen.checker import audit, instructions
 from quizgen.checker.errors import KeyProblem, ReadError
 from quizgen.checker.evaluation.arrays import Array, np
-from quizgen.checker.evaluation.breakpoints import has_kinks, probes
+from quizgen.checker.evaluation.breakpoints import breaks, has_kinks
 from quizgen.checker.evaluation.compare import Finding, combine, compare_on, far_apart, key_values
 from quizgen.checker.evaluation.diagnosis import diagnose
 from quizgen.checker.evaluation.points import Points
@@ -94,8 +94,8 @@ class Proportional(Notated):
         if tests or has_kinks((key, answer)):
             base = self._batches[0].take(np.arange(min(3, self._batches[0].count)))
             others = self.space.domains.keys() - self.wrt
-            for _, points in probes((key, answer, *tests), self.space, base, others):
-                yield compare_on(*signs, points, confirm=False)
+            for found in breaks((key, answer, *tests), self.space, base, others):
+                yield compare_on(*signs, found.around()[1], confirm=False)
 
     def _kernel(self, node: Node) -> Node:
         """Without counting factors such as C(n, y), which are positive wherever data can be."""
@@ -146,8 +146,9 @@ class Proportional(Notated):
             if len(self.wrt) > 1:
                 starts = np.flatnonzero(np.arange(points.count) % 2 == 0)[-96:]
             base, homes = points.take(starts), groups[starts]
-            for origins, found in probes((key, answer), self.space, base, [name], (0.2, 0.7)):
-                points, groups = points.join(found), np.concatenate([groups, homes[origins]])
+            for found in breaks((key, answer), self.space, base, [name]):
+                origins, near = found.around((0.2, 0.7))
+                points, groups = points.join(near), np.concatenate([groups, homes[origins]])
         return points, groups
 
     def is_near(self, other: Self) -> bool:

@@ -24,13 +24,21 @@ from quizgen.checker.kinds.set_reading import (
     chain,
     own_variable,
     set_tokens,
-    with_decimal_commas,
 )
 from quizgen.checker.memory import remembered
 from quizgen.checker.notated import Notated
 from quizgen.checker.notation.formulas import condition, scalar
 from quizgen.checker.notation.keys import notation, plain
-from quizgen.checker.notation.reading import Reading, comma_readings, only_reading, readings
+from quizgen.checker.notation.reading import (
+    Reading,
+    comma_readings,
+    only_reading,
+    perhaps_meant,
+    readings,
+    tokenize,
+    with_decimal_commas,
+    without_counted_labels,
+)
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.scope import Scope
 from quizgen.checker.notation.sets import is_pair, listed, membership, settle_set
@@ -126,6 +134,8 @@ class Set(Notated):
                 rf"(?i)(?<![a-z]){re.escape(unit.removesuffix('s'))}s?(?![a-z])", " ", text
             )
         tokens = set_tokens(text, self.space.scope, self.var)
+        if self._width > 1 and (bare := without_counted_labels(typed := tokenize(text))) != typed:
+            tokens = bare
         if not any(token.text in ("=", "≈") for token in tokens):
             return [tokens]
         if self._width > 1:
@@ -161,9 +171,7 @@ class Set(Notated):
         variants = [v for v in comma_readings(tokens) if v != tokens] if len(tokens) <= 4 else []
         if variants and self.universe.domain.high == 1 and not self.universe.discrete:
             return readings(variants[-1], scope)  # two integers cannot both lie in (0, 1)
-        if any(token.text == ";" for token in tokens):
-            variants.append(with_decimal_commas(tokens))
-        return found + [Reading(readings(variant, scope)[0].tree, False) for variant in variants]
+        return found + perhaps_meant(tokens, scope, *variants, with_decimal_commas(tokens))
 
     @cached_property
     def _lists_first(self) -> bool:
@@ -229,6 +237,8 @@ class Set(Notated):
             return DIFFERENT
         if given and self.universe.support and self._grader.all_unsupported(given):
             return DIFFERENT
+        if result := self._grader.grade_runs(self.formula, self.space.expand(tree)):
+            return result
         result = self._grader.grade_regions(self._condition(self.tree), self._condition(tree))
         if (
             result.verdict == "correct"

@@ -1,6 +1,7 @@
 """Verdicts on sets: member by member where both are listed, else by their end points."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -11,14 +12,28 @@ from quizgen.checker.evaluation.regions import Slice, Universe, ends, stray
 from quizgen.checker.evaluation.tolerance import Tolerance, is_whole
 from quizgen.checker.evaluation.walker import TooLarge
 from quizgen.checker.kinds.forms import BY_MATCH, ROUNDED, grade_member, worst
-from quizgen.checker.notation.tree import Node, has_decimal, names_in
+from quizgen.checker.notation.tree import DOTS, Node, has_decimal, names_in
 from quizgen.checker.result import CORRECT, Result, incorrect
 
 DIFFERENT = incorrect("different", "This is not the right set.")
+_SMALL_INTEGERS = re.compile(r"\d{1,3}(?:,\.\.\.,\d{1,3}|(?:,\d{1,3})*)")
 
 
 def _is_among(value: float, values: Sequence[float]) -> bool:
     return any(math.isclose(value, other) for other in values)
+
+
+def _integers(tree: Node) -> set[int] | None:
+    texts = ["..." if arg == DOTS else arg.text for arg in tree.args]
+    if tree.text != "{}" or not _SMALL_INTEGERS.fullmatch(",".join(texts)):
+        return None
+    return set(range(int(texts[0]), int(texts[2]) + 1) if "..." in texts else map(int, texts))
+
+
+def _stray(value: float, extra: bool, when: str = "") -> Result:
+    if extra:
+        return incorrect("extra", f"This wrongly holds {value:.7g}{when}.")
+    return incorrect("missing", f"This leaves out {value:.7g}{when}.")
 
 
 @dataclass(frozen=True)
@@ -33,7 +48,7 @@ class SetGrader:
                 return CORRECT
             pairs = [(member, other) if is_key else (other, member) for other in others]
             results = [self._grade_member(*pair) for pair in pairs]
-            near = [r for r in results if r.verdict != "incorrect" or r.reason == "rounded"]
+            near = [r for r in results if r.verdict != "incorrect" or r.is_near_miss]
             return min(near, key=lambda r: r.verdict != "correct", default=DIFFERENT)
 
         results = []
@@ -57,6 +72,17 @@ class SetGrader:
         pairs = zip(key.args, answer.args, strict=True)
         return worst(grade_member(*pair, self.universe.space) for pair in pairs)
 
+    def grade_runs(self, key: Node, answer: Node) -> Result | None:
+        """The verdict if both only list small integers, one by one or as {2, ..., 9}."""
+        universe, wanted, given = self.universe, _integers(key), _integers(answer)
+        if wanted is None or given is None or universe.space.constraints or not universe.discrete:
+            return None
+        for x in sorted(wanted ^ given):
+            low, high, _ = universe.domain
+            if x in universe.support if universe.support else low <= x <= high:
+                return _stray(x, x in given)
+        return CORRECT
+
     def grade_regions(self, key: Node, answer: Node) -> Result:
         slices = list(self.universe.slices(key, answer))
         first = ends(slices[0].wanted)
@@ -76,9 +102,7 @@ class SetGrader:
             return result
         shown = (names_in(key) | names_in(answer)) - {self.universe.var}
         others = describe({k: v for k, v in at.base.point(at.line).items() if k in shown})
-        claim = "wrongly holds" if found[1] else "leaves out"
-        message = f"This {claim} {found[0]:.7g}{f' when {others}' if others else ''}."
-        return incorrect("extra" if found[1] else "missing", message)
+        return _stray(*found, f" when {others}" if others else "")
 
     def _is_real(self, key: Node, answer: Node, at: Slice) -> bool:
         """Whether precise arithmetic sees the difference too; floats fail at far-out values."""

@@ -1,12 +1,11 @@
 """The words around a set: labels, "none", and a name for the variable where none is declared."""
 
 import re
-from itertools import pairwise
 
 from quizgen.checker import limits
 from quizgen.checker.errors import ReadError
 from quizgen.checker.notation.matrices import with_commas
-from quizgen.checker.notation.reading import Reading, is_tuple_of_names, tokenize, top_level
+from quizgen.checker.notation.reading import Reading, is_tuple_of_names, split, tokenize, top_level
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.scope import Scope
 from quizgen.checker.notation.sets import both_signs, is_pair
@@ -80,21 +79,8 @@ def _is_label(tokens: list[Token], sign: str, scope: Scope, var: str) -> bool:
 
 def chain(tokens: list[Token]) -> list[list[Token]]:
     """The sides of floor(100/3) = 33, which must each be right."""
-    cuts = [place for place in top_level(tokens) if tokens[place].text in ("=", "≈")]
-    sides = [tokens[a + 1 : b] for a, b in pairwise([-1, *cuts, len(tokens)])]
+    sides = split(tokens, ("=", "≈"))
     return sides if all(sides) and len(sides) <= limits.CHAIN else [tokens]
-
-
-def with_decimal_commas(tokens: list[Token]) -> list[Token]:
-    """[2,5; 3,1] as [2.5, 3.1]."""
-    joined: list[Token] = []
-    for token in tokens:
-        parts = [*joined[-2:], token]
-        if [part.text.isdigit() or part.text for part in parts] == [True, ",", True]:
-            joined[-2:] = [parts[0].changed(text=f"{parts[0].text}.{token.text}")]
-        else:
-            joined.append(token)
-    return joined
 
 
 def own_variable(tokens: list[Token], scope: Scope) -> str | None:
@@ -111,7 +97,12 @@ def own_variable(tokens: list[Token], scope: Scope) -> str | None:
 
 def bracket_readings(reading: Reading, lists_first: bool) -> list[Reading]:
     """Two values in brackets are an interval or a list, and a ± b two values or an interval."""
-    tree, ruled = reading
+    tree, ruled = _distributed(reading.tree), reading.by_the_rules
+    reading = Reading(tree, ruled)
+    if lists_first and (ranges := _with_ranges(tree)) != tree:
+        return [Reading(ranges, ruled), Reading(tree, False)]
+    if tree.op == "list" and tree.text in ("", "c") and is_pair(pair := tree.changed(text="[]")):
+        return [reading, Reading(pair, False)]
     if is_pair(tree) and tree.text in ("[]", "()"):
         as_list = tree.changed(text="{}")
         if any(part.op == "inf" for part in walk(tree)):
@@ -124,12 +115,40 @@ def bracket_readings(reading: Reading, lists_first: bool) -> list[Reading]:
         interval = Node("interval", tree.args, "[]")
         first, second = (interval, tree) if has_decimal(tree) else (tree, interval)
         return [Reading(first, ruled), Reading(second, False)]
-    if tree.op == "add" and [term.op for term in tree.args] == ["num", "neg"]:  # 0-13
-        ends = [tree.args[0], tree.args[1].args[0]]
-        return [reading, *bracket_readings(Reading(Node("span", tuple(ends)), False), lists_first)]
+    if span := _as_range(tree):
+        return [reading, *bracket_readings(Reading(span, False), lists_first)]
     if tree.op == "add" and len(ends := both_signs(tree)) == 2:
         return [reading, Reading(Node("interval", tuple(ends), "[]"), False)]
     if lists_first and tree.op == "in" and is_pair(tree.args[1]):
         listed = rewrite(tree, {tree.args[1]: tree.args[1].changed(text="{}")}.get)
         return [reading, Reading(listed, False)]
     return [reading]
+
+
+def _distributed(tree: Node) -> Node:
+    """R's 3 + c(-1, 1)*2 as c(3 + -1*2, 3 + 1*2)."""
+    parts, lists = [tree], []
+    for part in parts:
+        if part.op in ("add", "neg", "mul", "div"):
+            parts += part.args
+        elif part.op == "list" and len(part.args) > 1:
+            lists.append(part)
+    if len(lists) != 1 or lists[0] is tree or lists[0].text not in ("c", "[]"):
+        return tree
+    return lists[0].changed(args=tuple(rewrite(tree, {lists[0]: x}.get) for x in lists[0].args))
+
+
+def _as_range(tree: Node) -> Node | None:
+    """2-13 as the values from 2 to 13."""
+    if tree.op != "add" or [term.op for term in tree.args] != ["num", "neg"]:
+        return None
+    low, high = tree.args[0], tree.args[1].args[0]
+    rises = high.op == "num" and float(low.text) < float(high.text)
+    return Node("span", (low, high)) if rises else None
+
+
+def _with_ranges(tree: Node) -> Node:
+    """0-3, 7-10 as two runs of integers."""
+    if tree.op in ("list", "or", "cup") and not is_pair(tree):
+        return tree.changed(args=tuple(map(_with_ranges, tree.args)))
+    return (not has_decimal(tree) and _as_range(tree)) or tree

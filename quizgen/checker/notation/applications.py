@@ -71,6 +71,10 @@ def read_call(parser: "Parser", function: Token) -> Node:
         arguments = [apply("pow", arguments[0], parser.script())]
     if op == "sort" and parser.sees("[") and [arg.op for arg in arguments] == ["sample"]:
         return Node("order", (parser.group(),), arguments[0].text)
+    if op == "range" and len(arguments) == 1 and parser.fork(even=False):  # R's is two values
+        return Node("list", (apply("min", *arguments), apply("max", *arguments)), "c")
+    if op == "std":  # NumPy's divides by n, and most others by n - 1
+        function = function.changed(text="sd" if parser.fork(even=True) else "psd")
     node = build_call(function, arguments)
     return node if above is None else apply("pow", node, above)
 

@@ -64,6 +64,11 @@ _SHORTHAND: dict[str, Callable[..., Node]] = {
     "coth": lambda x: apply("div", ONE, apply("tanh", x)),
     "sech": lambda x: apply("div", ONE, apply("cosh", x)),
     "csch": lambda x: apply("div", ONE, apply("sinh", x)),
+    "trunc": lambda x: (
+        apply("indicator", x)
+        if x.op in CONDITIONS
+        else apply("mul", apply("sign", x), apply("floor", apply("abs", x)))
+    ),
     "clip": lambda x, low, high: apply("min", apply("max", x, low), high),
     "dot": lambda x, y: apply("sum", apply("mul", x, y)),
     "all": lambda test: apply("min", test),

@@ -20,7 +20,7 @@ from quizgen.checker.notation.tree import (
     Node,
     apply,
 )
-from quizgen.checker.notation.vocabulary import CLOSERS, OPENERS
+from quizgen.checker.notation.vocabulary import CLOSERS, NUMPY, OPENERS
 
 _RELATIONS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "=": "eq", "==": "eq", "!=": "ne"}
 _SUM = 9
@@ -120,6 +120,8 @@ class Parser(Cursor):
         if sign == "else" or self.accept("else"):
             return apply("piecewise", value, TRUE)
         condition = self.expression(1)
+        if self.token.kind == "end" and self.fork(even=False):  # a remark on the domain
+            return value
         if not self.accept("else"):
             return apply("piecewise", value, condition)
         return apply("piecewise", value, condition, self.expression(), TRUE)
@@ -225,6 +227,10 @@ class Parser(Cursor):
             token = self.token
             if token.kind == "func" and token.text in ("binomial", "perm"):
                 following = self.peek()
+                worded = token.text == "binomial" and token.spaced and following.spaced
+                if worded and self.fork(even=False):  # 2N - 1 choose k
+                    self.token = token.changed(kind="op", text="choose")
+                    return node
                 if following.kind not in ("num", "name", "index") and following.text != "_":
                     return node
                 self.advance()
@@ -246,7 +252,7 @@ class Parser(Cursor):
             elif self.peek().kind == "func" and self.peek(2).text == "(":  # X.mean()
                 self.advance()
                 method = self.advance()
-                method = method.changed(text="pvar") if method.text == "var" else method
+                method = method.changed(text=NUMPY.get(method.text, method.text))
                 node = build_call(method, [node, *self.bracket().args])
             else:
                 return node

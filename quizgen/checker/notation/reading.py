@@ -1,7 +1,8 @@
 """From a typed text to its readings: labels, chains of equal members, commas and ambiguity."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
+from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -27,6 +28,8 @@ _LEAD_IN = re.compile(
 _EMPHASIS = re.compile(r"\*\*(.+)\*\*", re.DOTALL)
 _LONE_COMMA = re.compile(r"[-+]?\d+,\d+(?:e[-+]?\d+|%|\*10\^.+)?")
 _GROUP = re.compile(r"\d{3}(?:\.\d*)?")
+_LETTERS = {"alpha": "a", "beta": "b"}
+_COUNTS = ("abcd", "123456789", "0123456789")
 _LABEL_PARTS = frozenset(
     {"name", "index", "sample", "at", "order", "list", "num", "mul", "pi", "or"}
 )
@@ -70,6 +73,17 @@ def top_level(tokens: Sequence[Token]) -> list[int]:
     return places
 
 
+def split(tokens: list[Token], signs: Container[str]) -> list[list[Token]]:
+    """The stretches between those of the signs that stand outside all brackets."""
+    cuts = [place for place in top_level(tokens) if tokens[place].text in signs]
+    return [tokens[a + 1 : b] for a, b in pairwise([-1, *cuts, len(tokens)])]
+
+
+def joined(parts: Iterable[list[Token]]) -> list[Token]:
+    """The stretches with commas between them."""
+    return [token for part in parts for token in (Token("op", ",", part[0].at), *part)][1:]
+
+
 def members(tokens: list[Token], scope: Scope) -> list[list[Token]]:
     """The sides of a = b = c, without leading labels."""
     if tokens[0].kind == "word" and [token.text for token in tokens[1:3]] == ["<", "-"]:
@@ -99,6 +113,20 @@ def members(tokens: list[Token], scope: Scope) -> list[list[Token]]:
     if not all(sides[dropped:]):
         raise ReadError("syntax", "something is missing beside this sign.", tokens[cuts[-1]].at)
     return sides[dropped:]
+
+
+def without_counted_labels(tokens: list[Token]) -> list[Token]:
+    """`a = 4, b = 5` or `w1 = 4, w2 = 5` as `4, 5`. Other labels do not tell the order."""
+    inside = tokens[1:-1] if tokens[0].text in OPENERS and tokens[-1].text in CLOSERS else tokens
+    entries = [split(entry, ("=", "≈", ":")) for entry in split(inside, (",", ";", "and"))]
+    if len(entries) < 2 or not all(len(entry) == 2 and all(entry) for entry in entries):
+        return tokens
+    labels = ["".join(_LETTERS.get(t.text, t.text) for t in label) for label, _ in entries]
+    changing = ["".join(signs) for signs in zip(*labels, strict=False) if len(set(signs)) > 1]
+    counts = len(changing) == 1 and any(order.startswith(changing[0]) for order in _COUNTS)
+    if not counts or len(set(map(len, labels))) > 1:
+        return tokens
+    return joined(value for _, value in entries)
 
 
 def _ends_in_label(side: Sequence[Token]) -> bool:
@@ -201,8 +229,31 @@ def comma_readings(tokens: list[Token], integer: bool = False) -> list[list[Toke
     return [grouped] if integer else [grouped, decimal]
 
 
+def with_decimal_commas(tokens: list[Token]) -> list[Token]:
+    """[2,5; 3,1] or [2,5, 3,1] as [2.5, 3.1]; unchanged unless the separators differ so."""
+    if not any(a.text == ";" or (a.text == "," and b.spaced) for a, b in pairwise(tokens)):
+        return tokens
+    merged: list[Token] = []
+    for token in tokens:
+        parts = [*merged[-2:], token]
+        if [p.text.isdigit() or p.text for p in parts] == [True, ",", True] and not token.spaced:
+            merged[-2:] = [parts[0].changed(text=f"{parts[0].text}.{token.text}")]
+        else:
+            merged.append(token)
+    return merged
+
+
+def perhaps_meant(tokens: list[Token], scope: Scope, *variants: list[Token]) -> list[Reading]:
+    """The readings of what a student may have meant in place of these tokens."""
+    found = []
+    for variant in variants:
+        with suppress(ReadError):
+            found += readings(variant, scope)[:1] if variant != tokens else []
+    return [Reading(reading.tree, False) for reading in found]
+
+
 def _join_thousands(tokens: list[Token]) -> list[Token]:
-    joined: list[Token] = []
+    merged: list[Token] = []
     outside, place = set(top_level(tokens)), 0
     while place < len(tokens):
         token, start = tokens[place], place
@@ -214,8 +265,8 @@ def _join_thousands(tokens: list[Token]) -> list[Token]:
                 if not _GROUP.fullmatch(group.text) or group.spaced == comma:
                     break
                 token, place = token.changed(text=token.text + group.text), place + 1 + comma
-        joined.append(token)
-    return joined
+        merged.append(token)
+    return merged
 
 
 @remembering

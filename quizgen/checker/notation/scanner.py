@@ -7,7 +7,7 @@ from typing import Any, Self
 from msgspec import Struct, structs
 
 from quizgen.checker.errors import ReadError
-from quizgen.checker.notation.vocabulary import OPERATORS, WORDS
+from quizgen.checker.notation.vocabulary import NUMPY, OPERATORS, WORDS
 
 
 class Token(Struct, frozen=True, gc=False):
@@ -52,8 +52,6 @@ _TOKEN = re.compile(
 )
 _BLACKBOARD = {"R": "Reals", "Z": "Integers", "N": "Naturals", "1": "indicator", "I": "indicator"}
 _MARKS = {"overline": "bar", "widehat": "hat", "widetilde": "tilde"}
-# What NumPy spells as R does, but divides by n.
-_NUMPY = {"var": "pvar"}
 
 
 def scan(text: str) -> list[Token]:
@@ -81,7 +79,7 @@ class _Scanner:
             elif group == "sign":
                 self.sign(piece, at)
             elif group == "word":
-                word = _NUMPY.get(piece, piece) if self.after_module else piece
+                word = NUMPY.get(piece, piece) if self.after_module else piece
                 self.add("word", word.replace(".", ""), at)
             elif group == "num":
                 self.add("num", piece.replace("−", "-"), at)

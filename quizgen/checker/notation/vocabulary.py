@@ -20,7 +20,7 @@ INVERSES = ("asin", "acos", "atan", "asinh", "acosh", "atanh")
 FUNCTIONS = _spellings(
     {
         **{function: function for function in (*TRIGONOMETRIC, *_RECIPROCALS)},
-        **{function: f"{function} arc{function[1:]}" for function in INVERSES},
+        **{function: f"{function} arc{function[1:]} ar{function[1:]}" for function in INVERSES},
         "sqrt": "sqrt",
         "cbrt": "cbrt",
         "root": "root",
@@ -36,6 +36,7 @@ FUNCTIONS = _spellings(
         "sign": "sign sgn",
         "floor": "floor",
         "ceil": "ceil ceiling",
+        "trunc": "trunc int asinteger",
         "mod": "mod",
         "pow": "pow power",
         "square": "square",
@@ -58,13 +59,14 @@ FUNCTIONS = _spellings(
         "mean": "mean avg average",
         "median": "median med",
         "var": "var variance",
-        "pvar": "pvar",
+        "pvar": "pvar pvariance",
         "sd": "sd stdev",
-        "psd": "psd std",
+        "psd": "psd pstdev",
+        "std": "std",
         "range": "range ptp",
         "sort": "sort sorted",
         "length": "length len size",
-        "same": "float float64 float32 int64 int32 Integer Decimal asnumeric asinteger",
+        "same": "float float64 float32 int64 int32 Integer Decimal asnumeric",
         "clip": "clip",
         "dot": "dot inner",
         "all": "all",
@@ -92,6 +94,8 @@ FUNCTIONS = _spellings(
         "ne": "Ne",
     }
 )
+# What others spell alike, but NumPy divides by n.
+NUMPY = {"var": "pvar", "std": "psd"}
 FOLDED_FUNCTIONS = {word.lower(): op for word, op in FUNCTIONS.items() if len(word) > 1}
 # Single letters are common names, so they are functions only where a bracket or index follows.
 LETTER_FUNCTIONS = frozenset({"B", "C", "I", "P", "c", "beta", "gamma", "Sigma"})
