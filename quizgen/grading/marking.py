@@ -145,7 +145,7 @@ def judged(
             if further.credit > credit and _is(answer, further, text):
                 result, credit = _accepted(result), further.credit
     earlier[item.name] = answer, text
-    doubtful = result.verdict in ("invalid", "undecided") or result.reason == "rounded"
+    doubtful = result.verdict in ("invalid", "undecided") or result.is_near_miss
     return replace(
         mark,
         score=None if doubtful and result.reason != "blank" else credit * item.points,
