@@ -84,11 +84,19 @@ def withdraw(
     reason: str = "",
     marker: str | None = None,
 ) -> list[Move]:
-    """Stop a submission from counting. It stays in the records."""
+    """Stop a submission, or all the pages or rows of a file, from counting. Nothing is erased."""
     state = issued(course, quiz)
     signed = partial(Withdrawal, undone=undo, reason=reason, marker=marker_name(marker))
-    attempts = _with_unused_pages(state, find_attempt(state, submission))
+    attempts = _named(state, submission)
+    files = {_file(each) for each in attempts}
+    if len(attempts) < 2 or len(files) > 1 or attempts[0].id.startswith(submission.lower()):
+        attempts = _with_unused_pages(state, find_attempt(state, submission))
     return decide(state, [signed(submission=each.id) for each in attempts])
+
+
+def _file(attempt: Attempt) -> object:
+    work = attempt.submission
+    return work.leaf.file if work.leaf else work.origin or attempt.id
 
 
 def _with_unused_pages(state: IssuedQuiz, attempt: Attempt) -> list[Attempt]:
@@ -167,15 +175,19 @@ def makeup(
     return state.folder / MAKEUP_FOLDER
 
 
-def find_attempt(state: IssuedQuiz, name: str) -> Attempt:
-    """The submission with this id, or from the file of this name."""
+def _named(state: IssuedQuiz, name: str) -> list[Attempt]:
     attempts = state.history.attempts
     file = re.compile(rf"(^|[/\\ ]){re.escape(Path(name).name)}($|[,: ])")
-    found = (
+    return (
         [each for each in attempts if len(name) >= 4 and each.id.startswith(name.lower())]
         or [each for each in attempts if each.submission.source == name]
         or [each for each in attempts if file.search(each.submission.source)]
     )
+
+
+def find_attempt(state: IssuedQuiz, name: str) -> Attempt:
+    """The submission with this id, or from the file of this name."""
+    found = _named(state, name)
     if len(found) == 1:
         return found[0]
     if found:

@@ -86,6 +86,15 @@ def test_an_absent_students_paper_is_not_a_zero(room):
     assert room.sheet(ANN).status == "missing"
 
 
+def test_a_stack_that_was_graded_by_mistake_is_withdrawn_whole(room):
+    room.scan_in(*room.written(ANN))
+    quizgen.mark(room.course, "q", ANN, "1a", 1)
+    before = room.grade().sheets
+    assert room.grade(room.output / "print.pdf").sheets != before
+    assert room.run("withdraw", "q", "print.pdf").status == 0
+    assert room.grade().sheets == before
+
+
 def test_a_cameras_file_name_is_not_taken_for_an_uploader(tmp_path):
     roster = f"Student,ID,SIS User ID\nAnn,101,{ANN}\nBob,102,{BOB}\n"
     room = Sitting(tmp_path, roster=roster)
