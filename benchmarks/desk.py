@@ -9,6 +9,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import closing
+from itertools import cycle
 from pathlib import Path
 
 import classes
@@ -117,6 +118,16 @@ def time_marking(client: FlaskClient, token: str, quiz: str) -> None:
     timed("saved mark in the grid", enter_score)
 
 
+def time_settling(client: FlaskClient, token: str, quiz: str, submission: str) -> None:
+    actions = cycle(["withdraw", "restore"])
+
+    def settle() -> TestResponse:
+        form = {"csrf": token, "submission": submission, "action": next(actions)}
+        return client.post(f"{quiz}/files", data=form, follow_redirects=True)
+
+    timed("a file withdrawn or restored", settle)
+
+
 def measure(root: Path) -> None:
     guard, quiz = Guard(80), f"/quiz/week{QUIZZES:02}"
     with closing(Office(root)) as office:
@@ -138,6 +149,8 @@ def measure(root: Path) -> None:
         }.items():
             timed(name, lambda address=address: client.get(address))
         time_marking(client, guard.form_token, quiz)
+        first = issued(office.course, f"week{QUIZZES:02}").history.attempts[0]
+        time_settling(client, guard.form_token, quiz, first.id)
         timed("class report, right after a mark", lambda: client.get(f"{quiz}/report"))
         print("In a quiz where a person has marked every part:")
         time_marking(client, guard.form_token, "/quiz/week01")

@@ -16,6 +16,7 @@ from quizgen.model.errors import QuizgenError
 from quizgen.model.shipped import files_stamp
 from quizgen.workflows.issued import IssuedQuiz, issued
 from quizgen.workflows.queue import tally
+from quizgen.workflows.report import keys_of
 from quizgen.workflows.results import write_results
 
 _QUIET_SECONDS = 1.5
@@ -81,6 +82,8 @@ class Office:
                 state.memory.save()
                 if _grades_lag(state):
                     self.owe_grades(state)
+                yield
+                keys_of(state)
             # The collector would otherwise stall a request to walk a term's marks.
             gc.freeze()
         bank = self.course.bank()

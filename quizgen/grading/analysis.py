@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from quizgen.grading.likeness import Fit, Keys, fits_elsewhere, gist, unexplained, value
 from quizgen.model.marks import Mark, Sheet
-from quizgen.model.paper import Item, Paper, Variant
+from quizgen.model.paper import Item, Variant
 
 ENOUGH_STUDENTS = 30
 """With fewer, a correlation's 95% interval is wider than 0.7, and says nothing."""
@@ -70,9 +70,8 @@ class Analysis:
         return middle | {"Lowest": self.percents[0], "Highest": self.percents[-1]}
 
 
-def analyse(sheets: Sequence[Sheet], papers: Mapping[str, Paper]) -> Analysis:
+def analyse(sheets: Sequence[Sheet], keys: Keys) -> Analysis:
     marked = [sheet for sheet in sheets if sheet.marks]
-    keys = Keys(papers.values() if marked else ())
     by_part: dict[tuple[str, str], list[tuple[Sheet, Mark]]] = defaultdict(list)
     for sheet in marked:
         for mark in sheet.marks:

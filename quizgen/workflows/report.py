@@ -1,14 +1,28 @@
 """The class report: scores, parts, mistakes and warnings on one page."""
 
+from weakref import WeakKeyDictionary
+
 from quizgen.grading.analysis import ENOUGH_STUDENTS, analyse
+from quizgen.grading.likeness import Keys
+from quizgen.grading.markbook import Memory
 from quizgen.workflows.issued import IssuedQuiz
+
+_keys: WeakKeyDictionary[Memory, tuple[object, Keys]] = WeakKeyDictionary()
+
+
+def keys_of(state: IssuedQuiz) -> Keys:
+    """Unpacking every paper is half of a report's work, and marks do not change the papers."""
+    known = _keys.get(state.memory)
+    if known is None or known[0] != state.history.issues:
+        known = _keys[state.memory] = state.history.issues, Keys(state.papers.values())
+    return known[1]
 
 
 def report_html(state: IssuedQuiz) -> str:
     """A page that needs no other file. It names students, so it is for the instructor alone."""
     from quizgen.render.html import html_page
 
-    analysis = analyse(state.sheets(), state.papers)
+    analysis = analyse(state.sheets(), keys_of(state))
     fitted = {code for fit in analysis.fits for code in fit.papers}
     return html_page(
         state.look,

@@ -6,6 +6,7 @@ from scipy import stats
 import quizgen
 from quizgen.grading.analysis import analyse
 from quizgen.workflows.issued import issued
+from quizgen.workflows.report import keys_of
 
 
 def sit(room, size, answer):
@@ -16,7 +17,7 @@ def sit(room, size, answer):
     lines = (f"s{n},{part},{text}\n" for n in range(size) for part, text in answer(n, keys).items())
     quizgen.grade(room.course, "q", room.write("all.csv", "id,part,answer\n" + "".join(lines)))
     state = issued(room.course, "q")
-    return analyse(state.sheets(), state.papers)
+    return analyse(state.sheets(), keys_of(state))
 
 
 def report(room):
@@ -83,3 +84,10 @@ def test_answers_that_fit_another_paper(room):
     (fit,) = sit(room, 12, lambda n, keys: keys[7 if n == 3 else n]).fits
     assert (fit.student.id, fit.papers) == ("s3", (room.paper("s7").code,))
     assert "&lt;b&gt;7, s7" in report(room)
+
+
+def test_the_keys_follow_the_papers(room):
+    for size in (3, 5):
+        sit(room, size, lambda n, keys: keys[n])
+        keys = keys_of(issued(room.course, "q"))
+        assert {len(each) for each in keys.by_part.values()} == {size}
