@@ -95,6 +95,17 @@ def test_a_stack_that_was_graded_by_mistake_is_withdrawn_whole(room):
     assert room.grade().sheets == before
 
 
+@pytest.mark.parametrize("share", [0.15, 1])
+def test_a_box_that_the_scan_does_not_show_is_not_a_blank(room, share):
+    first, second = room.written(ANN)
+    box = room.region(ANN, "1b")
+    left, top, right, bottom = box.x + 60, box.y - 5, box.x + 60 + share * box.w, box.y + box.h + 5
+    first[int(3 * top) : int(3 * bottom), int(3 * left) : int(3 * right)] = 255
+    room.scan_in(first, second)
+    hidden = room.marks(ANN)["1b"]
+    assert (hidden.open, "covered" in hidden.message) == (True, True)
+
+
 def test_a_cameras_file_name_is_not_taken_for_an_uploader(tmp_path):
     roster = f"Student,ID,SIS User ID\nAnn,101,{ANN}\nBob,102,{BOB}\n"
     room = Sitting(tmp_path, roster=roster)

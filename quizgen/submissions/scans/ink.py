@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from quizgen.model.layout import Layout
+from quizgen.model.layout import Layout, Region
 from quizgen.submissions.scans.pictures import Picture, fitted
 from quizgen.submissions.scans.straightening import evenly_lit, pixels
 
@@ -36,6 +36,13 @@ class Ink:
         halved = tuple(slice(each.start // 2, each.stop // 2) for each in where)
         plain = self.unprinted[where] > 1.5 * self.trace
         return _has_stroke(plain, _SHORTEST) or _has_stroke(self.ghosts[halved], 7)
+
+    def shows_frame(self, box: Region) -> bool:
+        """Whether all four sides of a printed box can be seen. A fold or glare hides them."""
+        across = (pixels(box.x, y - 3, box.w, 6) for y in (box.y, box.y + box.h))
+        down = (pixels(x - 3, box.y, 6, box.h) for x in (box.x, box.x + box.w))
+        sides = [*(self.darkness[at] for at in across), *(self.darkness[at].T for at in down)]
+        return all(np.mean(side.max(axis=0) > 0.1 * self.black) > 0.95 for side in sides)
 
     def firm(self, where: tuple[slice, slice]) -> Picture:
         """The pixels that are too dark to be the other side showing through."""

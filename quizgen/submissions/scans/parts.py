@@ -13,6 +13,7 @@ _EDGE = 20
 """Points along the edge of the paper, where scanners leave shadows."""
 _WRITTEN = Doubt("handwritten", "It is written by hand.")
 _NEARBY = Doubt("handwritten", "The answer's place looks empty, but there is writing near it.")
+_HIDDEN = Doubt("handwritten", "Its box is cut off, covered or washed out in this scan.")
 _POOR = Doubt("handwritten", "It looks empty, but faint writing would not show in this scan.")
 
 Crop = Callable[[tuple[slice, slice]], str]
@@ -51,6 +52,8 @@ def responses(
             text, doubt = ("", Doubt("bubbles", why)) if why else (", ".join(letters), None)
         elif ink.faint(pixels(first.x, first.y, first.w, first.h)):
             doubt = _WRITTEN
+        elif not ink.shows_frame(first):
+            doubt = _HIDDEN
         if not (text or doubt):
             doubt = _NEARBY if ink.faint(band) else None if ink.shows_faint else _POOR
         yield Response(label, text, doubt, crop(band) if text or doubt else "")
