@@ -1,5 +1,6 @@
 """What the kinds written in the notation share: declarations, readings, and how they combine."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -21,6 +22,7 @@ from quizgen.checker.notation.reading import (
     read_key,
     readings,
     tokenize,
+    with_range_as_condition,
 )
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.scope import Scope
@@ -30,6 +32,7 @@ from quizgen.checker.result import CORRECT, TOO_LARGE, Mistake, Result
 
 _SEVERITY = {"correct": 0, "undecided": 1, "invalid": 2, "incorrect": 3}
 _REMEMBERED_LENGTH = 200
+_STEP = re.compile(r"\n|[→⟶⇒]|[-=]>|\\(?:to|[rR]ightarrow)\b")
 
 
 def texts(values: Any) -> list[str] | None:
@@ -64,8 +67,10 @@ class Notated(Answer):
             tuple(self._vars.items()), tuple(where or ()), tuple(let.items()), n
         )
         # Papers often differ only in `let` and `where`, which do not change how a text is read.
-        self._wording = (type(self), self.key, self.space.scope, repr(options))
-        self._content = (self._wording, self.space)
+        kind = (type(self), repr(options))
+        self._wording = (*kind, self.space.scope, self.key)
+        self._declared = (*kind, self.space)
+        self._content = (*self._declared, self.key)
         try:
             self.tree: Node = remembered(
                 (self._wording, "tree"),
@@ -120,8 +125,8 @@ class Notated(Answer):
 
     def read(self, tokens: list[Token]) -> list[Reading]:
         """The raw readings of one member."""
-        scope = self.space.scope
-        return [found for variant in comma_readings(tokens) for found in readings(variant, scope)]
+        variants = comma_readings(with_range_as_condition(tokens))
+        return [found for variant in variants for found in readings(variant, self.space.scope)]
 
     def judge(self, text: str) -> Result:
         if text == self.key and self.key_is_an_answer:
@@ -142,13 +147,9 @@ class Notated(Answer):
             results,
             key=lambda r: (r.verdict == "invalid", _SEVERITY[r.verdict], not r.is_near_miss),
         )
-        lines = text.strip().splitlines()
-        if (
-            result.verdict == "incorrect"
-            and lines[1:]
-            and any(map(self.is_right, (lines[0], lines[-1])))
-        ):
-            message = "These lines were read as one formula; give the answer alone, on one line."
+        steps = _STEP.split(text.strip()) if result.verdict == "incorrect" else []
+        if steps[1:] and (self.is_right(steps[0]) or self.is_right(steps[-1])):
+            message = "This was read as one formula; give the answer alone, without other steps."
             return replace(result, verdict="invalid", reason="ambiguous", message=message)
         return result
 
@@ -192,7 +193,7 @@ class Notated(Answer):
 
     def mistaken(self, key: Any) -> Self:
         key = plain(key)
-        return remembered((self._content, "mistaken", key), lambda: self.loosened(key))
+        return remembered((self._declared, "mistaken", key), lambda: self.loosened(key))
 
     def loosened(self, key: Any) -> Self:
         """This answer with another key, and no demand on the form that it is written in."""

@@ -278,6 +278,20 @@ TABLE = [
     (MinimalSufficient("(sum(X), sum(X^2))"), "correct: (Xbar, sum((X-100)^2)) ¦ (Xbar, sum((X-60)^2)/128)\nnot_sufficient: (Xbar, I(n < 100)*S)"),
     (MinimalSufficient("sort(X)"), "unsure: " + ", ".join(f"sum(X^{k})" for k in range(1, 24))),
     (Choice({"a": r"$\theta^2/n$", "b": "Sufficient but not minimal", "c": "Minimal sufficient"}, "a"), "invalid: theta^2 ¦ sufficient ¦ ¬A"),
+    (Number("3/8"), """
+        correct: pi(1/2) = 3/8 ¦ S(1/2) = 3/8 ¦ 6/16 => 3/8 ¦ 6/16 -> 3/8 ¦ (3/4)/2 ~ 0.375 ¦ 3n/(8n + 1) → 3/8
+        incorrect: sqrt(0.2) ~ 0.375
+        ambiguous: 3/8 [0.375] ¦ 0.4 -> 3/8
+    """),
+    (Expression("theta/n", TN), "ambiguous: theta/n → 0 ¦ 2theta -> theta/n\nincorrect: 2theta ~ theta/n\ncorrect: theta/n, theta > 0"),
+    (Expression("I(0 < x < theta)/theta", X | TN), "correct: 1/theta, 0 < x < theta ¦ f(x) = 1/θ, for 0 ≤ x ≤ θ\nincorrect: 1/theta, x < theta"),
+    (Expression("x", X), "incorrect: 10^6*atan(tan(x/10^6)) ¦ 10^6*sin(asin(x/10^6))"),
+    (Statistic("max(X)"), "correct: X_[n] ¦ X_{[n]}\ninvalid: X_n:n ¦ sorted(x)[-1]\nincorrect: X[n]"),
+    (Set("abs(x) > 2", X), "ambiguous: (-inf, -2) and (2, inf)\nincorrect: x < -2 and x > 2"),
+    (Set("[1, 4]", X, var="x"), "ambiguous: 1 and 4 ¦ [1-4]"),
+    (Matrix([3, 5]), r"ambiguous: \binom{3}{5}"),
+    (Proportional("theta^3", {"theta": "unit"}), "correct: C(5,2) θ^3, 0 < θ < 1\nincorrect: Gamma(-1/2) θ^3 ¦ C(2,5) θ^3"),
+    (MinimalSufficient("(sum(X), sum(X^2))"), "correct: T1 = ΣX; T2 = ΣX²\nambiguous: [Xbar S]"),
     (Choice(OPTIONS, "median"), "correct: B ¦ b ¦ (b) ¦ B. ¦ option B ¦ the median ¦ b) The median ¦ **B**"
         "\nincorrect: a ¦ The mode\ninvalid: E ¦ A or B ¦ A, B ¦ 2 ¦ not B ¦ b) The mean"),
     (MultiChoice(OPTIONS, ["mean", "mode"]), "correct: A, C ¦ ca ¦ a and c ¦ {A; C} ¦ a c ¦ A/C ¦ ['A', 'C']"
@@ -314,6 +328,7 @@ def test_lines_are_rows_of_a_matrix_and_never_silently_a_product():
         assert Matrix([[1, 2], [-3, 4]]).is_right(text), text
     assert Expression("2*x", X).check("(x + x)\n2x").reason == "ambiguous"
     assert Expression("2*x", X).is_right("x\n+ x")
+    assert MinimalSufficient("(sum(X), sum(X^2))").is_right("T1 = Xbar\nT2 = S")
 
 
 @pytest.mark.parametrize("answer", [answer for answer, _ in TABLE], ids=lambda a: a.key[:40])

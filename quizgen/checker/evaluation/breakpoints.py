@@ -21,6 +21,7 @@ from quizgen.checker.notation.tree import (
     rewrite,
     walk,
 )
+from quizgen.checker.notation.vocabulary import INVERSES
 
 _KINKS = COMPARISONS | {"abs", "sign", "min", "max", "floor", "ceil"}
 _MOST_SWITCHES, _MOST_BRACKETS = 40, 600
@@ -30,7 +31,7 @@ _SAME_ROOT = 1e-13
 def has_kinks(trees: Iterable[Node]) -> bool:
     """Whether a formula may change its rule where random points would not show it."""
     for part in walk(*trees):
-        if part.op in _KINKS:
+        if part.op in _KINKS or (part.op in INVERSES and max(literals([part]), default=0) > 10):
             return True
         is_root = part.op == "sqrt" or (part.op == "pow" and not part.args[1].text.isdigit())
         if (is_root or part.op == "log") and _has_far_number(part.args[0]):  # sqrt(x + 900)

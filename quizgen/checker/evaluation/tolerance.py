@@ -1,5 +1,6 @@
 """The number rule: when a typed number counts as the key, and when it is only rounded too far."""
 
+import math
 from dataclasses import dataclass
 from decimal import ROUND_DOWN, ROUND_HALF_DOWN, ROUND_HALF_UP, Context, Decimal, localcontext
 from functools import cache
@@ -12,7 +13,7 @@ from quizgen.checker.notation.tree import Node, has_decimal, is_numeral, walk
 
 RTOL = 0.001
 DIGITS = 3  # a key correctly rounded to this many significant digits is right
-_FAR = Decimal("0.34")  # no rounding errs by more than 0.15 to 0.2 does
+_FAR = 0.35  # no rounding errs by more than 0.15 to 0.2 does
 
 Match = Literal["exact", "close", "rounded", "wrong", "unsure"]
 
@@ -76,10 +77,10 @@ class Tolerance:
         """Compare values that are not exactly equal; `decimal` if the answer was typed as one."""
         if self.integer or not (wanted and wanted.is_finite() and given.is_finite()):
             return "wrong"
+        if self.is_far(wanted, given):
+            return "wrong"
         with localcontext(context(USUAL)):
             error = abs(given / wanted - 1)
-            if error > _FAR and error > self.rtol:
-                return "wrong"
             if self._accepts(wanted, given):
                 if not decimal:
                     return "rounded"
@@ -88,6 +89,11 @@ class Tolerance:
             if decimal and (_too_few_digits(wanted, given) or _slipped(error, wanted, given)):
                 return "rounded"
         return "wrong"
+
+    def is_far(self, wanted: Decimal, given: Decimal) -> bool:
+        """Whether no rounding of the given value could pass, as floats can quickly tell."""
+        first, second = float(wanted), float(given)
+        return abs(first) > 1e-300 and _FAR + self.rtol < abs(second / first - 1) < math.inf
 
     def _accepts(self, wanted: Decimal, given: Decimal) -> bool:
         if abs(given - wanted) <= abs(wanted) * Decimal(repr(self.rtol)):

@@ -15,6 +15,7 @@ from quizgen.checker.notation.keys import notation
 from quizgen.checker.notation.matrices import rows_of, with_commas
 from quizgen.checker.notation.reading import (
     Reading,
+    lines_joined,
     members,
     perhaps_meant,
     readings,
@@ -25,8 +26,6 @@ from quizgen.checker.notation.reading import (
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.tree import Node, names_in
 from quizgen.checker.result import Result, incorrect
-
-_BETWEEN_LINES = re.compile(r"(?<=[\w)\]])[ \t\r]*\n(?=\s*(?:[\w(\[.]|-\S))")
 
 
 def _size(tree: Node) -> tuple[int, ...]:
@@ -54,7 +53,7 @@ class Matrix(Notated):
 
     def sides(self, text: str) -> list[list[Token]]:
         if not re.search(r"[;\\]|\[\s*\[", text):
-            text = _BETWEEN_LINES.sub(";", text)
+            text = lines_joined(text, ";")
         tokens = tokenize(text)
         is_vector = len(_size(self.tree)) == 1
         sides = members(without_counted_labels(tokens) if is_vector else tokens, self.space.scope)
@@ -65,7 +64,10 @@ class Matrix(Notated):
     def read(self, tokens: list[Token]) -> list[Reading]:
         scope, spaced = self.space.scope, with_commas(tokens)
         others = perhaps_meant(spaced, scope, tokens, with_commas(with_decimal_commas(tokens)))
-        return readings(spaced, scope) + others
+        found = readings(spaced, scope)
+        if found[0].tree.op == "binomial":  # LaTeX's shortest way to a column of two
+            others.append(Reading(Node("list", found[0].tree.args), False))
+        return found + others
 
     def shape(self, raw: Node) -> Node:
         rows = (Node("list", tuple(map(scalar, row)), "[]") for row in rows_of(raw))

@@ -19,7 +19,17 @@ from quizgen.checker.kinds.forms import ROUNDED, from_finding, grade_formula, re
 from quizgen.checker.kinds.statistic import ONE_SAMPLE
 from quizgen.checker.notated import Notated
 from quizgen.checker.notation.formulas import each, scalar
-from quizgen.checker.notation.reading import Reading, joined, members, readings, split, tokenize
+from quizgen.checker.notation.matrices import with_commas
+from quizgen.checker.notation.reading import (
+    Reading,
+    joined,
+    lines_joined,
+    members,
+    perhaps_meant,
+    readings,
+    split,
+    tokenize,
+)
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.sequences import fill_dots
 from quizgen.checker.notation.tree import (
@@ -64,14 +74,15 @@ class MinimalSufficient(Notated):
 
     def sides(self, text: str) -> list[list[Token]]:
         """Each member may have a label of its own, as in T_1 = min(X), T_2 = max(X)."""
-        tokens, scope = tokenize(text), self.space.scope
-        sides = [members(part, scope) for part in split(tokens, (",", "and")) if part]
+        tokens, scope = tokenize(lines_joined(text, ",")), self.space.scope
+        sides = [members(part, scope) for part in split(tokens, (",", ";", "and")) if part]
         if len(sides) < 2 or any(len(side) > 1 for side in sides):
             return members(tokens, scope)
         return [joined(side[0] for side in sides)]
 
     def read(self, tokens: list[Token]) -> list[Reading]:
-        return readings(tokens, self.space.scope)
+        scope = self.space.scope
+        return readings(tokens, scope) + perhaps_meant(tokens, scope, with_commas(tokens))
 
     def shape(self, raw: Node) -> Node:
         found = _members(raw)

@@ -33,7 +33,7 @@ from quizgen.checker.result import Result, incorrect
 
 _SHORT = 60  # characters of an exact key that anyone would type or want to read
 _BEST_FIRST = ("exact", "close", "unsure", "rounded", "wrong")
-_ASIDE = re.compile(r"\(\d*\.?\d+(?:%|/\d+)?\)")
+_ASIDE = re.compile(r"[(\[]\d*\.?\d+(?:%|/\d+)?[)\]]")
 
 
 class Number(Notated):
@@ -95,7 +95,7 @@ class Number(Notated):
             word = f"(?i:(?:{re.escape(stem)}|{re.escape(stem[:3])})s?)"
             spelled = word if len(unit) > 2 and unit.isalpha() else re.escape(unit)
             text = re.sub(rf"(?<![A-Za-z]){spelled}(?=[\s.$}}]*(?:[=≈]|$))", "", text)
-        if re.match(r"[^=(\[{]*[<>≤≥](?!-\s)", text):
+        if re.match(r"[^=(\[{]*(?<![-=])[<>≤≥](?!-\s)", text):
             raise ReadError("shape", "Give the number alone, not a condition.")
         return super().sides(text)
 
@@ -192,6 +192,8 @@ class Number(Notated):
 
     def is_near(self, other: Self) -> bool:
         """Whether the other value passes, typed exactly or as a decimal."""
+        if all(self.tolerance.is_far(constant(key), other.value) for key in self._keys):
+            return False
         typed = [other.value]
         if other.value.is_finite() and not is_whole(other.value):
             typed += [Decimal(other._decimal(digits)) for digits in (DIGITS, DIGITS + 1)]

@@ -12,14 +12,23 @@ from quizgen.checker.evaluation.breakpoints import breaks, has_kinks
 from quizgen.checker.evaluation.compare import Finding, combine, compare_on, far_apart, key_values
 from quizgen.checker.evaluation.diagnosis import diagnose
 from quizgen.checker.evaluation.points import Points
-from quizgen.checker.evaluation.precise import Precise
+from quizgen.checker.evaluation.precise import INFINITY, Precise
 from quizgen.checker.evaluation.tolerance import value_of
 from quizgen.checker.kinds.forms import ROUNDED, from_finding, require_value
 from quizgen.checker.notated import Notated, texts
 from quizgen.checker.notation.formulas import scalar
 from quizgen.checker.notation.keys import notation
 from quizgen.checker.notation.scanner import Token
-from quizgen.checker.notation.tree import ONE, ZERO, Node, apply, factors, has_decimal, names_in
+from quizgen.checker.notation.tree import (
+    ONE,
+    ZERO,
+    Node,
+    apply,
+    factors,
+    free_indices,
+    has_decimal,
+    names_in,
+)
 from quizgen.checker.result import CORRECT, Result, incorrect
 
 _GROUPS, _PER_GROUP = 12, 6
@@ -100,7 +109,11 @@ class Proportional(Notated):
     def _kernel(self, node: Node) -> Node:
         """Without counting factors such as C(n, y), which are positive wherever data can be."""
         if node.op in _COUNTING and not names_in(node).intersection(self.wrt):
-            return ONE
+            return (
+                ONE
+                if names_in(node) or free_indices(node) or 0 < value_of(node) < INFINITY
+                else node
+            )
         if node.op in ("mul", "div"):
             return Node(node.op, tuple(map(self._kernel, node.args)))
         if node.op == "loop" and node.text == "prod":

@@ -4,6 +4,7 @@ import re
 
 from quizgen.checker import limits
 from quizgen.checker.errors import ReadError
+from quizgen.checker.notation.applications import lone
 from quizgen.checker.notation.matrices import with_commas
 from quizgen.checker.notation.reading import Reading, is_tuple_of_names, split, tokenize, top_level
 from quizgen.checker.notation.scanner import Token
@@ -101,8 +102,11 @@ def bracket_readings(reading: Reading, lists_first: bool) -> list[Reading]:
     reading = Reading(tree, ruled)
     if lists_first and (ranges := _with_ranges(tree)) != tree:
         return [Reading(ranges, ruled), Reading(tree, False)]
-    if tree.op == "list" and tree.text in ("", "c") and is_pair(pair := tree.changed(text="[]")):
+    two_values = tree.op == "and" or (tree.op == "list" and tree.text in ("", "c"))
+    if two_values and is_pair(pair := Node("list", tree.args, "[]")):
         return [reading, Reading(pair, False)]
+    if tree.op == "and" and all(map(is_pair, tree.args)):  # (0, 1) and (4, 5)
+        return [reading, Reading(Node("cup", tree.args), False)]
     if is_pair(tree) and tree.text in ("[]", "()"):
         as_list = tree.changed(text="{}")
         if any(part.op == "inf" for part in walk(tree)):
@@ -115,7 +119,7 @@ def bracket_readings(reading: Reading, lists_first: bool) -> list[Reading]:
         interval = Node("interval", tree.args, "[]")
         first, second = (interval, tree) if has_decimal(tree) else (tree, interval)
         return [Reading(first, ruled), Reading(second, False)]
-    if span := _as_range(tree):
+    if span := _as_range(lone(tree)):
         return [reading, *bracket_readings(Reading(span, False), lists_first)]
     if tree.op == "add" and len(ends := both_signs(tree)) == 2:
         return [reading, Reading(Node("interval", tuple(ends), "[]"), False)]

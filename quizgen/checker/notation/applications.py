@@ -17,7 +17,7 @@ _MINUS_ONE = number(-1)
 def read_observation(parser: "Parser", sample: str) -> Node:
     """X, X_1, X1 and X[1]; X_(1), X(1) and X_{1:n} are the smallest."""
     if parser.accept("_"):
-        ordered = parser.sees("(") or (parser.sees("{") and parser.peek().text == "(")
+        ordered = parser.peek(parser.sees("{")).text in ("(", "[")
         index = parser.script()
         if index.op in ("span", "builder"):
             ordered, index = True, index.args[0]

@@ -79,7 +79,7 @@ class _Settler:
         if op == "sort" and args[0].op == "sample":
             self.indexed = True
             return Node("order", (_EACH,), args[0].text)
-        if op in ("at", "order") and args[0].text == "0":
+        if op in ("at", "order") and (args[0].text == "0" or args[0].op == "neg"):
             raise ReadError("syntax", f"Observations count from 1: the first is {node.text}_1.")
         if op in _NOT_VALUES:
             raise ReadError("shape", "One value is needed here, not a list or a set.")

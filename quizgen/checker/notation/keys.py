@@ -4,6 +4,7 @@ import math
 import numbers
 from collections.abc import Iterable
 from decimal import Decimal
+from fractions import Fraction
 from functools import partial, reduce
 from typing import Any, TypeAlias
 
@@ -49,6 +50,8 @@ def plain(value: Any) -> Plain:
     """Notation text, or nested tuples of it for a Python set, list or array."""
     if isinstance(value, str):
         return value
+    if type(value) in (int, Fraction) and abs(value.numerator) + value.denominator < 10**100:
+        return str(value)
     if type(value).__module__.startswith("sympy") and not getattr(value, "is_Matrix", False):
         return to_text(_from_sympy(value))
     if hasattr(value, "tolist"):

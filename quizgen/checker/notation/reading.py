@@ -14,11 +14,13 @@ from quizgen.checker.notation.formulas import condition, scalar
 from quizgen.checker.notation.parser import Parser
 from quizgen.checker.notation.scanner import Token, scan
 from quizgen.checker.notation.scope import Scope
-from quizgen.checker.notation.tree import SIZE, Node, depth, number, walk
+from quizgen.checker.notation.tree import SIZE, Node, apply, depth, number, walk
 from quizgen.checker.notation.vocabulary import CLOSERS, FUNCTIONS, OPENERS
 
 _LINKS = frozenset({"=", "≈", "~", "∝"})
 _LINKS_OR_COLON = _LINKS | {":"}
+_ORDERS = frozenset({"<", "<=", ">", ">="})
+_SUMS = ("sum", "bigsum", "Sigma", "prod", "bigprod")
 _SIZED = frozenset({*BIG_OPERATORS, "length"})  # functions that may bring in n
 _LEAD_IN = re.compile(
     r"(?:(?:the\s+|my\s+|final\s+)*(?:answer|ans|result)\s*(?:is\b|:)|it\s+is\b|about\b"
@@ -27,7 +29,10 @@ _LEAD_IN = re.compile(
 )
 _EMPHASIS = re.compile(r"\*\*(.+)\*\*", re.DOTALL)
 _LONE_COMMA = re.compile(r"[-+]?\d+,\d+(?:e[-+]?\d+|%|\*10\^.+)?")
+_BETWEEN_LINES = re.compile(r"(?<=[\w)\]])[ \t\r]{0,9}\n(?=\s*(?:[\w(\[.]|-\S))")
+_PLAIN_NUMBER = re.compile(r"(-?)([0-9]+(?:\.[0-9]+)?)(?:/([0-9]+))?")
 _GROUP = re.compile(r"\d{3}(?:\.\d*)?")
+_NAMED_CURVES = ("gamma", "pi", "S", "t")  # a power, prior or survival function
 _LETTERS = {"alpha": "a", "beta": "b"}
 _COUNTS = ("abcd", "123456789", "0123456789")
 _LABEL_PARTS = frozenset(
@@ -38,6 +43,11 @@ _LABEL_PARTS = frozenset(
 class Reading(NamedTuple):
     tree: Node
     by_the_rules: bool = True  # False for what the student may have meant instead
+
+
+def lines_joined(text: str, sign: str) -> str:
+    """The text with a sign at each line break that stands between two values."""
+    return _BETWEEN_LINES.sub(sign, text)
 
 
 def tokenize(text: str) -> list[Token]:
@@ -79,6 +89,17 @@ def split(tokens: list[Token], signs: Container[str]) -> list[list[Token]]:
     return [tokens[a + 1 : b] for a, b in pairwise([-1, *cuts, len(tokens)])]
 
 
+def with_range_as_condition(tokens: list[Token]) -> list[Token]:
+    """`1/theta, 0 < x < theta` as `1/theta if 0 < x < theta`."""
+    if _ORDERS.isdisjoint([token.text for token in tokens]):
+        return tokens
+    parts = split(tokens, (",",))
+    if [len(split(part, _ORDERS)) > 1 for part in parts] != [False, True] or not parts[0]:
+        return tokens
+    worded = parts[1][0].text in ("if", "for", "when")
+    return tokens if worded else [*parts[0], Token("op", "if", parts[1][0].at), *parts[1]]
+
+
 def joined(parts: Iterable[list[Token]]) -> list[Token]:
     """The stretches with commas between them."""
     return [token for part in parts for token in (Token("op", ",", part[0].at), *part)][1:]
@@ -94,8 +115,8 @@ def members(tokens: list[Token], scope: Scope) -> list[list[Token]]:
         place
         for place in top_level(tokens)
         if tokens[place].text in _LINKS or (tokens[place].text == ":" and tokens[0].kind == "word")
-        if not (place > 1 and tokens[place - 2].text == "_")  # sum_i=1^n
-        or tokens[place - 3].text not in ("sum", "bigsum", "Sigma", "prod", "bigprod")
+        if not (place > 1 and tokens[place - 2].text == "_")  # sum_i=1^n and X_n:n
+        or not (tokens[place - 3].text in _SUMS or _is_rank(tokens[place:]))
     ]
     if len(cuts) > limits.CHAIN:
         raise ReadError("too_long", f"An answer may chain up to {limits.CHAIN} equal members.")
@@ -105,9 +126,9 @@ def members(tokens: list[Token], scope: Scope) -> list[list[Token]]:
     dropped = 0
     while dropped < len(cuts):
         side, link = sides[dropped], tokens[cuts[dropped]].text
-        if side and link != "~" and not is_label(side, scope, first=not dropped):
-            break
-        if side and side[0].kind == "num":
+        # Before an arrow may stand any quantity of the question, as sqrt(n)(T - mu).
+        subject = link == "~" and not _is_formula(side, scope)
+        if side and not subject and not is_label(side, scope, first=not dropped):
             break
         dropped += 1
     if not all(sides[dropped:]):
@@ -127,6 +148,18 @@ def without_counted_labels(tokens: list[Token]) -> list[Token]:
     if not counts or len(set(map(len, labels))) > 1:
         return tokens
     return joined(value for _, value in entries)
+
+
+def _is_rank(tokens: Sequence[Token]) -> bool:
+    return [token.text for token in tokens[:2]] == [":", "n"] and not tokens[1].spaced
+
+
+def _is_formula(tokens: Sequence[Token], scope: Scope) -> bool:
+    try:
+        scalar(readings(tokens, scope)[0].tree)
+    except ReadError:
+        return False
+    return True
 
 
 def _ends_in_label(side: Sequence[Token]) -> bool:
@@ -157,8 +190,8 @@ def is_label(tokens: Sequence[Token], scope: Scope, first: bool = True) -> bool:
         return not arithmetic or applied or expected or (worded and _is_named(outside))
     if not first:
         return False
-    if tree.op in ("Gamma", "same", "transpose") and tokens[0].text in ("gamma", "S", "t"):
-        return True  # a power or survival function
+    if tokens[0].text in _NAMED_CURVES and top_level(tokens) == [0]:
+        return True
     if tree.op == "pow" and tree.args[1].text == "2" and tree.args[0].op not in ("e", "pi"):
         tree = tree.args[0]
     if len(tokens) == 1 or tree.op in ("var", "sd") or tokens[1].text in ("bar", "_", "^"):
@@ -272,8 +305,10 @@ def _join_thousands(tokens: list[Token]) -> list[Token]:
 @remembering
 def read_key(text: str, scope: Scope) -> Node:
     """The one reading of an author's text."""
-    if text.isascii() and text.isdigit():
-        return number(text)
+    if plain := _PLAIN_NUMBER.fullmatch(text):  # the commonest key, read without the parser
+        sign, top, bottom = plain.groups()
+        size = apply("div", number(top), number(bottom)) if bottom else number(top)
+        return apply("neg", size) if sign else size
     return only_reading(readings(tokenize(text), scope))
 
 

@@ -31,7 +31,7 @@ _TOKEN = re.compile(
       (?:[{(]\s*\\?(?P<inside>[^\W\d_]+)(?:_n|_\{n\})?\s*[})]
         |(?<=\s)(?P<next>[A-Za-z])
         |\\(?P<command>[A-Za-z]+)))
-  | (?P<arrow>\\xrightarrow\{\\?\w*\}|->)
+  | (?P<arrow>\\xrightarrow\{\\?\w*\}|(?:->|→)d(?=\s)|[-=]>)
   | (?P<word>Interval\.[LR]?open|as\.(?:numeric|integer)|[A-Za-z]+)
   | (?P<space>[\s$`\u200b-\u200d\u2060-\u2062\ufeff]+|\\[,;:!\ ()\[\]]
       |\\(?:left|right)\.|\\(?:left|right|middle|[bB]igg?[lrm]?|q?quad|displaystyle|textstyle

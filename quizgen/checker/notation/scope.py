@@ -27,6 +27,11 @@ _CALLS_ONLY = {"S": "same", "t": "transpose"}  # SymPy's S(2) and R's t(x)
 _LONGEST_WORD = 40
 _SOLVERS = ("norm", "binom", "pois", "gamma", "beta", "chisq", "exp", "unif", "hyper", "t", "f")
 _UNREAD = {prefix + law for prefix in "dpq" for law in _SOLVERS} | {"stats", "Phi", "solve"}
+_COMMON_WORDS: dict[str, Meaning] = {
+    **{index: ("index", index) for index in _INDICES},
+    **{word: ("func", op) for word, op in FUNCTIONS.items()},
+    **{word: ("const", op) for word, op in CONSTANTS.items()},
+}
 
 
 class Scope:
@@ -46,12 +51,7 @@ class Scope:
                 self.declared.setdefault(synonym, self.declared[meant])
         if "sigma2" in self.declared:
             self._add_macro("sigma", apply("sqrt", name(self.declared["sigma2"][1])))
-        self.words: dict[str, Meaning] = {
-            **{index: ("index", index) for index in _INDICES},
-            **{word: ("func", op) for word, op in FUNCTIONS.items()},
-            **{word: ("const", op) for word, op in CONSTANTS.items()},
-            **self.declared,
-        }
+        self.words = _COMMON_WORDS | self.declared
 
     def _add_macro(self, word: str, tree: Node) -> None:
         if word not in self.declared:
@@ -245,7 +245,10 @@ def _fills_brackets(tokens: Sequence[Token], place: int) -> bool:
 
 def _bound_words(tokens: Sequence[Token]) -> list[str]:
     """The words that a text binds itself: x in {x : x > 1}, sum_{x=0}^3 and Sum(x, (x, 0, 3))."""
-    sums = any(token.text.lower() in ("sum", "summation", "prod", "product") for token in tokens)
+    texts = {token.text for token in tokens}
+    if "{" not in texts and "," not in texts:
+        return []
+    sums = any(text.lower() in ("sum", "summation", "prod", "product") for text in texts)
     return [
         tokens[place + 1].text
         for place in range(len(tokens) - 2)
