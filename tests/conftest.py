@@ -1,6 +1,27 @@
+import hashlib
+import os
+from collections import Counter
+from types import SimpleNamespace
+
 import pytest
 
+from quizgen.course import database
 from tests.courses import Classroom
+
+
+@pytest.fixture(scope="session", autouse=True)
+def seeded_secrets():
+    """Each course's secret follows from the test's name, so that its papers repeat."""
+    made = Counter()
+
+    def token_bytes(size):
+        test = os.environ["PYTEST_CURRENT_TEST"]
+        made[test] += 1
+        return hashlib.sha256(f"{test} {made[test]}".encode()).digest()[:size]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(database, "secrets", SimpleNamespace(token_bytes=token_bytes))
+        yield
 
 
 @pytest.fixture

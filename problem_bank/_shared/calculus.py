@@ -33,7 +33,3 @@ def minimizer(f: Function, low: SupportsFloat, high: SupportsFloat) -> float:
 
     bounds = float(low), float(high)
     return float(minimize_scalar(f, bounds=bounds, method="bounded", options={"xatol": 1e-12}).x)
-
-
-def maximizer(f: Function, low: SupportsFloat, high: SupportsFloat) -> float:
-    return minimizer(lambda x: -f(x), low, high)

@@ -44,6 +44,13 @@ def test_a_planted_fault_is_found(room, old, new, words):
         assert word in result.out
 
 
+@pytest.mark.parametrize(("bias", "passes"), [(0, True), (5, False)])
+def test_a_simulation_audits_within_its_standard_error(room, bias, passes):
+    simulated = f"Estimate.mean_of(rng.numpy().normal(2 * total + {bias}, 10, 10_000))"
+    room.edit(SOURCE, "total + total}", simulated + "}")
+    assert (not quizgen.check(room.course, ["own"], draws=3)[0].failures) == passes
+
+
 def test_draws_must_vary(room):
     room.edit(SOURCE, "rng.integer(1000, 9000), rng.integer(11, 99)", "50, 3")
     assert "same parameters" in quizgen.check(room.course, ["own"], draws=1)[0].failures[0]
