@@ -48,7 +48,7 @@ class Answer(ABC):
     def __setattr__(self, name: str, value: object) -> None:
         if name in self.__dict__:
             raise AttributeError(f"An answer is immutable; {name} cannot be changed.")
-        super().__setattr__(name, value)
+        self.__dict__[name] = value
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Answer) and self.to_data() == other.to_data()

@@ -12,18 +12,11 @@ from quizgen.checker.errors import KeyProblem, ReadError
 from quizgen.checker.evaluation.space import Space, space_of
 from quizgen.checker.evaluation.walker import TooLarge
 from quizgen.checker.memory import remembered
+from quizgen.checker.notation.commas import comma_readings, with_range_as_condition
 from quizgen.checker.notation.keys import notation, plain
+from quizgen.checker.notation.labels import members
 from quizgen.checker.notation.latex import to_latex
-from quizgen.checker.notation.reading import (
-    Reading,
-    comma_readings,
-    members,
-    only_reading,
-    read_key,
-    readings,
-    tokenize,
-    with_range_as_condition,
-)
+from quizgen.checker.notation.reading import Reading, only_reading, read_key, readings, tokenize
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.scope import Scope
 from quizgen.checker.notation.text import to_text

@@ -99,16 +99,17 @@ def compare_on(key: Node, answer: Node, points: Points, confirm: int = 1) -> Fin
         given, strained = watched(answer, points)
     except TooLarge:
         return Finding("too_large")
-    strained = strained | key_strained
     with np.errstate(all="ignore"):
         size = abs(wanted)
-        agree = (abs(wanted - given) <= _FLOAT_AGREEMENT * size) & (size < np.inf)
-    agree &= ~(strained & (size == 0))
+        agree = abs(wanted - given) < _FLOAT_AGREEMENT * size
+    places = agree.nonzero()[0][:confirm].tolist()
     agreed = int(np.count_nonzero(agree))
-    places = np.flatnonzero(agree & (size > 0))[:confirm].tolist() if confirm else []
     if agreed < points.count:
-        clear = np.flatnonzero(~(agree | strained) & (size < np.inf)).tolist()
-        murky = np.flatnonzero(~agree & strained).tolist()
+        strained = np.logical_or(strained, key_strained)
+        agree |= (size == 0) & (given == 0) & ~strained
+        agreed = int(np.count_nonzero(agree))
+        clear = (~(agree | strained) & (size < np.inf)).nonzero()[0].tolist()
+        murky = (~agree & strained).nonzero()[0].tolist()
         enough = agreed >= max(_ENOUGH, points.count // 2)
         places = [*clear[:64], *places, *murky[: 2 if enough else 16]]
     outcomes = set()

@@ -1,13 +1,13 @@
 """Common ways in which a formula is wrong, for feedback that says more than "no"."""
 
+import math
 from decimal import Decimal
-from typing import Any
 
 from quizgen.checker.evaluation.arrays import Array, np
 from quizgen.checker.evaluation.compare import key_values
 from quizgen.checker.evaluation.points import Points
 from quizgen.checker.evaluation.tolerance import significant_digits
-from quizgen.checker.notation.tree import Node, has_decimal, number, rewrite, walk
+from quizgen.checker.notation.tree import SIZE, Node, has_decimal, number, rewrite, walk
 
 MESSAGES = {
     "rounded": "This is off only by rounding; give more digits, or the exact value.",
@@ -39,14 +39,15 @@ def diagnose(key: Node, answer: Node, batches: list[Points]) -> str | None:
             return "wrong_sign" if abs(ratio[0] + 1) < 1e-9 else "constant_factor"
         if _mostly(given * wanted, 1):
             return "reciprocal"
-        if abs(given[0] - wanted[0]) > 1e-9 and _mostly(given - wanted, given[0] - wanted[0]):
+        gap = given - wanted
+        if abs(gap[0]) > 1e-9 and _mostly(gap, gap[0]):
             return "constant_term"
         if "n" in batches[0].columns:
-            n = _values(Node("name", (), "n"), batches)[usable]
-            for power in (1, 2, 0.5):
-                if _mostly(np.maximum(ratio, 1 / ratio), (n / (n - 1)) ** power):
-                    return "n_for_n_minus_1"
-            if _mostly(np.maximum(ratio, 1 / ratio), n):
+            n, factor = _values(SIZE, batches)[usable], np.maximum(ratio, 1 / ratio)
+            bessel = n / (n - 1)
+            if any(_mostly(factor / bessel**power, 1) for power in (1, 2, 0.5)):
+                return "n_for_n_minus_1"
+            if _mostly(factor / n, 1):
                 return "factor_n"
     return None
 
@@ -55,9 +56,14 @@ def _values(node: Node, batches: list[Points]) -> Array:
     return np.concatenate([points.floats(node) for points in batches])
 
 
-def _mostly(values: Array, target: Any) -> bool:
+def _mostly(values: Array, target: float) -> bool:
     """Equal but for the few far points at which floats fail."""
-    return bool(np.count_nonzero(abs(values - target) <= 1e-8 * abs(target)) >= 0.9 * len(values))
+    spare = len(values) // 10
+    for value in values.tolist():  # a loop, since it nearly always ends after a few values
+        spare -= not math.isclose(value, target, rel_tol=1e-8)
+        if spare < 0:
+            return False
+    return True
 
 
 def _is_rounded(

@@ -91,14 +91,17 @@ def describe(point: Mapping[str, Any]) -> str:
 def draw(variables: tuple[tuple[str, str], ...], size: int | None, count: int) -> Points:
     """Seeded points. Of each four, three are moderate and the last may be far out."""
     columns: dict[str, Any] = {} if size is None else {"n": np.float64(size)}
-    columns |= {name: _column(name, word, size, count) for name, word in variables}
+    for name, word in variables:
+        # Names are told apart by rank, so that questions with like domains share their draws.
+        rank = sum(other < name and same == word for other, same in variables)
+        columns[name] = _column(rank, word, size, count)
     return Points(columns, count)
 
 
 @lru_cache(maxsize=256)
-def _column(name: str, word: str, size: int | None, count: int) -> Array:
+def _column(rank: int, word: str, size: int | None, count: int) -> Array:
     # The standard generator's random() is the same in every release, and so is a verdict.
-    rng = random.Random(f"{name} {size} {count}")
+    rng = random.Random(f"{rank} {word} {size} {count}")
     domain = DOMAINS[word]
     if word.startswith("sample:"):
         return np.array([_sample(rng, domain, size or 0, place) for place in range(count)], float).T

@@ -57,6 +57,8 @@ class Walker(ABC, Generic[V]):
                 return self.literal("nan")
             observations: Sequence[V] = sample if op == "at" else self.ordered(sample)
             return observations[place - 1]
+        if len(args) == 2:  # most are, and a comprehension costs a call
+            return self.call(op, (self.value(args[0]), self.value(args[1])))
         return self.call(op, [self.value(arg) for arg in args])
 
     def reduce(self, loop: Node) -> V:

@@ -15,15 +15,9 @@ from quizgen.checker.kinds import laws
 from quizgen.checker.kinds.forms import grade_member, require_value, worst
 from quizgen.checker.kinds.laws import FAMILIES, Parameter
 from quizgen.checker.notated import Notated
+from quizgen.checker.notation.commas import split, top_level
 from quizgen.checker.notation.formulas import scalar
-from quizgen.checker.notation.reading import (
-    Reading,
-    only_reading,
-    readings,
-    split,
-    tokenize,
-    top_level,
-)
+from quizgen.checker.notation.reading import Reading, only_reading, readings, tokenize
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.scope import Scope
 from quizgen.checker.notation.tree import ZERO, Node, apply, names_in

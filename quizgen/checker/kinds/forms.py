@@ -1,9 +1,9 @@
 """Verdicts that several kinds share: on one formula, on one member of a whole, on form."""
 
+import math
 from collections.abc import Iterable
 
 from quizgen.checker.errors import KeyProblem, ReadError
-from quizgen.checker.evaluation.arrays import np
 from quizgen.checker.evaluation.compare import Finding, compare, compare_at, key_values
 from quizgen.checker.evaluation.diagnosis import MESSAGES, diagnose
 from quizgen.checker.evaluation.points import describe
@@ -96,7 +96,7 @@ def require_value(key: Node, space: Space) -> None:
     if not names_in(key):
         value_of(key)
     elif not any(
-        np.isfinite(key_values(key, points)[0]).any()
+        any(map(math.isfinite, key_values(key, points)[0]))
         or compare_at(key, key, points.point(0)).outcome == "same"
         for points in space.batches
     ):

@@ -10,19 +10,12 @@ from quizgen.checker.errors import KeyProblem, ReadError
 from quizgen.checker.evaluation.tolerance import value_of
 from quizgen.checker.kinds.forms import grade_member, require_value, worst
 from quizgen.checker.notated import Notated
+from quizgen.checker.notation.commas import lines_joined, with_decimal_commas
 from quizgen.checker.notation.formulas import scalar
 from quizgen.checker.notation.keys import notation
+from quizgen.checker.notation.labels import members, without_counted_labels
 from quizgen.checker.notation.matrices import rows_of, with_commas
-from quizgen.checker.notation.reading import (
-    Reading,
-    lines_joined,
-    members,
-    perhaps_meant,
-    readings,
-    tokenize,
-    with_decimal_commas,
-    without_counted_labels,
-)
+from quizgen.checker.notation.reading import Reading, perhaps_meant, readings, tokenize
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.tree import Node, names_in
 from quizgen.checker.result import Result, incorrect

@@ -18,18 +18,11 @@ from quizgen.checker.evaluation.wrappers import unwrap
 from quizgen.checker.kinds.forms import ROUNDED, from_finding, grade_formula, require_value
 from quizgen.checker.kinds.statistic import ONE_SAMPLE
 from quizgen.checker.notated import Notated
+from quizgen.checker.notation.commas import joined, lines_joined, split
 from quizgen.checker.notation.formulas import each, scalar
+from quizgen.checker.notation.labels import members
 from quizgen.checker.notation.matrices import with_commas
-from quizgen.checker.notation.reading import (
-    Reading,
-    joined,
-    lines_joined,
-    members,
-    perhaps_meant,
-    readings,
-    split,
-    tokenize,
-)
+from quizgen.checker.notation.reading import Reading, perhaps_meant, readings, tokenize
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.sequences import fill_dots
 from quizgen.checker.notation.tree import (

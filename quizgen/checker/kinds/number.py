@@ -23,16 +23,18 @@ from quizgen.checker.evaluation.tolerance import (
 )
 from quizgen.checker.kinds.forms import BY_MATCH, WRONG_VALUE, banned_operations, check_form
 from quizgen.checker.notated import Notated, texts
+from quizgen.checker.notation.commas import comma_readings
 from quizgen.checker.notation.formulas import scalar
 from quizgen.checker.notation.keys import notation
 from quizgen.checker.notation.latex import to_latex
-from quizgen.checker.notation.reading import Reading, comma_readings, perhaps_meant, readings
+from quizgen.checker.notation.reading import Reading, perhaps_meant, readings
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.tree import Node, apply, is_numeral, names_in, number
 from quizgen.checker.result import Result, incorrect
 
 _SHORT = 60  # characters of an exact key that anyone would type or want to read
 _BEST_FIRST = ("exact", "close", "unsure", "rounded", "wrong")
+_CONDITION = re.compile(r"[^=(\[{]*(?<![-=])[<>≤≥](?!-\s)")
 _ASIDE = re.compile(r"[(\[]\d*\.?\d+(?:%|/\d+)?[)\]]")
 
 
@@ -95,7 +97,7 @@ class Number(Notated):
             word = f"(?i:(?:{re.escape(stem)}|{re.escape(stem[:3])})s?)"
             spelled = word if len(unit) > 2 and unit.isalpha() else re.escape(unit)
             text = re.sub(rf"(?<![A-Za-z]){spelled}(?=[\s.$}}]*(?:[=≈]|$))", "", text)
-        if re.match(r"[^=(\[{]*(?<![-=])[<>≤≥](?!-\s)", text):
+        if _CONDITION.match(text):
             raise ReadError("shape", "Give the number alone, not a condition.")
         return super().sides(text)
 

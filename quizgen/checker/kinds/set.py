@@ -27,17 +27,16 @@ from quizgen.checker.kinds.set_reading import (
 )
 from quizgen.checker.memory import remembered
 from quizgen.checker.notated import Notated
+from quizgen.checker.notation.commas import comma_readings, with_decimal_commas
 from quizgen.checker.notation.formulas import condition, scalar
 from quizgen.checker.notation.keys import notation, plain
+from quizgen.checker.notation.labels import without_counted_labels
 from quizgen.checker.notation.reading import (
     Reading,
-    comma_readings,
     only_reading,
     perhaps_meant,
     readings,
     tokenize,
-    with_decimal_commas,
-    without_counted_labels,
 )
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.scope import Scope

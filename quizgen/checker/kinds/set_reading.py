@@ -5,8 +5,10 @@ import re
 from quizgen.checker import limits
 from quizgen.checker.errors import ReadError
 from quizgen.checker.notation.applications import lone
+from quizgen.checker.notation.commas import split, top_level
+from quizgen.checker.notation.labels import is_tuple_of_names
 from quizgen.checker.notation.matrices import with_commas
-from quizgen.checker.notation.reading import Reading, is_tuple_of_names, split, tokenize, top_level
+from quizgen.checker.notation.reading import Reading, tokenize
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.scope import Scope
 from quizgen.checker.notation.sets import both_signs, is_pair

@@ -102,7 +102,7 @@ class _Settler:
             return self.value(fill_dots("sum", args))
         if op == "mul" and args[0].op == "mul" and args[0].args[1] == DOTS:
             return self.value(fill_dots("prod", factors(node)))
-        settled = tuple([self.value(arg) for arg in args])
+        settled = tuple(map(self.value, args))
         if op == "pow" and args[0].op == "sd" and settled[1].text == "2":  # S^2
             return settled[0].args[0]
         return Node(op, settled, node.text)

@@ -1,6 +1,7 @@
 """A tree as LaTeX."""
 
 import re
+from functools import lru_cache
 
 from quizgen.checker.notation.text import (
     ATOM,
@@ -69,6 +70,7 @@ _NAME = re.compile(r"([A-Za-z]+?)(?:_?(bar|hat|tilde))?(?:_(\w+)|(\d+))?")
 _TALL = frozenset({"div", "binomial", "loop", "piecewise", "matrix"})
 
 
+@lru_cache(maxsize=1024)
 def name_to_latex(name: str) -> str:
     match = _NAME.fullmatch(name)
     if match is None:
@@ -90,7 +92,7 @@ def name_to_latex(name: str) -> str:
 
 def to_latex(node: Node, floor: int = 0) -> str:
     text = _latex(node)
-    return _bracket(text, node) if _level(node) < floor else text
+    return _bracket(text, node) if floor and _level(node) < floor else text
 
 
 def _level(node: Node) -> int:
@@ -112,8 +114,7 @@ def _latex(node: Node) -> str:
     op, args = node.op, node.args
     if op == "num":
         digits, _, exponent = node.text.lower().partition("e")
-        exponent = re.sub(r"^\+?(-?)0*(?=\d)", r"\1", exponent)
-        return rf"{digits} \times 10^{{{exponent}}}" if exponent else digits
+        return rf"{digits} \times 10^{{{int(exponent)}}}" if exponent else digits
     if op in ("name", "index", "sample"):
         return name_to_latex(node.text.rstrip("'"))
     if op in _WORDS:

@@ -41,6 +41,7 @@ _POWERS = {
 }
 _INFIX = {"choose": "binomial", "over": "div", "..": "span", "...": "span", ":": "span"}
 _CLOSING = {"(": ")]", "[": "])", "{": "}", "⌊": "⌋", "⌈": "⌉"}
+_ENDS = CLOSERS | {""}
 _OPERANDS = frozenset({"num", "name", "const", "func", "macro", "sample", "index"})
 
 
@@ -82,7 +83,7 @@ class Parser(Cursor):
     def expression(self, floor: int = 0) -> Node:
         self.descend()
         left = apply("not", self.expression(4)) if self.accept("not") else self.sum()
-        while True:
+        while self.token.text not in _ENDS:
             if self.token.text == "," and self.peek().text == "if":
                 self.advance()
             sign = self.token.text if self.token.kind == "op" else ""
@@ -143,23 +144,21 @@ class Parser(Cursor):
         left = self.signed()
         for _ in range(limits.DEPTH):
             sign = self.token.text
-            if sign not in ("*", "/", "//", "@") and not self.juxtaposed(left):
+            explicit = sign in ("*", "/", "//", "@")
+            if not (explicit or self.juxtaposed(left)) or (loop and self.ends_loop(left, loop)):
                 return left
-            if loop and self.ends_loop(left, loop):
-                return left
-            if self.accept("/"):
-                left = apply("div", left, self.extend(self.signed(), even=True))
-            elif self.accept("//"):
-                left = apply("floor", apply("div", left, self.signed()))
-            elif self.accept("@"):
-                left = apply("mul", left, self.signed())
-                left = (
-                    apply("sum", left) if left.args[0].op == left.args[1].op == "sample" else left
-                )
-            elif self.accept("*"):
-                left = apply("mul", left, self.signed())
+            if explicit:
+                self.advance()
+            right = self.signed()
+            if sign == "/":
+                left = apply("div", left, self.extend(right, even=True))
+            elif sign == "//":
+                left = apply("floor", apply("div", left, right))
+            elif sign == "@" and left.op == right.op == "sample":
+                left = apply("sum", apply("mul", left, right))
+            elif explicit:
+                left = apply("mul", left, right)
             else:
-                right = self.signed()
                 mixed = right.op == "div" and all(n.text.isdigit() for n in (left, *right.args))
                 left = apply("add" if mixed and self.fork(even=False) else "mul", left, right)  # 3½
         raise ReadError("too_deep", f"A product may have up to {limits.DEPTH} factors.")
@@ -205,8 +204,9 @@ class Parser(Cursor):
 
     def power(self) -> Node:
         base = self.postfix(self.atom())
-        if not self.accept("^"):
+        if self.token.text != "^":
             return base
+        self.advance()
         if self.accept("'") or self.accept_all("{", "'", "}"):
             return apply("transpose", base)
         self.descend()
@@ -258,9 +258,12 @@ class Parser(Cursor):
                 return node
 
     def atom(self) -> Node:
-        if self.token.text == "{" and self.peek(2).text in ("_", "^"):
-            self.accept_all("{", "}")
         token = self.token
+        if token.kind in ("name", "index") or (token.kind == "num" and token.text != "1"):
+            self.advance()
+            return Node(token.kind, (), token.text)
+        if token.text == "{" and self.peek(2).text in ("_", "^") and self.accept_all("{", "}"):
+            return self.atom()
         if token.text in OPENERS:
             node = self.bracket()
             if token.text in "⌊⌈":
@@ -273,11 +276,9 @@ class Parser(Cursor):
             raise self.unexpected()
         self.advance()
         if token.kind == "num":
-            if token.text == "1" and self.sees("_"):
+            if self.sees("_"):
                 return read_call(self, Token("func", "indicator", token.at))
             return Node("num", (), token.text)
-        if token.kind in ("name", "index"):
-            return Node(token.kind, (), token.text)
         if token.kind == "const":
             return Node(token.text)
         if token.kind == "macro":

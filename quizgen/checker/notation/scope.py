@@ -24,6 +24,7 @@ _ACCENTS = ("bar", "hat", "tilde")
 _SYNONYMS = {"lamda": "lambda", "lam": "lambda", "lmbda": "lambda"}
 _VECTOR = ("func", "c")  # R's c(...) is never part of a longer word
 _CALLS_ONLY = {"S": "same", "t": "transpose"}  # SymPy's S(2) and R's t(x)
+_AFTER_A_NAME = frozenset("+*/^(),")  # signs that cannot be part of it
 _LONGEST_WORD = 40
 _SOLVERS = ("norm", "binom", "pois", "gamma", "beta", "chisq", "exp", "unif", "hyper", "t", "f")
 _UNREAD = {prefix + law for prefix in "dpq" for law in _SOLVERS} | {"stats", "Phi", "solve"}
@@ -90,7 +91,11 @@ class Scope:
                 resolved.append(token)
                 place += 1
                 continue
-            meanings, place = self._read_word(tokens, place, words)
+            following = tokens[place + 1].text if place + 1 < len(tokens) else ")"
+            if token.text in self.declared and following in _AFTER_A_NAME:
+                meanings, place = [self.declared[token.text]], place + 1
+            else:
+                meanings, place = self._read_word(tokens, place, words)
             for count, (kind, text) in enumerate(meanings):
                 resolved.append(Token(kind, text, token.at, token.spaced and not count))
         return resolved

@@ -64,7 +64,7 @@ def _observes(node: Node, index: Node) -> bool:
 
 def to_text(node: Node, floor: int = 0) -> str:
     text = _text(node)
-    return f"({text})" if level(node) < floor else text
+    return f"({text})" if floor and level(node) < floor else text
 
 
 def _text(node: Node) -> str:
