@@ -11,7 +11,8 @@ from quizgen.model.errors import QuizgenError
 from quizgen.model.submission import Doubt
 from quizgen.workflows.changes import results_postponed
 from quizgen.workflows.issued import IssuedQuiz
-from quizgen.workflows.standing import assign, extend, withdraw
+from quizgen.workflows.live_marks import Overtaken
+from quizgen.workflows.standing import assign, extend, find_attempt, withdraw
 
 views = Blueprint("doubts", __name__, url_prefix="/quiz/<name>/files")
 
@@ -32,7 +33,7 @@ def settle(name: str) -> ResponseReturnValue:
             _decide(state)
     except QuizgenError as error:
         message = str(error).replace("with --paper", "in the box for the paper")
-        return _page(quiz_state(name), message), 400
+        return _page(quiz_state(name), message), 409 if isinstance(error, Overtaken) else 400
     finally:
         if quiz_state(name) is not state:
             office().owe_grades(state)
@@ -49,6 +50,8 @@ def _decide(state: IssuedQuiz) -> None:
             submissions = form.getlist("submission")
             if not 0 < len(students) == len(submissions) or (form.get("page") and number is None):
                 abort(400, _INCOMPLETE)
+            for submission, shown in zip(submissions, form.getlist("shown"), strict=False):
+                _require_unmoved(state, submission, shown)
             for submission, student in zip(submissions, students, strict=True):
                 assign(course, quiz, submission, student.id, paper=paper, page=number)
         case "withdraw" | "restore" as action:
@@ -59,6 +62,16 @@ def _decide(state: IssuedQuiz) -> None:
             extend(course, quiz, form["student"])
         case _:
             abort(400, _INCOMPLETE)
+
+
+def _require_unmoved(state: IssuedQuiz, submission: str, shown: str) -> None:
+    """`shown` is whose the page said that it was."""
+    work = find_attempt(state, submission).submission
+    if (work.student or "") != shown:
+        raise Overtaken(
+            f"Not saved: {work.source} has meanwhile gone to {work.student or 'nobody'}. "
+            "This is how things stand now."
+        )
 
 
 def _only_near_ids(doubts: Sequence[Doubt]) -> bool:

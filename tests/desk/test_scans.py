@@ -37,9 +37,12 @@ def test_the_names_near_an_absentees_id_are_confirmed_or_mended_at_once(sitting,
     shown = desk.get(FILES)
     assert found(r'name="student" list="students" value="(.*?)"', shown) == [ANN, "4073"]
     form = {"action": "assign", "submission": found(SUBMISSION, shown)}
+    form["shown"] = found(r'name="shown" value="(.*?)"', shown)
     assert desk.post(FILES, student=[ANN, "Nobody"], **form).status_code == 400
     assert sitting.doubts(ANN) == ["near_id"]
     assert "No file is in doubt" in desk.post(FILES, student=[ANN, BOB], **form).text
+    other_tab = desk.post(FILES, student=[ANN, "4073"], **form)
+    assert (other_tab.status_code, f"gone to {BOB}" in other_tab.text) == (409, True)
     assert [sitting.readings(each) for each in (ANN, BOB, "4073")] == [full("A"), full("B"), []]
 
 
