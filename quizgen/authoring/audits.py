@@ -56,4 +56,5 @@ def _tolerance_faults(answer: Answer) -> Iterator[str]:
 def _too_rough(answer: Answer, value: object, error: float) -> bool:
     if not isinstance(answer, Number) or answer.confirms(0):
         return False
-    return answer.with_key(f"{_ROUGHEST_ESTIMATE}*({answer.key})").confirms(value, error)
+    known = answer.to_data()["options"].get("let")
+    return Number(f"{_ROUGHEST_ESTIMATE}*({answer.key})", let=known).confirms(value, error)
