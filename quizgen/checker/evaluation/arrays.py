@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-__all__ = ["Array", "distinct", "np"]
+__all__ = ["Array", "np"]
 
 if TYPE_CHECKING:
     import numpy as np
@@ -19,11 +19,3 @@ else:
             return getattr(self, name)
 
     np, Array = _NumPy(), Any
-
-
-def distinct(values: Array, gap: float = 0.0) -> Array:
-    """The values in order, without those within a relative `gap` of the one before."""
-    values = np.sort(values)
-    keep = np.ones(len(values), dtype=bool)
-    keep[1:] = values[1:] - values[:-1] > gap * abs(values[1:])
-    return values[keep]

@@ -1,11 +1,12 @@
 """Where formulas change their rule. Random points would miss x*I(x > 0.001); these do not."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import combinations
+from itertools import combinations, pairwise
 
-from quizgen.checker.evaluation.arrays import Array, distinct, np
+from quizgen.checker.evaluation.arrays import Array, np
 from quizgen.checker.evaluation.extremes import literals
 from quizgen.checker.evaluation.floats import Floats
 from quizgen.checker.evaluation.points import Domain, Points
@@ -25,7 +26,6 @@ from quizgen.checker.notation.vocabulary import INVERSES
 
 _KINKS = COMPARISONS | {"abs", "sign", "min", "max", "floor", "ceil"}
 _MOST_SWITCHES, _MOST_BRACKETS = 40, 600
-_SAME_ROOT = 1e-13
 
 
 def has_kinks(trees: Iterable[Node]) -> bool:
@@ -41,8 +41,11 @@ def has_kinks(trees: Iterable[Node]) -> bool:
 
 def has_own_poles(key: Node, answer: Node) -> bool:
     """Whether the answer alone divides by something like n - 50, which is 0 at a distant value."""
-    divisors = [part.args[1] for part in walk(answer) if part.op == "div"]
-    divisors += [p.args[0] for p in walk(answer) if p.op == "pow" and p.args[1].op == "neg"]
+    divisors = [
+        part.args[part.op == "div"]
+        for part in walk(answer)
+        if part.op == "div" or (part.op == "pow" and part.args[1].op == "neg")
+    ]
     return any(
         part.op == "add"
         and any(term.op == "neg" for term in part.args)
@@ -104,15 +107,14 @@ class Lines:
             moved = column / column[0] * values
         return Points({**points.columns, self.name: moved}, points.count)
 
-    def roots(self, functions: Sequence[Node], passes: int = 1) -> list[Array]:
+    def roots(self, functions: Sequence[Node], passes: int = 1) -> list[list[float]]:
         """For each line, the sorted values at which one of the functions changes sign."""
         functions = [node for node in functions if self.name in names_in(node)]
         bounds = [_bound(node, self.name) for node in functions]
         if self.base.columns[self.name].ndim == 1 and all(bounds):  # as in a < x <= b
             arithmetic = Floats(self.base.columns, self.base.count)
-            found = np.array([arithmetic.array(bound) for bound in bounds if bound])
-            found = found.reshape(-1, self.base.count).T
-            return [distinct(row[np.isfinite(row)], _SAME_ROOT) for row in found]
+            columns = [arithmetic.array(bound).tolist() for bound in bounds if bound]
+            return [_distinct(c[line] for c in columns) for line in range(self.base.count)]
         grid = _grid(self.domain)
         count = self.base.count
         lines, values = np.repeat(np.arange(count), len(grid)), np.tile(grid, count)
@@ -126,7 +128,7 @@ class Lines:
                 values = np.concatenate([values, *near])
                 order = np.lexsort((values, lines))
                 lines, values = lines[order], values[order]
-        return [distinct(found[found_lines == line], _SAME_ROOT) for line in range(count)]
+        return [_distinct(found[found_lines == line].tolist()) for line in range(count)]
 
     def _crossings(self, function: Node, lines: Array, values: Array) -> tuple[Array, Array]:
         heights = self.at(lines, values).floats(function)
@@ -187,23 +189,25 @@ def _grid(domain: Domain) -> Array:
         grid = np.concatenate([decades, 1 - decades[2:], np.arange(0.0213, 1, 0.04)])
     else:
         grid = np.concatenate([-decades, [0.0], decades, range(-2, 40) if domain.integer else []])
-    return distinct(grid[(grid >= domain.low) & (grid <= domain.high)])
+    return np.array(_distinct(x for x in grid.tolist() if domain.low <= x <= domain.high))
 
 
-def between(roots: Array, domain: Domain, shares: Sequence[float] = (0.47,)) -> Array:
+def _distinct(roots: Iterable[float]) -> list[float]:
+    ordered = sorted(filter(math.isfinite, roots))
+    return ordered[:1] + [b for a, b in pairwise(ordered) if b - a > 1e-13 * abs(b)]
+
+
+def between(roots: Sequence[float], domain: Domain, shares: Sequence[float]) -> list[float]:
     """Values in each stretch that the roots cut the domain into, and on them if it is discrete."""
-    if domain.integer:
-        values = (np.rint(roots)[:, None] + np.arange(-2, 3)).ravel()
-    else:
-        edges = np.concatenate([[domain.low], roots[domain.holds(roots)], [domain.high]])
-        if not np.isfinite(edges[1:-1]).any():
-            return roots[:0]
-        if np.isinf(edges[0]):
-            edges[0] = edges[1] - max(1, abs(edges[1]))
-        if np.isinf(edges[-1]):
-            edges[-1] = edges[-2] + max(1, abs(edges[-2]))
-        values = (edges[:-1, None] + np.diff(edges)[:, None] * np.array(shares)).ravel()
-    return values[domain.holds(values)]
+    low, high, integer = domain
+    if integer:
+        return [round(root) + step for root in roots for step in (-2.0, -1.0, 0.0, 1.0, 2.0)]
+    inside = [root for root in roots if low < root < high]
+    if not inside:
+        return []
+    first = low if math.isfinite(low) else inside[0] - max(1, abs(inside[0]))
+    last = high if math.isfinite(high) else inside[-1] + max(1, abs(inside[-1]))
+    return [a + (b - a) * share for a, b in pairwise([first, *inside, last]) for share in shares]
 
 
 @dataclass(frozen=True)
@@ -211,7 +215,7 @@ class Breaks:
     """The breakpoints on each of some lines."""
 
     lines: Lines
-    roots: list[Array]
+    roots: list[list[float]]
     space: Space
 
     def around(self, shares: Sequence[float] = (0.47,)) -> tuple[Array, Points]:
@@ -220,15 +224,16 @@ class Breaks:
 
     def upon(self) -> Points:
         """The breakpoints themselves; exactly so if they are short decimals."""
-        return self._points([np.array([float(f"{x:.11g}") for x in row]) for row in self.roots])[1]
+        return self._points([[float(f"{x:.11g}") for x in row] for row in self.roots])[1]
 
-    def _points(self, values: list[Array]) -> tuple[Array, Points]:
+    def _points(self, values: list[list[float]]) -> tuple[Array, Points]:
         lines = self.lines
-        origins = np.repeat(np.arange(len(values)), [len(row) for row in values])
-        points = lines.at(origins, np.concatenate(values))
-        inside = np.atleast_2d(lines.domain.holds(points.columns[lines.name])).all(axis=0)
-        keep = np.flatnonzero(inside & self.space.allows(points))
-        return origins[keep], points.take(keep)
+        origins = np.array([line for line, row in enumerate(values) for _ in row], dtype=int)
+        points = lines.at(origins, np.array([x for row in values for x in row], dtype=float))
+        inside = lines.domain.holds(points.columns[lines.name])
+        keep = self.space.allows(points) & (inside.all(axis=0) if inside.ndim > 1 else inside)
+        places = keep.nonzero()[0]
+        return origins[places], points.take(places)
 
 
 def breaks(

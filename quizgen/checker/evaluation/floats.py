@@ -144,7 +144,7 @@ class Floats(Walker[Any]):
         self.strained: Any = False  # where a value came near the ends of float range
 
     def literal(self, text: str) -> Any:
-        return np.float64(text)
+        return np.float64(float(text))
 
     def whole(self, value: Any) -> int | None:
         if value.ndim and (not len(value) or (value != value[0]).any()):

@@ -111,12 +111,12 @@ class Precise(Walker[Decimal]):
         return value
 
     def call(self, op: str, args: Sequence[Decimal]) -> Decimal:
-        if op in ("mul", "prod"):
-            return reduce(self.times, args)
-        if op in ("add", "sum"):
-            return reduce(self.plus, args)
+        if op == "mul":
+            return self.times(*args)
         if op == "div":
             return OFF if args[0] is OFF and not args[1].is_zero() else self.over(*args)
+        if op in ("add", "sum", "prod"):
+            return reduce(self.times if op == "prod" else self.plus, args)
         if op in ("and", "or", "piecewise"):
             return _logic(op, args)
         if any(map(Decimal.is_nan, args)):

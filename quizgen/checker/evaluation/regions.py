@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from quizgen.checker.evaluation.arrays import Array, distinct, np
+from quizgen.checker.evaluation.arrays import Array, np
 from quizgen.checker.evaluation.breakpoints import Lines, switches
 from quizgen.checker.evaluation.extremes import corners, own_numbers
 from quizgen.checker.evaluation.floats import SnappingFloats
@@ -73,7 +73,7 @@ class Universe:
                 )
                 marks = [self._marks(roots, stepped) for roots in lines.roots(functions, 1 + inner)]
             else:
-                marks = [np.array(self.support)] * count
+                marks = [list(self.support)] * count
             origins = np.repeat(np.arange(count), [len(row) for row in marks])
             points = lines.at(origins, np.concatenate(marks))
             possible = self.space.allows(points)
@@ -83,31 +83,29 @@ class Universe:
                 pieces = (self._pieces(row, inside[here]) for inside in (wanted, given))
                 yield Slice(lines.base, line, *pieces)
 
-    def _marks(self, roots: Array, stepped: bool) -> Array:
+    def _marks(self, roots: list[float], stepped: bool) -> list[float]:
         """Where to test. If continuous: a value inside each stretch, with the roots in between."""
-        domain = self.domain
-        if domain.integer or stepped:
-            centres = np.rint(np.append(roots, max(domain.low, 0)))
-            near = (centres[:, None] + np.arange(-6, 7)).ravel()
-            roots = distinct(near if domain.integer else np.append(near, roots))
-        roots = roots[domain.holds(roots) & (abs(roots) < 1e15)]
-        if domain.integer:
-            return roots
-        roots = roots[np.diff(roots, prepend=-np.inf) > 1e-12 * abs(roots)]
-        first, last = (roots[0], roots[-1]) if len(roots) else (max(domain.low, 0.0),) * 2
-        low = domain.low if math.isfinite(domain.low) else first - 1 - abs(first)
-        high = domain.high if math.isfinite(domain.high) else last + 1 + abs(last)
-        edges = np.concatenate([[low], roots, [high]])
-        marks = np.empty(2 * len(roots) + 1)
-        marks[::2], marks[1::2] = edges[:-1] + 0.47 * np.diff(edges), roots
-        return marks
+        low, high, integer = self.domain
+        if integer or stepped:
+            centres = {round(root) for root in (*roots, max(low, 0)) if abs(root) < 1e15}
+            near = {float(centre + step) for centre in centres for step in range(-6, 7)}
+            if integer:
+                return sorted(x for x in near if low <= x <= high)
+            roots = sorted(near.union(roots))
+        roots = [root for root in roots if low < root < high and abs(root) < 1e15]
+        roots[1:] = [b for a, b in pairwise(roots) if b - a > 1e-12 * abs(b)]
+        first, last = (roots[0], roots[-1]) if roots else (max(low, 0.0),) * 2
+        low = low if math.isfinite(low) else first - 1 - abs(first)
+        high = high if math.isfinite(high) else last + 1 + abs(last)
+        return [x for a, b in pairwise([low, *roots, high]) for x in (a + 0.47 * (b - a), b)][:-1]
 
-    def _pieces(self, marks: Array, inside: Array) -> list[Piece]:
-        changes = np.flatnonzero(np.diff(np.concatenate([[False], inside, [False]])))
-        runs = zip(changes[::2].tolist(), (changes[1::2] - 1).tolist(), strict=True)
+    def _pieces(self, marks: list[float], inside: Array) -> list[Piece]:
+        steps = enumerate(pairwise([False, *inside.tolist(), False]))
+        changes = [place for place, (before, here) in steps if before != here]
+        runs = [(first, end - 1) for first, end in zip(changes[::2], changes[1::2], strict=True)]
         if self.discrete:
             return [Piece(marks[first], marks[last]) for first, last in runs]
-        edges = [self.domain.low, *marks.tolist(), self.domain.high]
+        edges = [self.domain.low, *marks, self.domain.high]
         return [
             Piece(
                 edges[first + first % 2], edges[last + 2 - last % 2], (first % 2 > 0, last % 2 > 0)

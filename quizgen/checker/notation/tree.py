@@ -10,6 +10,8 @@ from typing import Any, Self
 
 from msgspec import Struct, structs
 
+from quizgen.checker.memory import remembering
+
 
 class Node(Struct, frozen=True, cache_hash=True, gc=False):
     op: str
@@ -73,9 +75,10 @@ def substitute(node: Node, values: Mapping[str, Node]) -> Node:
     return Node(node.op, tuple([substitute(arg, values) for arg in node.args]), node.text)
 
 
-def names_in(node: Node) -> set[str]:
+@remembering
+def names_in(node: Node) -> frozenset[str]:
     """The variables and samples that a tree mentions."""
-    return {part.text for part in walk(node) if part.op in _NAMED}
+    return frozenset([part.text for part in walk(node) if part.op in _NAMED])
 
 
 def free_indices(node: Node) -> set[str]:
