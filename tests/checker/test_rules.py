@@ -274,7 +274,7 @@ TABLE = [
     (Expression("I(0 < x < theta)/theta", X | TN), "correct: I(0 <= x <= theta)/theta\nisolated_point: (I(0<x<=theta) + I(x == theta))/theta"),
     (Expression("exp(-x)*I(x > 0)", X), "correct: exp(-x)*I(x >= 0)"),
     (Statistic("I(sum(X) == 0)", {"X": "sample:binary"}), "incorrect: I(Xbar < 0.001)\ncorrect: I(sum(X) < 0.5)"),
-    (MinimalSufficient("(min(X), max(X))"), "ambiguous: range(x)\nnot_sufficient: diff(range(x))"),
+    (MinimalSufficient("(min(X), max(X))"), "ambiguous: range(x)\nunsure: max(X) + 1e400*min(X)\nnot_sufficient: diff(range(x))"),
     (MinimalSufficient("(sum(X), sum(X^2))"), "correct: (Xbar, sum((X-100)^2)) ¦ (Xbar, sum((X-60)^2)/128)\nnot_sufficient: (Xbar, I(n < 100)*S)"),
     (MinimalSufficient("sort(X)"), "unsure: " + ", ".join(f"sum(X^{k})" for k in range(1, 24))),
     (Choice({"a": r"$\theta^2/n$", "b": "Sufficient but not minimal", "c": "Minimal sufficient"}, "a"), "invalid: theta^2 ¦ sufficient ¦ ¬A"),

@@ -122,7 +122,10 @@ class MinimalSufficient(Notated):
                 if self._is_rounded(key, answer):
                     return ROUNDED
                 return incorrect(reason, _message(reason, *found))
-        return _EQUIVALENT
+        # The search sees nothing of a member that is past the range of floats.
+        points = self.space.batches[0]
+        seen = all(np.isfinite(points.floats(_summed(member))).any() for member in answer)
+        return _EQUIVALENT if seen else UNSURE
 
     def _is_rounded(self, key: Sequence[Node], answer: Sequence[Node]) -> bool:
         """Whether this is the key with a constant cut short, as sum(X^0.333) for sum(X^(1/3))."""
