@@ -36,6 +36,11 @@ def texts(values: Any) -> list[str] | None:
     return [notation(value) for value in (values if many else [values])] or None
 
 
+def _weight(member: Result) -> tuple[bool, int, bool]:
+    """One that cannot be read may be a remark, as in `0.25 when n = 4`, so it decides a chain."""
+    return member.verdict == "invalid", _SEVERITY[member.verdict], not member.is_near_miss
+
+
 class Notated(Answer):
     """An answer that is read into a tree.
 
@@ -134,12 +139,7 @@ class Notated(Answer):
         return True
 
     def _judge(self, text: str) -> Result:
-        results = [self._judge_readings(self.read(side)) for side in self.sides(text)]
-        # A member that cannot be read may be a remark, as in `0.25 when n = 4`, so it comes first.
-        result = max(
-            results,
-            key=lambda r: (r.verdict == "invalid", _SEVERITY[r.verdict], not r.is_near_miss),
-        )
+        result = max(map(self._judge_readings, map(self.read, self.sides(text))), key=_weight)
         steps = _STEP.split(text.strip()) if result.verdict == "incorrect" else []
         if steps[1:] and (self.is_right(steps[0]) or self.is_right(steps[-1])):
             message = "This was read as one formula; give the answer alone, without other steps."
@@ -148,6 +148,8 @@ class Notated(Answer):
 
     def _judge_readings(self, found: Sequence[Reading]) -> Result:
         """One verdict for all readings: theirs if they grade alike, else `ambiguous`."""
+        if len(found) == 1:
+            return self._judge_tree(found[0].tree)
         ruled = [self._judge_tree(reading.tree) for reading in found if reading.by_the_rules]
         if all(result.verdict == "correct" for result in ruled):
             return ruled[0]

@@ -141,6 +141,7 @@ class Floats(Walker[Any]):
         super().__init__(values)
         self.count = count
         self.watch = watch
+        self.operations = _operations()
         self.strained: Any = False  # where a value came near the ends of float range
 
     def literal(self, text: str) -> Any:
@@ -156,10 +157,11 @@ class Floats(Walker[Any]):
         return np.sort(observations, axis=0)
 
     def call(self, op: str, args: Sequence[Any]) -> Any:
-        result = _operations()[op](*args)
+        result = self.operations[op](*args)
         if self.watch and op in _EXPLOSIVE:
             size = abs(result)
-            self.strained = self.strained | (size > _EXTREME) | (size < 1 / _EXTREME)
+            extreme = (size > _EXTREME) | (size < 1 / _EXTREME)
+            self.strained = extreme if self.strained is False else self.strained | extreme
         return result
 
     def array(self, node: Node) -> Array:

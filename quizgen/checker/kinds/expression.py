@@ -7,7 +7,7 @@ from typing import Any, Self
 from quizgen.checker import audit, instructions
 from quizgen.checker.errors import KeyProblem
 from quizgen.checker.evaluation.compare import far_apart, key_values
-from quizgen.checker.kinds.forms import banned_operations, check_form, grade_formula, require_value
+from quizgen.checker.kinds.forms import check_form, grade_formula, require_value
 from quizgen.checker.notated import Notated, texts
 from quizgen.checker.notation.formulas import scalar
 from quizgen.checker.notation.keys import notation
@@ -44,7 +44,6 @@ class Expression(Notated):
         return scalar(raw)
 
     def validate(self) -> None:
-        banned_operations(self._options.get("without"))
         for key in self._keys:
             require_value(key, self.space)
         if check_form(self.tree, self._options.get("without")):

@@ -105,10 +105,12 @@ def require_value(key: Node, space: Space) -> None:
 
 def banned_operations(without: Iterable[str] | None) -> dict[str, str]:
     """The operation behind each function name that a part forbids."""
-    unknown = [name for name in without or () if name not in FUNCTIONS]
-    if unknown:
-        raise KeyProblem(f"`without` names {unknown[0]}, which is no function of the notation.")
-    return {FUNCTIONS[name]: name for name in without or ()}
+    banned = {}
+    for name in without or ():
+        if name not in FUNCTIONS:
+            raise KeyProblem(f"`without` names {name}, which is no function of the notation.")
+        banned[FUNCTIONS[name]] = name
+    return banned
 
 
 def check_form(tree: Node, without: Iterable[str] | None) -> Result | None:

@@ -67,13 +67,15 @@ class Parser(Cursor):
                 rows[-1].append(Node("keyword", (self.expression(),), word))
             else:
                 rows[-1].append(self.expression())
+            if self.token.text in _ENDS:
+                break
             if self.accept(";"):
                 rows.append([])
             elif not self.accept(","):
                 break
             if self.sees("or") or self.sees("and"):  # 1, 2, or 3
                 self.advance()
-        rows = [row for row in rows if row]
+        rows = list(filter(None, rows))
         if len(rows) > 1:
             return [row[0] if len(row) == 1 else Node("list", tuple(row), "[]") for row in rows]
         if not rows and self.place == 0:

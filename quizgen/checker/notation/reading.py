@@ -105,7 +105,7 @@ def read_condition(text: str, scope: Scope) -> Node:
 
 
 def only_reading(found: Sequence[Reading]) -> Node:
-    first, *others = (reading.tree for reading in found if reading.by_the_rules)
+    first, *others = [reading.tree for reading in found if reading.by_the_rules]
     if others:
         raise ReadError("ambiguous", "This can be read in two ways; add * or brackets.")
     return first
