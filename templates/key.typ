@@ -21,7 +21,7 @@
   "Rubric", [#<< md(step.text) >> (#<< (step.share * item.points) | worth >>)],
 <% endfor %>
 <% for mistake in item.mistakes %>
-  "Mistake", [#<< md(mistake.shown) >>:#h(0.6em)#<< md(mistake.feedback) >>],
+  "Mistake", [#<< md(mistake.shown) >>:#h(0.6em)#<< md(mistake.feedback) >><% if mistake.get("credit") %> (#<< (mistake.credit * item.points) | worth >>)<% endif %>],
 <% endfor %>
 )
 <% endfor %>

@@ -70,6 +70,7 @@ def _key_view(look: Look, item: Item) -> View:
         ],
         "mistakes": [
             {name: look.expand(mistake[name]) for name in ("shown", "feedback")}
+            | {"points": mistake.get("credit", 0) * item.points}
             for mistake in item.mistakes
         ],
     }
