@@ -64,6 +64,10 @@ class Bank:
             self._loaded[exercise_id] = self._load(exercise_id, self.paths[exercise_id])
         return self._loaded[exercise_id]
 
+    def fingerprint(self, exercise_id: str) -> str:
+        """Changes when the exercise's source does. Its code is not run."""
+        return _digest([self.paths[exercise_id], *self._helpers])
+
     def load_kinds(self) -> None:
         """Run the course's `_kinds.py`, which registers its own kinds of answer."""
         if self._own and (path := self._own / "_kinds.py").exists():
@@ -81,11 +85,13 @@ class Bank:
         leaves = [each for each in found if not set(each.__subclasses__()) & set(found)]
         if len(leaves) != 1:
             raise QuizgenError(f"{path}: define exactly one subclass of Problem in this file.")
-        exercise = Exercise(exercise_id, leaves[0], path, _digest([path, *self._helpers]))
+        exercise = Exercise(exercise_id, leaves[0], path, self.fingerprint(exercise_id))
         if missing := sorted(exercise.problem.__abstractmethods__):
             raise exercise.error(f"the class must define {' and '.join(missing)}.")
         if not is_dataclass(exercise.problem):
             raise exercise.error("put @dataclass(frozen=True) above the class.")
+        if not inspect.ismethod(exercise.problem.draw):
+            raise exercise.error("put @classmethod above `def draw(cls, rng)`.")
         return exercise
 
     def _import(self, name: str, path: Path) -> ModuleType:

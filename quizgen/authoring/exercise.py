@@ -86,7 +86,8 @@ class Exercise:
 
 def describe(error: Exception) -> str:
     text = error.msg if isinstance(error, SyntaxError) else str(error)
-    return text if type(error).__module__ != "builtins" else f"{type(error).__name__}: {text}"
+    plain = type(error).__module__ != "builtins" or type(error) is ValueError
+    return text if plain and text else f"{type(error).__name__}: {text}"
 
 
 def line_in(path: Path, error: Exception) -> int | None:

@@ -1,7 +1,7 @@
 """The classes that an exercise is written with."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, SupportsFloat
 
@@ -110,10 +110,15 @@ def plot(
     highlight: Points = (),
 ) -> Figure:
     """A figure of one series of points, or of several by their labels."""
+    if style not in ("line", "stems", "dots"):
+        raise ValueError(f'the style of a plot is "line", "stems" or "dots", not {style!r}')
     labelled = points if isinstance(points, Mapping) else {"": points}
     series = tuple(Series(style, _rounded(each), label) for label, each in labelled.items())
     return Figure(caption, x, y, series, _rounded(highlight))
 
 
 def _rounded(points: Points) -> tuple[tuple[float, float], ...]:
-    return tuple((float(f"{float(x):.6g}"), float(f"{float(y):.6g}")) for x, y in points)
+    pairs = list(points)
+    if not all(isinstance(pair, Sized) and len(pair) == 2 for pair in pairs):
+        raise ValueError("a plot takes (x, y) pairs, such as zip(xs, ys)")
+    return tuple((float(f"{float(x):.6g}"), float(f"{float(y):.6g}")) for x, y in pairs)

@@ -12,6 +12,7 @@ from jinja2 import nodes
 
 from quizgen.authoring import numerals, placing
 from quizgen.authoring.numerals import Numeral
+from quizgen.model.escapes import lost_backslash
 
 # Jinja prints each value between these, since only the finished text shows what is in math.
 _OPEN, _CLOSE = "\x02", "\x03"
@@ -89,11 +90,16 @@ def _parsed(source: str) -> nodes.Template:
 @lru_cache(maxsize=8192)
 def _compiled(source: str) -> str | tuple[jinja2.Template, frozenset[str]]:
     """A template and the names that it uses, or the text itself if there is nothing to fill."""
+    # Removing the indentation would turn the tab of a mangled \theta into spaces.
+    if trouble := lost_backslash(source, as_typed=True):
+        raise ValueError(trouble)
     text = inspect.cleandoc(source)
     if not _JINJA.search(text):
         return text
     tree = _parsed(text)
     names = frozenset(node.name for node in tree.find_all(nodes.Name))
+    if "self" in names:
+        raise ValueError("in a text, write <<name>>, without `self.`")
     return environment().from_string(tree), names
 
 

@@ -7,6 +7,7 @@ import sys
 import typer
 
 from quizgen.cli import correcting, desk, handing_out, spreadsheets, weekly, writing
+from quizgen.cli.arguments import opened
 from quizgen.cli.terminal import complain
 from quizgen.model.errors import QuizgenError
 
@@ -53,7 +54,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="quizgen")
+        with opened:
+            app(prog_name="quizgen")
     except QuizgenError as error:
         complain(str(error))
         sys.exit(1)

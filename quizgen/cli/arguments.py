@@ -1,5 +1,6 @@
 """Arguments and options that several commands share."""
 
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,20 +9,41 @@ import typer
 if TYPE_CHECKING:
     from quizgen.course.folder import Course
 
-Quiz = Annotated[Path, typer.Argument(metavar="QUIZ.toml", help="The quiz file, or just its name.")]
-StudentName = Annotated[str, typer.Argument(help="The student's id, login, email or name.")]
-PartName = Annotated[str, typer.Argument(help="A label such as 1b, or the part's name.")]
-PaperCode = Annotated[
-    str | None, typer.Option(help="The paper's code or version, if the student may have several.")
+Quiz = Annotated[Path, typer.Argument(metavar="QUIZ", help="The quiz file, or just its name.")]
+StudentName = Annotated[
+    str, typer.Argument(metavar="STUDENT", help="The student's id, login, email or name.")
 ]
-Reason = Annotated[str, typer.Option(help="Why, for the records.")]
-Marker = Annotated[str | None, typer.Option(help="Who decides; by default, your login.")]
+PartName = Annotated[
+    str, typer.Argument(metavar="PART", help="A label such as 1b, or the part's name.")
+]
+PaperCode = Annotated[
+    str | None, typer.Option(metavar="CODE", help="The paper's code or version, if it is in doubt.")
+]
+Reason = Annotated[str, typer.Option(metavar="TEXT", help="Why, for the records.")]
+Marker = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Who decides; by default, your login.")
+]
 Undo = Annotated[bool, typer.Option("--undo", help="Take this decision back.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Go ahead without asking.")]
+AsRecorded = Annotated[
+    bool, typer.Option("--as-recorded", help="Ignore changes made since the papers were drawn.")
+]
+Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The first draw's seed.")]
+
+opened = ExitStack()
+"""The courses to close when the command ends."""
 
 
 def course_of(*quizzes: Path) -> "Course":
     """The course that holds the quiz file, or else the current folder."""
     from quizgen.course.folder import Course
 
-    return Course.around(*(quiz for quiz in quizzes if quiz.is_file()))
+    return opened.enter_context(Course.around(*(quiz for quiz in quizzes if quiz.is_file())))
+
+
+def outputs_in(only: str, *known: str) -> list[str]:
+    """The words of an --only option."""
+    outputs = [word.lower().removesuffix("s") for word in only.replace(",", " ").split()]
+    if not outputs or not set(outputs) <= set(known):
+        raise typer.BadParameter(f"choose from {', '.join(known)}", param_hint="--only")
+    return outputs

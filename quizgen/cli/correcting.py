@@ -26,7 +26,9 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
-SubmissionName = Annotated[str, typer.Argument(help="The submission's id, or its file's name.")]
+SubmissionName = Annotated[
+    str, typer.Argument(metavar="SUBMISSION", help="The submission's id, or its file's name.")
+]
 
 
 def confirmed(apply: Callable[..., list["Move"]], yes: bool) -> None:
@@ -42,6 +44,14 @@ def confirmed(apply: Callable[..., list["Move"]], yes: bool) -> None:
     say("Recorded.")
 
 
+def _number(text: str) -> float:
+    """As a review sheet takes it, with a decimal point or comma."""
+    try:
+        return float(str(text).replace(",", "."))
+    except ValueError:
+        raise typer.BadParameter(f"'{text}' is not a number, such as 1 or 0.5") from None
+
+
 def _recorded(moves: list["Move"]) -> None:
     say_moves(moves)
     say("Recorded.")
@@ -52,11 +62,16 @@ def mark(
     quiz: Quiz,
     student: StudentName,
     part: PartName,
-    score: Annotated[float | None, typer.Argument(help="In points.")] = None,
-    retype: Annotated[
-        str | None, typer.Option(help="What the student meant, for the checker to judge.")
+    score: Annotated[
+        float | None, typer.Argument(metavar="[SCORE]", parser=_number, help="In points.")
     ] = None,
-    comment: Annotated[str | None, typer.Option(help="For the student's feedback.")] = None,
+    retype: Annotated[
+        str | None,
+        typer.Option(metavar="ANSWER", help="What the student meant, for the checker to judge."),
+    ] = None,
+    comment: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="For the student's feedback.")
+    ] = None,
     undo: Annotated[bool, typer.Option("--undo", help="Let the checker's mark stand.")] = False,
     paper: PaperCode = None,
     reason: Reason = "",
@@ -80,7 +95,7 @@ def mark(
 
 @commands.command()
 def amend(quiz: Quiz, reason: Reason = "", marker: Marker = None, yes: Yes = False) -> None:
-    """Correct the wording and keys of issued papers, keeping their numbers."""
+    """Correct issued papers' wording and keys; their numbers stay."""
     course = course_of(quiz)
     apply = partial(quizgen.amend, course, quiz, reason=reason, marker=marker, progress=progress)
     confirmed(apply, yes)
@@ -107,11 +122,15 @@ def void(
 def accept(
     quiz: Quiz,
     part: PartName,
-    answer: Annotated[str, typer.Argument(help="An answer, or a formula in the parameters.")],
+    answer: Annotated[
+        str, typer.Argument(metavar="ANSWER", help="An answer, or a formula in the parameters.")
+    ],
     student: Annotated[
-        str | None, typer.Option(help="It applies to all who share this student's key.")
+        str | None, typer.Option(metavar="ID", help="Apply it to all who share this student's key.")
     ] = None,
-    credit: Annotated[float, typer.Option(help="The share of the points that it earns.")] = 1.0,
+    credit: Annotated[
+        float, typer.Option(metavar="SHARE", parser=_number, help="Its share of the points.")
+    ] = 1.0,
     undo: Undo = False,
     reason: Reason = "",
     marker: Marker = None,
@@ -129,7 +148,8 @@ def assign(
     student: StudentName,
     paper: PaperCode = None,
     page: Annotated[
-        int | None, typer.Option(help="Which page it is, for a scan whose code was not read.")
+        int | None,
+        typer.Option(metavar="N", help="Which page it is, for a scan whose code was not read."),
     ] = None,
     reason: Reason = "",
     marker: Marker = None,
@@ -166,10 +186,14 @@ def extend(
     quiz: Quiz,
     student: StudentName,
     due: Annotated[
-        str | None, typer.Argument(help="Such as 2027-09-14T17:00. None waives any penalty.")
+        str | None,
+        typer.Argument(
+            metavar="[DUE]", help="Such as 2027-09-14T17:00. Leave it out to waive lateness."
+        ),
     ] = None,
     handed_in: Annotated[
-        str | None, typer.Option(help="When the work came, if its file does not say.")
+        str | None,
+        typer.Option(metavar="TIME", help="When the work came, if its file does not say."),
     ] = None,
     reason: Reason = "",
     marker: Marker = None,
@@ -184,7 +208,12 @@ def extend(
 
 
 @commands.command()
-def makeup(quiz: Quiz, students: Annotated[list[str], typer.Argument(help="Their ids.")]) -> None:
-    """Draw make-up papers with fresh numbers, which feed the same grade."""
+def makeup(
+    quiz: Quiz,
+    students: Annotated[
+        list[str], typer.Argument(metavar="STUDENT...", help="Their ids, logins, emails or names.")
+    ],
+) -> None:
+    """Draw make-up papers, with fresh numbers for the same grade."""
     folder = quizgen.makeup(course_of(quiz), quiz, students, progress=progress)
     say(f"The make-up papers and their keys are in {short(folder)}. Grade them as usual.")

@@ -15,7 +15,10 @@ commands = typer.Typer()
 @commands.command()
 def desk(
     port: Annotated[
-        int, typer.Option(min=0, max=65535, metavar="N", help="With 0, any free one.")
+        int,
+        typer.Option(
+            min=0, max=65535, metavar="N", show_default=False, help="By default, any free one."
+        ),
     ] = 0,
     no_browser: Annotated[
         bool, typer.Option("--no-browser", help="Only print the address.")

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import quizgen
-from quizgen.cli.arguments import Quiz, Yes, course_of
-from quizgen.cli.terminal import agreed, counted, progress, say, say_table, short
+from quizgen.cli.arguments import AsRecorded, Quiz, Seed, Yes, course_of, outputs_in
+from quizgen.cli.terminal import agreed, counted, local_time, progress, say, say_table, short
 from quizgen.model.errors import QuizgenError
 
 if TYPE_CHECKING:
@@ -40,18 +40,18 @@ def send(
     student: Annotated[
         list[str] | None, typer.Option(metavar="ID", help="Only this student; may be repeated.")
     ] = None,
-    only: Annotated[str, typer.Option(help="How papers are attached.")] = "pdf,notebook",
+    only: Annotated[
+        str, typer.Option(metavar="LIST", help="How papers are attached.")
+    ] = "pdf,notebook",
     again: Annotated[bool, typer.Option("--again", help="Also send what went before.")] = False,
     in_review: Annotated[
         bool, typer.Option("--in-review", help="Also send feedback with parts still open.")
     ] = False,
-    as_recorded: Annotated[
-        bool, typer.Option("--as-recorded", help="Ignore changes made since the papers were drawn.")
-    ] = False,
+    as_recorded: AsRecorded = False,
     log: Annotated[bool, typer.Option("--log", help="Only show what has been sent.")] = False,
     yes: Yes = False,
 ) -> None:
-    """Mail each student their paper or feedback. It is a dry run until you confirm."""
+    """Mail each student their paper or feedback. It lists the letters, and asks first."""
     flags: dict[Mailing, bool] = {
         "feedback": feedback,
         "makeup": makeup,
@@ -68,7 +68,7 @@ def send(
         quizgen.send,
         *(course, quiz, chosen[0] if chosen else "paper"),
         students=student or (),
-        only=only.lower().replace(",", " ").split(),
+        only=outputs_in(only, "pdf", "notebook"),
         again=again,
         in_review=in_review,
         as_recorded=as_recorded,
@@ -129,7 +129,7 @@ def _say_log(course: "Course", quiz: Path) -> None:
     log = quizgen.mail_log(course, quiz)
     say_table(
         [
-            (at, d.what, d.student, d.address, _LOGGED[d.outcome], d.detail or d.letter)
+            (local_time(at), d.what, d.student, d.address, _LOGGED[d.outcome], d.detail or d.letter)
             for _, at, _, d in log
         ]
         or [("Nothing has been sent.",)]
@@ -145,10 +145,15 @@ def feedback(quiz: Quiz) -> None:
 
 @commands.command()
 def practice(
-    targets: Annotated[list[str], typer.Argument(metavar="ID|TOPIC|QUIZ.toml...")],
-    draws: Annotated[int, typer.Option(min=1, help="How many sets of them.")] = 1,
-    seed: Annotated[int, typer.Option(min=0, help="The first set's seed.")] = 1,
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="The PDF to write.")] = None,
+    targets: Annotated[
+        list[str], typer.Argument(metavar="ID|TOPIC|QUIZ...", help="The exercises to set.")
+    ],
+    draws: Annotated[int, typer.Option(min=1, metavar="N", help="How many sets of them.")] = 1,
+    seed: Seed = 1,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The PDF to write; by default, in build/practice."),
+    ] = None,
 ) -> None:
     """Write a practice booklet, with solutions at the back."""
     course = course_of(*map(Path, targets))

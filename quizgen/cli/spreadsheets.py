@@ -26,7 +26,7 @@ def gradebook(
     out: Annotated[Path, typer.Option(metavar="FILE", help="The file to write.")],
     quizzes: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[QUIZ.toml]...", help="By default, all that are built."),
+        typer.Argument(metavar="[QUIZ]...", help="By default, all that are built."),
     ] = None,
     into: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The gradebook, as your LMS exports it.")
@@ -39,7 +39,7 @@ def gradebook(
         int, typer.Option(min=0, metavar="N", help="Leave each student's worst out of the total.")
     ] = 0,
     keep: Annotated[
-        list[Path] | None, typer.Option(metavar="QUIZ.toml", help="Never drop this one.")
+        list[Path] | None, typer.Option(metavar="QUIZ", help="Never drop this one.")
     ] = None,
     force: Annotated[
         bool, typer.Option("--force", help="Give students in review their points so far.")
@@ -71,20 +71,27 @@ def gradebook(
 @review.command()
 def export(
     quiz: Quiz,
-    part: Annotated[list[str] | None, typer.Option(help="Only this part; may be repeated.")] = None,
-    section: Annotated[list[str] | None, typer.Option(help="Only this section, likewise.")] = None,
+    part: Annotated[
+        list[str] | None, typer.Option(metavar="LABEL", help="Only this part; may be repeated.")
+    ] = None,
+    section: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Only this section; may be repeated.")
+    ] = None,
     pen: Annotated[
         bool, typer.Option("--pen", help="Write a grid of students and parts, for work on paper.")
     ] = False,
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="An xlsx or CSV file.")] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="xlsx or CSV; by default, in the quiz's build folder."),
+    ] = None,
 ) -> None:
-    """Write the open answers into a spreadsheet, with identical ones grouped."""
+    """Write the open answers into a spreadsheet."""
     sheet = quizgen.review_export(
         course_of(quiz), quiz, parts=part or (), sections=section or (), pen=pen, out=out
     )
     say(f"Wrote {short(sheet.path)}, with {counted(sheet.rows, 'row')} to mark.")
     if sheet.rows:
-        say("Fill in the scores, then run `quizgen review merge`.")
+        say(f"Fill in the scores, then run `quizgen review merge {quiz} {short(sheet.path)}`.")
     elif not pen:
         say("No answer is open. For a quiz marked on paper, add --pen.")
     if sheet.doubts:

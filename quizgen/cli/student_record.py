@@ -6,13 +6,14 @@ from textwrap import indent
 import msgspec
 
 from quizgen.cli.summaries import outcome, part_outcome
-from quizgen.cli.terminal import clipped, say
+from quizgen.cli.terminal import clipped, local_time, say
 from quizgen.model.decisions import AnyDecision
 from quizgen.model.marks import Mark, format_points
 from quizgen.model.paper import Item
 from quizgen.workflows.show import StudentRecord
 
 _INTERNAL = "student", "seen", "slot", "part", "key"
+_TIMES = "due", "handed_in"
 
 
 def say_record(record: StudentRecord) -> None:
@@ -44,7 +45,7 @@ def say_record(record: StudentRecord) -> None:
     if events:
         say("\nHistory", "cyan")
     for _, at, text in sorted(events):
-        say(f"   {at}  {text}")
+        say(f"   {local_time(at)}  {text}")
 
 
 def _part_lines(item: Item, mark: Mark | None) -> Iterator[str]:
@@ -65,6 +66,7 @@ def _decided(decision: AnyDecision, labels: dict[tuple[str, str], str]) -> str:
     title = fields.pop("type").replace("ManualMark", "Manual mark")
     if "part" in fields:
         title += f" of {labels.get((fields['slot'], fields['part']), fields['part'])}"
+    fields |= {name: local_time(fields[name]) for name in _TIMES if fields.get(name)}
     details = (
         f"{name.replace('_', ' ')} {v}" for name, v in fields.items() if name not in _INTERNAL
     )

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from quizgen.cli.terminal import clipped, counted, say, say_table, short
+from quizgen.cli.terminal import clipped, counted, say, say_table, short, with_short_paths
 
 if TYPE_CHECKING:
     from quizgen.model.marks import Mark, Sheet
@@ -61,13 +61,15 @@ def say_results(results: "Results") -> None:
     _say_some("Missing pages:", [(who, ", ".join(map(str, n))) for who, n in lacking.items()], None)
     _say_some("To review:", doubts)
     if open_marks or doubts:
-        say("Settle these with `quizgen desk`, `quizgen mark` or `quizgen review`.")
+        say("Settle these with `quizgen desk`, `quizgen mark` or `quizgen review export`.")
     unmatched = [
         (each.id, each.submission.source, " ".join(d.message for d in each.submission.doubts))
         for each in results.unmatched
     ]
     _say_some("Unmatched, until you `quizgen assign` or `quizgen withdraw` them:", unmatched, None)
     _say_some("Skipped:", results.skipped)
+    for note in results.notes:
+        say(note, "yellow")
     say(f"Grades, feedback and the class report are in {short(results.folder)}.")
 
 
@@ -105,7 +107,7 @@ def say_checked(checked: "Checked") -> None:
     if checked.failures:
         say(f"FAIL  {name}", "red")
         for failure in checked.failures:
-            say(f"      {failure}")
+            say(f"      {with_short_paths(failure)}")
         return
     lacking = ", ".join(f"{part} ({kind})" for part, kind in checked.unaudited.items())
     say(

@@ -4,8 +4,10 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
+from unicodedata import combining, east_asian_width
 
 import typer
 
@@ -20,20 +22,35 @@ def say(text: str = "", colour: str | None = None) -> None:
 
 
 def complain(text: str) -> None:
-    text = text.replace(f"{Path.cwd()}{os.sep}", "")
-    typer.secho(f"Error: {_CONTROL.sub('?', text)}", fg="red", err=True)
+    typer.secho(f"Error: {_CONTROL.sub('?', with_short_paths(text))}", fg="red", err=True)
+
+
+def with_short_paths(message: str) -> str:
+    return message.replace(f"{Path.cwd()}{os.sep}", "")
 
 
 def agreed(question: str) -> bool:
     """No answer, as from a script, is a no."""
-    say(f"{question} [y/N]")
+    typer.echo(f"{question} [y/N] ", nl=not sys.stdin.isatty())
     return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
 def say_table(rows: Sequence[Sequence[str]], indent: str = "") -> None:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        say(indent + "  ".join(map(str.ljust, row, widths)).rstrip())
+        cells = (
+            cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
+        )
+        say(indent + "  ".join(cells).rstrip())
+
+
+def _width(text: str) -> int:
+    """In a terminal's columns, of which a Chinese character takes two."""
+    return sum(1 + (east_asian_width(each) in "WF") for each in text if not combining(each))
+
+
+def local_time(recorded: str) -> str:
+    return f"{datetime.fromisoformat(recorded).astimezone():%Y-%m-%d %H:%M}"
 
 
 def short(path: Path) -> str:

@@ -6,14 +6,18 @@ from typing import Annotated
 import typer
 
 import quizgen
-from quizgen.cli.arguments import Quiz, StudentName, course_of
-from quizgen.cli.terminal import counted, progress, say, short
+from quizgen.cli.arguments import AsRecorded, Quiz, StudentName, course_of, outputs_in
+from quizgen.cli.terminal import counted, progress, say, say_table, short
 
 commands = typer.Typer()
 
 
 @commands.command()
-def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("build/demo")) -> None:
+def demo(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Where to put it.")] = Path(
+        "build/demo"
+    ),
+) -> None:
     """Build, answer and grade a sample course."""
     from quizgen.cli.summaries import say_class, say_results
 
@@ -28,13 +32,17 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("build/
 
 @commands.command()
 def init(
-    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder to make it in.")],
     semester: Annotated[
         bool, typer.Option("--semester", help="Add 14 weekly quizzes, a midterm and a final.")
     ] = False,
     source: Annotated[
         Path | None,
-        typer.Option("--from", help="Take over an earlier course, without its students or secret."),
+        typer.Option(
+            "--from",
+            metavar="DIR",
+            help="Take over an earlier course, without its students or secret.",
+        ),
     ] = None,
 ) -> None:
     """Start a course in a new folder."""
@@ -51,26 +59,21 @@ def build(
     roster: Annotated[
         list[Path] | None, typer.Option(metavar="FILE", help="Use this roster, not the course's.")
     ] = None,
-    only: Annotated[str, typer.Option(help="What to write.")] = "pdf,notebook,key",
+    only: Annotated[str, typer.Option(metavar="LIST", help="What to write.")] = "pdf,notebook,key",
     redraw: Annotated[
         bool, typer.Option("--redraw", help="Draw new papers; the old ones stay gradable.")
     ] = False,
-    as_recorded: Annotated[
-        bool, typer.Option("--as-recorded", help="Ignore changes made since the papers were drawn.")
-    ] = False,
+    as_recorded: AsRecorded = False,
     class_notebook: Annotated[
         bool, typer.Option("--class-notebook", help="Also write one notebook for the whole class.")
     ] = False,
 ) -> None:
     """Write each student's paper, and the keys."""
-    outputs = [word.lower().removesuffix("s") for word in only.replace(",", " ").split()]
-    if not outputs or not set(outputs) <= {"pdf", "notebook", "key"}:
-        raise typer.BadParameter("choose from pdf, notebook and key", param_hint="--only")
     built = quizgen.build(
         course_of(quiz),
         quiz,
         roster=roster or (),
-        only=outputs,
+        only=outputs_in(only, "pdf", "notebook", "key"),
         redraw=redraw,
         as_recorded=as_recorded,
         class_notebook=class_notebook,
@@ -78,9 +81,7 @@ def build(
     )
     students, drawn = counted(built.students, "student"), counted(built.drawn, "new paper")
     say(f"Built {short(built.folder)} for {students} ({drawn}).")
-    for name, purpose in _BUILT.items():
-        if (built.folder / name).exists():
-            say(f"  {name:12}{purpose}")
+    say_table([row for row in _BUILT.items() if (built.folder / row[0]).exists()], "  ")
     for note in built.notes:
         say(note, "yellow")
 
@@ -88,7 +89,7 @@ def build(
 _BUILT = {
     "students/": "to hand out",
     "print.pdf": "to print, double-sided",
-    "class.ipynb": "one notebook for the whole class",
+    "class.ipynb": "one notebook for the whole class, with a pool of papers of its own",
     "makeup/": "make-up papers and their keys",
     "keys/": "worked keys, for you alone",
 }
@@ -99,7 +100,9 @@ def grade(
     quiz: Quiz,
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[PATH]...", help="Files, folders or zips; none just regrades."),
+        typer.Argument(
+            metavar="[PATH]...", help="Files, folders, zips or scans. With none, list what is open."
+        ),
     ] = None,
     roster: Annotated[
         list[Path] | None,

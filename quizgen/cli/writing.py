@@ -2,26 +2,30 @@
 
 import json
 import sys
+import time
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import quizgen
-from quizgen.cli.arguments import course_of
+from quizgen.cli.arguments import Seed, course_of
 from quizgen.cli.terminal import complain, counted, progress, say, say_table, short
 from quizgen.model.errors import QuizgenError
 
 commands = typer.Typer()
 
-Seed = Annotated[int, typer.Option(min=0, help="The first draw's seed.")]
-
 
 @commands.command("list")
 def list_bank(
-    words: Annotated[list[str] | None, typer.Argument(help="Words that must occur in it.")] = None,
-    topic: Annotated[str | None, typer.Option(help="Only this topic.")] = None,
-    tag: Annotated[str | None, typer.Option(help="Only exercises with this tag.")] = None,
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[WORD]...", help="Only exercises with all these words."),
+    ] = None,
+    topic: Annotated[str | None, typer.Option(metavar="NAME", help="Only this topic.")] = None,
+    tag: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only exercises with this tag.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """List the exercises in the bank."""
@@ -43,7 +47,11 @@ def list_bank(
 
 
 @commands.command()
-def new(exercise: Annotated[str, typer.Argument(metavar="TOPIC/NAME")]) -> None:
+def new(
+    exercise: Annotated[
+        str, typer.Argument(metavar="TOPIC/NAME", help="Its id, such as moments/arrivals.")
+    ],
+) -> None:
     """Write a working exercise into the course, for you to edit."""
     say(f"Wrote {short(quizgen.new_exercise(course_of(), exercise))}. While you edit it:")
     say(f"  quizgen preview {exercise} --watch\n  quizgen check {exercise}")
@@ -51,9 +59,9 @@ def new(exercise: Annotated[str, typer.Argument(metavar="TOPIC/NAME")]) -> None:
 
 @commands.command()
 def preview(
-    target: Annotated[str, typer.Argument(metavar="ID|QUIZ.toml")],
-    draws: Annotated[int, typer.Option(min=1, max=200, help="How many samples.")] = 1,
-    case: Annotated[str | None, typer.Option(help="The exercise's case.")] = None,
+    target: Annotated[str, typer.Argument(metavar="ID|QUIZ", help="An exercise or a quiz.")],
+    draws: Annotated[int, typer.Option(min=1, max=200, metavar="N", help="How many samples.")] = 1,
+    case: Annotated[str | None, typer.Option(metavar="NAME", help="The exercise's case.")] = None,
     seed: Seed = 1,
     watch: Annotated[bool, typer.Option("--watch", help="Redraw on each save.")] = False,
 ) -> None:
@@ -62,7 +70,8 @@ def preview(
 
     first = course_of(Path(target))
     if watch:
-        say("Watching for saves. Stop with Ctrl-C.")
+        say("Watching for saves. Ctrl+C stops.")
+    listed = False
     for course in saves(first, target) if watch else [first]:
         try:
             paths = quizgen.preview(
@@ -73,23 +82,26 @@ def preview(
                 raise
             complain(str(error))
         else:
-            for path in paths:
-                say(short(path))
+            say(f"Redrawn at {time.strftime('%X')}." if listed else "\n".join(map(short, paths)))
+            listed = True
 
 
 @commands.command()
 def check(
     targets: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[ID]...", help="Exercises, topics or quiz files; by default, all."),
+        typer.Argument(metavar="[ID|TOPIC|QUIZ]...", help="By default, the whole bank."),
     ] = None,
-    draws: Annotated[int, typer.Option(min=1, help="How many draws of each case to audit.")] = 10,
+    draws: Annotated[
+        int, typer.Option(min=1, metavar="N", help="How many draws of each case.")
+    ] = 10,
     seed: Seed = 1,
 ) -> None:
-    """Check exercises: their keys by another road, their mistakes, and their pages."""
+    """Check exercises' keys, mistakes and pages over many draws."""
     from quizgen.cli.summaries import say_checked
 
-    found = quizgen.check(course_of(), targets or (), draws=draws, seed=seed, progress=progress)
+    course = course_of(*map(Path, targets or ()))
+    found = quizgen.check(course, targets or (), draws=draws, seed=seed, progress=progress)
     for checked in found:
         say_checked(checked)
     failed = sum(bool(checked.failures) for checked in found)
@@ -101,7 +113,9 @@ def check(
 
 @commands.command()
 def judge(
-    file: Annotated[str, typer.Argument(help="One JSON case a line; - for standard input.")],
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="One JSON case a line; - for standard input.")
+    ],
 ) -> None:
     """Judge answers against keys, with no course."""
     from quizgen.workflows.judge import judge_lines

@@ -47,11 +47,7 @@ class Course:
 
     @cached_property
     def records(self) -> Records:
-        if not (self.root / SETTINGS_FILE).is_file():
-            raise QuizgenError(
-                f"{self.root} is not a course: it has no {SETTINGS_FILE}. Run this in your "
-                "course's folder, or make one with `quizgen init DIR`."
-            )
+        self._require_settings()
         path = self.root / RECORDS_FILE
         if not path.exists() and any(self.root.glob("build/*/students")):
             raise QuizgenError(
@@ -59,6 +55,13 @@ class Course:
                 "it back (backups/ may hold a copy), or delete build/ to start with new numbers."
             )
         return Records(path)
+
+    def _require_settings(self) -> None:
+        if not (self.root / SETTINGS_FILE).is_file():
+            raise QuizgenError(
+                f"{self.root} is not a course: it has no {SETTINGS_FILE}. Run this in your "
+                "course's folder, or make one with `quizgen init DIR`."
+            )
 
     @property
     def scans(self) -> ScanStore:
@@ -78,11 +81,17 @@ class Course:
 
         return Bank(self.root / "problem_bank")
 
+    def is_quiz(self, name: str) -> bool:
+        """Whether a name that could also be an exercise's or a topic's means a quiz."""
+        return name.endswith(".toml") or (self.root / "quizzes" / f"{name}.toml").is_file()
+
     def quiz(self, name: QuizName) -> Quiz:
         quizzes = self.root / "quizzes"
         for path in (self.root / name, Path(name), quizzes / name, quizzes / f"{name}.toml"):
             if path.is_file():
                 return read_quiz(path)
+        if Path(name).suffix != ".toml" or Path(name).parent == Path("quizzes"):
+            self._require_settings()
         known = ", ".join(f"quizzes/{path.name}" for path in self.quiz_files) or "none"
         raise QuizgenError(f"{name}: there is no such quiz file. This course has: {known}.")
 

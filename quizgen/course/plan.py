@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
@@ -16,7 +17,7 @@ from quizgen.authoring.inline import inline_exercise
 from quizgen.authoring.rng import Rng
 from quizgen.course.places import places_of
 from quizgen.course.quiz import Entry, Quiz
-from quizgen.model.edition import Place
+from quizgen.model.edition import Edition, Place
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import Paper, Series, Variant
 
@@ -128,22 +129,38 @@ def plan_of(quiz: Quiz, bank: Bank, issued: Sequence[Place] = ()) -> Plan:
         try:
             slots.append(_slot(place.slot, entry, quiz, bank))
         except QuizgenError as error:
-            raise QuizgenError(f"{quiz.path}: problem {number}: {error}") from error
+            # A question written in place has named the file already, and an id made up for it.
+            own = (
+                rf"{re.escape(str(quiz.path))}(:\d+)?: {re.escape(f'{quiz.id}/{place.slot}')}[,:] "
+            )
+            trouble = re.sub(f"^{own}", "", str(error))
+            raise QuizgenError(f"{quiz.path}: problem {number}: {trouble}") from error
     return Plan(tuple(slots), places)
 
 
 def sources_of(quiz: Quiz, plan: Plan) -> dict[str, str]:
     """Fingerprints of all that papers are made from. Rules for marking may change freely."""
-    file = quiz.file
-    printed = quiz.heading, file.versions, file.problem
-    digest = hashlib.sha256(msgspec.json.encode(printed)).hexdigest()[:16]
-    return {QUIZ_FILE: digest} | {name: each.fingerprint for name, each in plan.exercises.items()}
+    exercises = {name: each.fingerprint for name, each in plan.exercises.items()}
+    return {QUIZ_FILE: _fingerprint(quiz)} | exercises
+
+
+def edited_since(edition: Edition, quiz: Quiz, bank: Bank) -> list[str]:
+    """The sources that differ from the edition's. No exercise is run, so a broken one is no bar."""
+    now = {name: bank.fingerprint(name) for name in edition.sources if name in bank.paths}
+    now = {QUIZ_FILE: _fingerprint(quiz)} | now
+    return [name for name, mark in now.items() if edition.sources.get(name, mark) != mark]
+
+
+def _fingerprint(quiz: Quiz) -> str:
+    printed = quiz.heading, quiz.file.versions, quiz.file.problem
+    return hashlib.sha256(msgspec.json.encode(printed)).hexdigest()[:16]
 
 
 def _slot(name: str, entry: Entry, quiz: Quiz, bank: Bank) -> Slot:
     if entry.question is None:
         exercises = [bank[each] for each in ([entry.id] if entry.id else sorted(set(entry.among)))]
     else:
+        bank.load_kinds()
         exercises = [inline_exercise(entry, f"{quiz.id}/{name}", quiz.path)]
     parts = tuple(entry.parts) if entry.parts else None
     requests = [

@@ -63,7 +63,7 @@ def _explained(message: str, shape: type) -> str:
     prefix = f"{place.replace('.', ', ')}: " if place else ""
     if unknown := re.search(r"unknown field `(.*)`", trouble):
         known = _field_names(shape, path)
-        close = difflib.get_close_matches(unknown[1].lower(), known, 1)
+        close = difflib.get_close_matches(unknown[1].lower(), known, 1, cutoff=0.7)
         mend = f"Did you mean `{close[0]}`?" if close else f"The settings are {', '.join(known)}."
         return f"{prefix}`{unknown[1]}` is not a setting here. {mend}"
     if missing := re.search(r"missing required field `(.*)`", trouble):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from quizgen.model.errors import QuizgenError
+from quizgen.model.escapes import lost_backslash
 from quizgen.model.figure import Figure
 from quizgen.model.paper import Item, Variant
 from quizgen.render.look import Look
@@ -13,8 +14,6 @@ from quizgen.render.typeset import unprintable
 from quizgen.render.typst_text import typst_content
 
 _CODE = re.compile(r"(```+|~~~+|`+).*?\1", re.DOTALL)
-# What becomes of `\beta`, `\frac`, `\rho` and `\theta` in a string that is not raw.
-_UNRAW = re.compile(r"(?:[\a\b\f\v]|\r(?=[a-z])|\t(?=heta|imes|ext|au\b|ilde|frac|op?\b))[a-z]*")
 _LEFTOVER = re.compile(r"\\[^A-Za-z(\[]|(\\[A-Za-z]{2,}|\\\((?!.*\\\))|\$(?!\.?\d))", re.DOTALL)
 
 
@@ -30,10 +29,8 @@ def validate(look: Look, variant: Variant) -> None:
 @lru_cache(maxsize=2048)
 def check_text(look: Look, text: str) -> None:
     """Raise QuizgenError if the Markdown cannot be typeset as its author meant it."""
-    if control := _UNRAW.search(text):
-        raise QuizgenError(
-            f'Python has read {control[0]!r} as an escape. Use a raw string, r"...".'
-        )
+    if trouble := lost_backslash(text):
+        raise QuizgenError(trouble)
     _check_prose(split_math(text).skeleton)
     if lacking := unprintable(look, typst_content(look, text)):
         points = ", ".join(f"U+{ord(character):04X}" for character in sorted(lacking))

@@ -49,11 +49,12 @@ def check(
     requests: list[Request] = []
     found: list[Checked] = []
     for target in [targets] if isinstance(targets, str) else targets or bank.ids:
-        if target.endswith(".toml"):
+        topic = [each for each in bank.ids if each.startswith(f"{target.rstrip('/')}/")]
+        if not topic and course.is_quiz(target):
             slots = plan_of(course.quiz(target), bank).slots
             requests += (request for slot in slots for request in slot.requests)
             continue
-        for name in [each for each in bank.ids if each.startswith(f"{target}/")] or [target]:
+        for name in topic or [target]:
             try:
                 requests += (Request(bank[name], case) for case in bank[name].cases or [""])
             except QuizgenError as error:

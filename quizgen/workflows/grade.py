@@ -1,6 +1,6 @@
 """Grade a quiz: record what was handed in, then write the results from the records."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from quizgen.course.records import ENROLMENTS, SUBMISSIONS
 from quizgen.grading.arrivals import arrivals
 from quizgen.model.progress import Progress, silent
 from quizgen.model.submission import Submission
-from quizgen.workflows.issued import enrol, issued
+from quizgen.workflows.issued import IssuedQuiz, enrol, issued
 from quizgen.workflows.results import Results, write_results
 
 _EXCUSED = "kept, but its student is excused; `quizgen excuse --undo` makes it count"
@@ -51,4 +51,19 @@ def grade(
     results = write_results(state, progress)
     excused = {sheet.student.id for sheet in results.sheets if sheet.status == "excused"}
     skipped += ((each.source, _EXCUSED) for each in new if each.student in excused)
-    return replace(results, added=len(new), repeated=repeated, skipped=tuple(skipped))
+    notes = tuple(_notes(state, [Path(path) for path in paths]))
+    return replace(results, added=len(new), repeated=repeated, skipped=tuple(skipped), notes=notes)
+
+
+def _notes(state: IssuedQuiz, paths: Sequence[Path]) -> Iterator[str]:
+    """Ways in which these marks may not be the ones that the instructor has in mind."""
+    from quizgen.course.plan import edited_since
+
+    name = state.quiz.name
+    if edited := edited_since(state.edition, state.quiz, state.course.bank()):
+        yield (
+            f"Graded by the keys as issued, though {' and '.join(edited)} changed since. "
+            f"`quizgen amend {name}` applies the change."
+        )
+    if any(path.resolve().is_relative_to((state.folder / "keys").resolve()) for path in paths):
+        yield "These keys now count as the students' own work, until you `quizgen withdraw` them."

@@ -61,7 +61,7 @@ def practice(
 def _slots(course: Course, name: str) -> Sequence[Slot]:
     bank = course.bank()
     ids = [each for each in bank.ids if each == name or each.startswith(f"{name}/")]
-    if name.endswith(".toml") or (not ids and (course.root / f"quizzes/{name}.toml").is_file()):
+    if not ids and course.is_quiz(name):
         quiz = course.quiz(name)
         return [replace(each, name=f"{quiz.id}:{each.name}") for each in plan_of(quiz, bank).slots]
     return plan_for(bank[each] for each in ids or [name]).slots

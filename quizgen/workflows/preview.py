@@ -31,7 +31,7 @@ def preview(
     from quizgen.render.pdf import paper_pdf
 
     name = str(target)
-    if name.endswith(".toml") or (course.root / "quizzes" / f"{name}.toml").is_file():
+    if course.is_quiz(name):
         if case:
             raise QuizgenError("A quiz file sets its own cases, so leave out --case.")
         quiz = course.quiz(target)

@@ -30,6 +30,7 @@ class Results:
     """How many of the submissions just read had been recorded before."""
     skipped: tuple[tuple[str, str], ...] = ()
     """Files that were passed over, and why."""
+    notes: tuple[str, ...] = ()
 
 
 def write_results(state: IssuedQuiz, progress: Progress = silent) -> Results:

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from quizgen.cli.terminal import say_table
 from tests.courses import rows, run
 
 
@@ -102,3 +103,46 @@ def test_starting_imports_nothing_heavy():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "typer" in loaded.split()
     assert not {"numpy", "sympy", "nbformat", "typst", "flask", "jinja2"} & set(loaded.split())
+
+
+def test_a_command_closes_the_records(built):
+    code = "import gc, quizgen.cli\ntry: quizgen.cli.main()\nfinally: gc.collect()"
+    command = [sys.executable, "-W", "always::ResourceWarning", "-c", code, "show", "q", "001"]
+    result = subprocess.run(command, cwd=built.root, capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+def test_outside_a_course_the_error_says_so(tmp_path):
+    assert "is not a course" in run(tmp_path, "build", "week01").err
+
+
+def test_a_score_may_have_a_decimal_comma(built):
+    built.hand_in("001", {"1a": "7"})
+    built.run("mark", "q", "001", "1a", "0,5")
+    assert built.sheet("001").score == 0.5
+
+
+def test_tables_line_up_with_wide_and_combining_characters(capsys):
+    say_table([("示例", "1"), ("Zoe\u0308", "2"), ("Sammy", "3")])
+    assert capsys.readouterr().out == "示例   1\nZoe\u0308    2\nSammy  3\n"
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "named"),
+    [
+        ("problem_bank/own/sums.py", "Add them.", "Add.", "own/sums"),
+        ("problem_bank/own/sums.py", "def parts(self):", "def parts(", "own/sums"),
+        ("quizzes/q.toml", '"Quiz"', '"Test"', "the quiz file"),
+    ],
+)
+def test_grade_says_that_an_edit_awaits_amending(built, file, old, new, named):
+    assert "amend" not in built.run("grade", "q").out
+    built.edit(file, old, new)
+    assert f"though {named} changed since. `quizgen amend q`" in built.run("grade", "q").out
+
+
+def test_grading_the_keys_warns_and_can_be_taken_back(room):
+    room.build(only=["key"])
+    assert "quizgen withdraw" in room.run("grade", "q", "build/q/keys/answers.csv").out
+    room.run("withdraw", "q", "answers.csv")
+    assert {row["status"] for row in room.grades().values()} == {"missing"}
