@@ -14,7 +14,8 @@ CASES = [
     for line in path.read_text(encoding="utf-8").splitlines()
 ]
 # Spellings that are not read; they must go to review, not be marked wrong.
-UNREAD = {"m4-014"}
+UNREAD = {f"n1-{k}" for k in (210, 268, 309, 320, 333, 340)}
+UNREAD |= {f"n2-{k}" for k in (172, 175, 176, 184, 196)}
 MATHML = LatexToMathML()
 
 

@@ -218,7 +218,7 @@ TABLE = [
     (Expression("a/(b*c)", dict.fromkeys("abc", "positive")), "correct: a/(bc) ¦ a(cb)^-1"),
     (Expression("x", {"x": "positive"}), "incorrect: x + floor(x/10^6) ¦ exp(log(x-1e-6))+1e-6 ¦ 10^6 - sqrt(10^6-x)^2"),
     (Expression("floor(x)", X), "incorrect: floor(x + 1e-4)\ncorrect: -ceil(-x)"),
-    (Statistic("sum(X)"), "correct: sum(X_i, i=1..n) ¦ sum(X_i, i, 1, n)\ninvalid: X[0]"),
+    (Statistic("sum(X)"), "correct: sum(X_i, i=1..n) ¦ sum(X_i, i, 1, n)\ninvalid: X_0\nincorrect: X[0]"),
     (MinimalSufficient("(min(X), max(X))"), """
         correct: T1 = max(X), T2 = min(X) ¦ (T1, T2) = (min(X), max(X))
         not_sufficient: (min(X), abs(max(X)+1000)) ¦ (min(X)*max(X), max(X)-min(X))
@@ -286,7 +286,7 @@ TABLE = [
     (Expression("theta/n", TN), "ambiguous: theta/n → 0 ¦ 2theta -> theta/n\nincorrect: 2theta ~ theta/n\ncorrect: theta/n, theta > 0"),
     (Expression("I(0 < x < theta)/theta", X | TN), "correct: 1/theta, 0 < x < theta ¦ f(x) = 1/θ, for 0 ≤ x ≤ θ\nincorrect: 1/theta, x < theta"),
     (Expression("x", X), "incorrect: 10^6*atan(tan(x/10^6)) ¦ 10^6*sin(asin(x/10^6))"),
-    (Statistic("max(X)"), "correct: X_[n] ¦ X_{[n]}\ninvalid: X_n:n ¦ sorted(x)[-1]\nincorrect: X[n]"),
+    (Statistic("max(X)"), "correct: X_[n] ¦ X_{[n]} ¦ sorted(x)[-1]\ninvalid: X_n:n\nincorrect: X[n]"),
     (Set("abs(x) > 2", X), "ambiguous: (-inf, -2) and (2, inf)\nincorrect: x < -2 and x > 2"),
     (Set("[1, 4]", X, var="x"), "ambiguous: 1 and 4 ¦ [1-4]"),
     (Matrix([3, 5]), r"ambiguous: \binom{3}{5}"),

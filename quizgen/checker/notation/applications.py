@@ -5,13 +5,15 @@ from typing import TYPE_CHECKING
 from quizgen.checker.errors import ReadError
 from quizgen.checker.notation.calls import BIG_OPERATORS, build_call, build_loop
 from quizgen.checker.notation.scanner import Token
-from quizgen.checker.notation.tree import CONDITIONS, Node, apply, number
+from quizgen.checker.notation.subscripts import read_subscript
+from quizgen.checker.notation.tree import CONDITIONS, ONE, TWO, Node, apply, number
 from quizgen.checker.notation.vocabulary import INVERSES, OPENERS
 
 if TYPE_CHECKING:
     from quizgen.checker.notation.parser import Parser
 
 _MINUS_ONE = number(-1)
+_ODD = "13579"
 
 
 def read_observation(parser: "Parser", sample: str) -> Node:
@@ -23,7 +25,9 @@ def read_observation(parser: "Parser", sample: str) -> Node:
             ordered, index = True, index.args[0]
         return Node("order" if ordered else "at", (index,), sample)
     if not parser.token.spaced:
-        if parser.token.kind == "num" or parser.sees("["):
+        if parser.sees("["):
+            return read_subscript(parser, "at", sample)
+        if parser.token.kind == "num":
             return Node("at", (parser.script(),), sample)
         inner = parser.peek()
         is_rank = inner.kind in ("num", "index") or inner.text == "n"
@@ -38,7 +42,8 @@ def read_call(parser: "Parser", function: Token) -> Node:
         return _stacked(parser, function)
     if op == "sqrt" and parser.sees("[") and parser.peek(3).text in ("{", "("):
         degree = parser.group()
-        return build_call(function.changed(text="root"), [parser.script(), degree])
+        root = build_call(function.changed(text="root"), [parser.script(), degree])
+        return perhaps_real_root(parser, root)
     below = above = None
     for _ in range(2):
         if below is None and parser.accept("_"):
@@ -70,13 +75,33 @@ def read_call(parser: "Parser", function: Token) -> Node:
         parser.advance()  # sum(X_i - Xbar)^2, meant as a sum of squares
         arguments = [apply("pow", arguments[0], parser.script())]
     if op == "sort" and parser.sees("[") and [arg.op for arg in arguments] == ["sample"]:
-        return Node("order", (parser.group(),), arguments[0].text)
-    if op == "range" and len(arguments) == 1 and parser.fork(even=False):  # R's is two values
+        return read_subscript(parser, "order", arguments[0].text)
+    if op == "range" and parser.sees("[") and not parser.token.spaced:  # R's two values
+        end = {ONE: "min", TWO: "max"}.get(parser.group())
+        if end is None:
+            raise ReadError("arguments", "range has the members [1] and [2].", function.at)
+        return build_call(function.changed(text=end), arguments)
+    if op == "range" and arguments and parser.fork(even=False):  # R's is two values
         return Node("list", (apply("min", *arguments), apply("max", *arguments)), "c")
     if op == "std":  # NumPy's divides by n, and most others by n - 1
         function = function.changed(text="sd" if parser.fork(even=True) else "psd")
-    node = build_call(function, arguments)
+    node = perhaps_real_root(parser, build_call(function, arguments))
     return node if above is None else apply("pow", node, above)
+
+
+def perhaps_real_root(parser: "Parser", node: Node) -> Node:
+    """x^(1/3) has no value at a negative x, but the student may mean the real cube root."""
+    if node.op != "pow" or node.args[1].op not in ("div", "neg"):
+        return node
+    base, exponent = node.args
+    ratio = exponent.args[0] if exponent.op == "neg" else exponent
+    if ratio.op != "div" or base.op in ("num", "e", "pi", "abs"):
+        return node
+    top, bottom = (part.text if part.op == "num" else "" for part in ratio.args)
+    if not (top.isdigit() and bottom.isdigit() and bottom[-1] in _ODD and parser.fork(even=False)):
+        return node
+    size = apply("pow", apply("abs", base), exponent)
+    return apply("mul", apply("sign", base), size) if top[-1] in _ODD else size
 
 
 def _lower_limit(parser: "Parser") -> Node:

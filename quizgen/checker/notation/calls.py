@@ -26,11 +26,11 @@ BIG_OPERATORS = {
     "max": "max",
     "min": "min",
 }
-_PAIRS = ("binomial", "perm", "beta", "pow", "div", "root", "mod", "eq", "ne")
+_PAIRS = ("binomial", "perm", "beta", "pow", "div", "root", "mod", "hypot", "eq", "ne")
 _INTERVALS = {"Interval": "[]", "open": "()", "Lopen": "(]", "Ropen": "[)"}
 _ARITY = dict.fromkeys([*_PAIRS, *_INTERVALS], 2) | {"ifelse": 3, "clip": 3, "dot": 2}
 _ANY_NUMBER = frozenset(
-    {"min", "max", "sum", "prod", "mean", "median", "var", "pvar", "sd", "psd", "range"}
+    {"min", "max", "sum", "prod", "mean", "median", "var", "pvar", "sd", "psd", "range", "ptp"}
     | {"and", "or", "cup", "cap", "diag", "rbind", "cbind", "matrix"}
 )
 
@@ -45,10 +45,33 @@ def _root(value: Node, degree: Node) -> Node:
     return apply("pow", value, apply("div", ONE, degree))
 
 
+def _length(vector: Node) -> Node:
+    if vector.op == "list" and not any(
+        part.op in ("sample", "span", "dots") for part in walk(vector)
+    ):
+        return number(len(vector.args))
+    if any(
+        part.op in ("list", "span", "at", "order", "range", "selection") for part in walk(vector)
+    ):
+        raise ReadError("arguments", "Write this length as a number or in terms of n.")
+    return SIZE
+
+
+def _of_selection(op: str, sample: Node, test: Node) -> Node:
+    """The length, sum or mean of x[test]."""
+    count = apply("sum", apply("indicator", test))
+    total = apply("sum", apply("mul", sample, apply("indicator", test)))
+    return {"length": count, "sum": total, "mean": apply("div", total, count)}[op]
+
+
 _SHORTHAND: dict[str, Callable[..., Node]] = {
     "same": lambda x: apply("indicator", x) if x.op in CONDITIONS else x,
     "array": lambda x: x,
-    "length": lambda x: number(len(x.args)) if x.op == "list" else SIZE,
+    "length": _length,
+    "ptp": lambda *values: minus(Node("max", values), Node("min", values)),
+    "norm": lambda x: apply("sqrt", apply("sum", apply("pow", x, TWO))),
+    "nonzero": lambda x: apply("sum", x if x.op in CONDITIONS else apply("ne", x, ZERO)),
+    "hypot": lambda x, y: apply("sqrt", apply("add", apply("pow", x, TWO), apply("pow", y, TWO))),
     "square": lambda x: apply("pow", x, TWO),
     "root": _root,
     "log10": lambda x: _log(x, number(10)),
@@ -95,6 +118,10 @@ def build_call(function: Token, arguments: Sequence[Node]) -> Node:
     if op in ("diff", "sum") and [arg.op for arg in args] == ["range"]:  # R's range is two values
         low, high = (Node(end, args[0].args) for end in ("min", "max"))
         return minus(high, low) if op == "diff" else apply("add", low, high)
+    if op in ("length", "sum", "mean") and [arg.op for arg in args] == ["selection"]:
+        return _of_selection(op, *args[0].args)
+    if op == "dot" and len(args) == 1:  # R's crossprod(x)
+        args *= 2
     if op == "rep" and len(args) == 2 and args[1].text.isdigit() and len(args[1].text) < 3:
         return Node("list", (args[0],) * int(args[1].text), "c")
     if op in ("diff", "rep"):

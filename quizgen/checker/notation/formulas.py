@@ -6,7 +6,7 @@ This is where sums get their index, dots are filled in, and lists or sets are re
 from collections.abc import Sequence
 
 from quizgen.checker.errors import ReadError
-from quizgen.checker.notation.sequences import fill_dots
+from quizgen.checker.notation.sequences import fill_dots, over_range
 from quizgen.checker.notation.sets import membership
 from quizgen.checker.notation.tree import (
     COMPARISONS,
@@ -27,7 +27,7 @@ REDUCERS = frozenset({"sum", "prod", "mean", "min", "max", "median", "var", "pva
 _NOT_VALUES = frozenset(
     {"list", "span", "interval", "builder", "keyword", "dots", "pm", "sort", "transpose"}
     | {"cup", "cap", "setminus", "empty", "reals", "integers", "naturals"}
-    | {"matrix", "diag", "eye", "rbind", "cbind"}
+    | {"matrix", "diag", "eye", "rbind", "cbind", "selection"}
 )
 _LEAVES = frozenset({"num", "name", "pi", "e", "inf"})
 _EACH = Node("index", (), "")  # the index of a bare X, until a sum claims it
@@ -126,6 +126,8 @@ class _Settler:
             return self.value(fill_dots(op, args))
         if len(args) > 1:
             return Node(op, tuple([self.value(arg) for arg in args]))
+        if args and op in ("sum", "prod") and (loop := over_range(op, args[0])):
+            return self.loop(loop)
         body = self.value(args[0]) if args else ONE
         loose = free_indices(body)
         if not any(part.op in ("at", "order") for part in walk(body)) or not loose:

@@ -8,7 +8,12 @@ from collections.abc import Sequence
 
 from quizgen.checker import limits
 from quizgen.checker.errors import ReadError
-from quizgen.checker.notation.applications import lone, read_call, read_observation
+from quizgen.checker.notation.applications import (
+    lone,
+    perhaps_real_root,
+    read_call,
+    read_observation,
+)
 from quizgen.checker.notation.calls import BIG_OPERATORS, build_call, mentions_index
 from quizgen.checker.notation.cursor import Cursor
 from quizgen.checker.notation.scanner import Token
@@ -41,8 +46,19 @@ _POWERS = {
 }
 _INFIX = {"choose": "binomial", "over": "div", "..": "span", "...": "span", ":": "span"}
 _CLOSING = {"(": ")]", "[": "])", "{": "}", "⌊": "⌋", "⌈": "⌉"}
+_WHOLE_DIVISIONS = frozenset({"//", "%", "%/%", "%%"})
+_PRODUCTS = _WHOLE_DIVISIONS | {"*", "/", "@"}
 _ENDS = CLOSERS | {""}
 _OPERANDS = frozenset({"num", "name", "const", "func", "macro", "sample", "index"})
+
+
+def _divide_whole(sign: str, left: Node, right: Node, after_factors: bool) -> Node:
+    """A quotient or remainder. R's signs bind tighter than * and /, and Python's do not."""
+    if after_factors and sign in ("%/%", "%%") and left.op in ("mul", "div"):
+        return apply(left.op, left.args[0], _divide_whole(sign, left.args[1], right, False))
+    if "/" in sign:
+        return apply("floor", apply("div", left, right))
+    return build_call(Token("func", "mod", 0), [left, right])
 
 
 class Parser(Cursor):
@@ -50,6 +66,7 @@ class Parser(Cursor):
         super().__init__(tokens, taken)
         self.scope = scope
         self.bars = 0  # absolute values open inside the current bracket
+        self.counts_otherwise: bool | None = None  # x[1] by the less likely of R and Python
 
     def parse(self) -> Node:
         items = self.items()
@@ -138,15 +155,15 @@ class Parser(Cursor):
 
     def term(self, loop: str = "") -> Node:
         """A product. As the body of a `loop`, it may end before factors that lack the index."""
-        if self.token.text in ("-", "±") and not loop:
+        if self.token.text in ("-", "±") and not loop and not self.signs_a_dividend():
             self.descend()
             node = apply("neg" if self.advance().text == "-" else "pm", self.term())
             self.level -= 1
             return node
         left = self.signed()
-        for _ in range(limits.DEPTH):
+        for count in range(limits.DEPTH):
             sign = self.token.text
-            explicit = sign in ("*", "/", "//", "@")
+            explicit = sign in _PRODUCTS
             if not (explicit or self.juxtaposed(left)) or (loop and self.ends_loop(left, loop)):
                 return left
             if explicit:
@@ -154,8 +171,12 @@ class Parser(Cursor):
             right = self.signed()
             if sign == "/":
                 left = apply("div", left, self.extend(right, even=True))
-            elif sign == "//":
-                left = apply("floor", apply("div", left, right))
+            elif sign in _WHOLE_DIVISIONS:
+                left = _divide_whole(sign, left, right, after_factors=count > 0)
+            elif (
+                sign == "@" and right.op == "sample" and left in (right, apply("transpose", right))
+            ):
+                left = apply("sum", apply("mul", right, right))
             elif sign == "@" and left.op == right.op == "sample":
                 left = apply("sum", apply("mul", left, right))
             elif explicit:
@@ -164,6 +185,11 @@ class Parser(Cursor):
                 mixed = right.op == "div" and all(n.text.isdigit() for n in (left, *right.args))
                 left = apply("add" if mixed and self.fork(even=False) else "mul", left, right)  # 3½
         raise ReadError("too_deep", f"A product may have up to {limits.DEPTH} factors.")
+
+    def signs_a_dividend(self) -> bool:
+        """Whether this minus may belong to the first factor alone, as in -(-n//2)."""
+        later = [token.text for token in self.tokens[self.place :]]
+        return self.token.text == "-" and not _WHOLE_DIVISIONS.isdisjoint(later[:-2])
 
     def ends_loop(self, body: Node, loop: str) -> bool:
         following = self.peek() if self.token.text in ("*", "/") else self.token
@@ -222,7 +248,7 @@ class Parser(Cursor):
             if not bracketed and (not self.token.spaced or base.op == "e" or exponent.op == "neg"):
                 exponent = self.extend(exponent, even=False)
         self.level -= 1
-        return self.postfix(apply("pow", base, exponent))
+        return self.postfix(perhaps_real_root(self, apply("pow", base, exponent)))
 
     def postfix(self, node: Node) -> Node:
         while True:
@@ -244,6 +270,8 @@ class Parser(Cursor):
                 if self.sees("!"):
                     raise ReadError("syntax", "write (n!)! or the product in full.", token.at)
                 node = apply("factorial", node)
+            elif token.text == "%" and self.is_remainder(node):
+                return node
             elif self.accept("%"):
                 node = apply("percent", node)
             elif self.accept("'") or self.accept_all(".", "'"):
@@ -258,6 +286,13 @@ class Parser(Cursor):
                 node = build_call(method, [node, *self.bracket().args])
             else:
                 return node
+
+    def is_remainder(self, left: Node) -> bool:
+        """Whether this % is Python's, as in n % 2, and not a per cent sign, as in 5% n."""
+        following = self.peek()
+        if following.kind not in _OPERANDS and following.text != "(":
+            return False
+        return left.op != "num" or following.kind == "num" or self.fork(even=False)
 
     def atom(self) -> Node:
         token = self.token

@@ -22,6 +22,10 @@ _LEAD_IN = re.compile(
     re.IGNORECASE,
 )
 _EMPHASIS = re.compile(r"\*\*(.+)\*\*", re.DOTALL)
+_PYTHON = re.compile(
+    r"\b(?:np|numpy|math)\.[a-z]|\b(?:sorted|len)\(|[A-Za-z)\]]\.(?:[a-z]{3,}\(|size\b)"
+    r"|[A-Za-z)]\[\s*(?:0|-\s*[0-9]+)\s*\]"
+)
 _PLAIN_NUMBER = re.compile(r"(-?)([0-9]+(?:\.[0-9]+)?)(?:/([0-9]+))?")
 
 
@@ -41,6 +45,8 @@ def tokenize(text: str) -> list[Token]:
     if lead_in := _LEAD_IN.match(body, start):
         start = lead_in.end()
     tokens = scan(" " * start + body[start:])
+    if "[" in body and _PYTHON.search(body):
+        tokens = [token.changed(in_python=True) if token.text == "[" else token for token in tokens]
     if len(tokens) > 1 and tokens[-1].text in (".", ";"):
         tokens.pop()
     if len(tokens) > 1 and tokens[-1].text == "..." and "." in tokens[-2].text:

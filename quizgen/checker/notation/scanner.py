@@ -15,6 +15,7 @@ class Token(Struct, frozen=True, gc=False):
     text: str
     at: int
     spaced: bool = False  # white space stands before it
+    in_python: bool = False  # on a [, that the text is plainly Python
 
     def changed(self, **fields: Any) -> Self:
         return structs.replace(self, **fields)
@@ -32,7 +33,8 @@ _TOKEN = re.compile(
         |(?<=\s)(?P<next>[A-Za-z])
         |\\(?P<command>[A-Za-z]+)))
   | (?P<arrow>\\xrightarrow\{\\?\w*\}|(?:->|→)d(?=\s)|[-=]>)
-  | (?P<word>Interval\.[LR]?open|as\.(?:numeric|integer)|[A-Za-z]+)
+  | (?P<word>Interval\.[LR]?open|as\.(?:numeric|integer)|linalg\.norm|count_nonzero|shape\[0\]
+      |[A-Za-z]+)
   | (?P<space>[\s$`\u200b-\u200d\u2060-\u2062\ufeff]+|\\[,;:!\ ()\[\]]
       |\\(?:left|right)\.|\\(?:left|right|middle|[bB]igg?[lrm]?|q?quad|displaystyle|textstyle
       |limits|nolimits|rm|bf)(?![A-Za-z]))
@@ -45,7 +47,7 @@ _TOKEN = re.compile(
   | (?P<dots>\.{2,})
   | (?P<raised>[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱᵃᵇᶜᵈᵏᵐᵖʳˢᵗˣʸᵀᶿ]+)
   | (?P<lowered>[₀-₉₊₋₌₍₎ᵢⱼₖₙₘₐₓ]+)
-  | (?P<sign>\\[A-Za-z]+|\\[{}%_]|\*\*|//|%[*/]%|%in%
+  | (?P<sign>\\[A-Za-z]+|\\[{}%_]|\*\*|//|%[*/]?%|%in%
       |\+/-|=/=|[<>=:~]=|!=(?<!\S!=)|!=(?!\s)|=<|<>|&&|.)
     """,
     re.VERBOSE | re.DOTALL,

@@ -1,11 +1,15 @@
-"""What the dots in X_1 + ... + X_n stand for."""
+"""What the dots in X_1 + ... + X_n and the range in sum(1/(1:n)) stand for."""
 
 from collections.abc import Sequence
 
 from quizgen.checker.errors import ReadError
-from quizgen.checker.notation.tree import DOTS, Node, apply, number, rewrite
+from quizgen.checker.notation.tree import DOTS, Node, apply, number, rewrite, walk
 
 _INDEX = Node("index", (), "i")
+_ELEMENTWISE = frozenset(
+    {"span", "num", "name", "e", "pi", "add", "neg", "mul", "div", "pow", "sqrt", "exp", "log"}
+    | {"factorial", "binomial"}
+)
 
 
 def fill_dots(op: str, terms: Sequence[Node]) -> Node:
@@ -21,6 +25,21 @@ def fill_dots(op: str, terms: Sequence[Node]) -> Node:
         if loop and joint and not (start and _loop(op, terms[start - 1 : start], terms[place + 1])):
             return apply(joint, loop, *others)
     raise ReadError("syntax", "The pattern behind the dots is not clear; write a sum or prod.")
+
+
+def over_range(op: str, body: Node) -> Node | None:
+    """The loop for R's sum(1/(1:6)), if the body is plain arithmetic on one plain range."""
+    parts = walk(body)
+    spans = {part for part in parts if part.op == "span"}
+    if len(spans) != 1 or not _ELEMENTWISE.issuperset(part.op for part in parts):
+        return None
+    span = spans.pop()
+    first, last = span.args
+    if first.text.isdigit() and last.text.isdigit():
+        first, last = sorted(span.args, key=lambda end: (len(end.text), end.text))
+    elif first.text not in ("0", "1") or last.op != "name":  # R reads 1:n-1 as (1:n) - 1
+        return None
+    return Node("loop", (rewrite(body, {span: _INDEX}.get), _INDEX, first, last), op)
 
 
 def _loop(op: str, head: Sequence[Node], tail: Node) -> Node | None:
