@@ -90,7 +90,7 @@ def _watched(scratch: Path) -> float:
     source = scratch / "problem_bank/mine/coin.py"
     command = [sys.executable, "-um", "quizgen", "preview", "mine/coin", "--watch"]
     with subprocess.Popen(command, cwd=scratch, stdout=subprocess.PIPE, text=True) as process:
-        redrawn = (line for line in process.stdout if "key-1.ipynb" in line)
+        redrawn = (line for line in process.stdout if "key-1.ipynb" in line or "Redrawn" in line)
         next(redrawn)
         started = time.perf_counter()
         source.write_text(source.read_text().replace("A coin", "One coin"))
