@@ -3,7 +3,8 @@
 Every answer is timed once, in CPU time, with the checker's caches emptied before it, so that
 reading the key counts too. Only the points drawn from a domain are kept. The peers are optional:
 `pip install math-verify`. Cases that test limits are left out of the comparison, since a peer may
-never return from them.
+never return from them. All three judges work in one thread, and only its time counts: BLAS's idle
+threads spin for a while after NumPy is imported.
 """
 
 import json
@@ -69,12 +70,12 @@ def measure(judge: Judge, cases: Iterable[Case]) -> tuple[list[float], float]:
     times, right = [], 0
     for case in cases:
         memory.forget()
-        start = time.process_time()
+        start = time.thread_time()
         try:
             accepted = judge(case)
         except Exception:  # a peer that cannot read an answer refuses it
             accepted = False
-        times.append((time.process_time() - start) * 1000)
+        times.append((time.thread_time() - start) * 1000)
         right += accepted == (case["expect"] == "correct")
     return times, right / len(times)
 
@@ -106,9 +107,9 @@ def main() -> None:
 
     print("Refusals: ms")
     for name, text in REFUSED.items():
-        start = time.process_time()
+        start = time.thread_time()
         reason = Number(1).check(text).reason
-        print(f"  {name:28} {(time.process_time() - start) * 1000:8.3f}  {reason}")
+        print(f"  {name:28} {(time.thread_time() - start) * 1000:8.3f}  {reason}")
 
 
 if __name__ == "__main__":
