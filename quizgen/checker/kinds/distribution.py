@@ -12,7 +12,7 @@ from quizgen.checker.errors import KeyProblem, ReadError
 from quizgen.checker.evaluation.precise import Precise, constant
 from quizgen.checker.evaluation.tolerance import is_whole, value_of
 from quizgen.checker.kinds import laws
-from quizgen.checker.kinds.forms import grade_member, require_value, worst
+from quizgen.checker.kinds.forms import grade_member, never_holds, require_value, worst
 from quizgen.checker.kinds.laws import FAMILIES, Parameter
 from quizgen.checker.notated import Notated
 from quizgen.checker.notation.commas import split, top_level
@@ -134,23 +134,39 @@ class Distribution(Notated):
         return [way.from_standard(values[way.place]) for name, way, _ in ways if name]
 
     def _require_law(self, tree: Node) -> None:
-        constants: list[Decimal] = []
-        for name, way, value in self._given(tree):
-            if not names_in(value):
-                constants.append(value_of(value))
-                words, allowed = _ALLOWED[way.domain]
-                if not (constants[-1].is_finite() and allowed(constants[-1])):
-                    raise ReadError("no_value", f"There is no such law: {name} must be {words}.")
-        if tree.text == "U" and len(constants) == 2 and constants[0] >= constants[1]:
+        """Refuse parameters that give no law, whatever values their names take."""
+        given = self._given(tree)
+        for name, way, value in given:
+            words, allowed = _ALLOWED[way.domain]
+            if names_in(value):
+                fails = never_holds(laws.within(way.domain, value), self.space)
+            else:
+                fails = not ((size := value_of(value)).is_finite() and allowed(size))
+            if fails:
+                raise ReadError("no_value", f"There is no such law: {name} must be {words}.")
+        if tree.text == "U" and self._is_reversed(given[0][2], given[1][2]):
             raise ReadError("no_value", "There is no such law: the lower end comes first.")
 
+    def _is_reversed(self, low: Node, high: Node) -> bool:
+        if names_in(low) or names_in(high):
+            return never_holds(apply("lt", low, high), self.space)
+        return value_of(low) >= value_of(high)
+
     def validate(self) -> None:
-        self._require_law(self.tree)
         for _, _, value in self._given(self.tree):
             require_value(value, self.space)
+        self._require_law(self.tree)
 
     def grade(self, tree: Node) -> Result:
-        self._require_law(tree)
+        if not names_in(self.space.expand(tree)):  # 1.0001 is near 1, yet no probability
+            self._require_law(tree)
+            return self._compare(tree)
+        result = self._compare(tree)
+        if result.reason != "equal":  # the search for a value is spared where the key has one
+            self._require_law(tree)
+        return result
+
+    def _compare(self, tree: Node) -> Result:
         given = self._given(tree)
         if FAMILIES[tree.text].standard == FAMILIES[self.tree.text].standard:
             wanted = [way.to_standard(value) for _, way, value in self._given(self.tree)]

@@ -10,7 +10,8 @@ from quizgen.checker.evaluation.points import describe
 from quizgen.checker.evaluation.precise import constant
 from quizgen.checker.evaluation.space import Space
 from quizgen.checker.evaluation.tolerance import Tolerance, is_approximate, is_whole, value_of
-from quizgen.checker.notation.tree import Node, apply, free_indices, names_in, walk
+from quizgen.checker.evaluation.walker import TooLarge
+from quizgen.checker.notation.tree import ZERO, Node, apply, free_indices, names_in, walk
 from quizgen.checker.notation.vocabulary import FUNCTIONS
 from quizgen.checker.result import CORRECT, TOO_LARGE, UNSURE, Result, incorrect
 
@@ -101,6 +102,16 @@ def require_value(key: Node, space: Space) -> None:
         for points in space.batches
     ):
         raise KeyProblem("The key has no real value on the declared domains.")
+
+
+def never_holds(test: Node, space: Space) -> bool:
+    """Whether a condition fails at the ordinary points, and past each of its breakpoints too."""
+    try:
+        if any(points.meet([test]).any() for points in space.batches):
+            return False
+    except TooLarge:
+        return False
+    return compare(ZERO, apply("indicator", test), space).outcome in ("same", "undefined")
 
 
 def banned_operations(without: Iterable[str] | None) -> dict[str, str]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from quizgen.checker.notation.tree import ONE, TWO, ZERO, Node, apply
+from quizgen.checker.notation.tree import INFINITY, ONE, TWO, ZERO, Node, apply
 
 
 def _same(x: Node) -> Node:
@@ -125,6 +125,15 @@ SCIPY = {
     "Poisson": "mu",
 }
 STANDARD_MEMBERS = {"N": (ZERO, ONE), "Cauchy": (ZERO, ONE), "U": (ZERO, ONE)}
+
+
+def within(domain: str, value: Node) -> Node:
+    """The condition that a formula lies in the range of a parameter."""
+    if domain == "real":
+        return apply("lt", apply("abs", value), INFINITY)
+    if domain == "chance":
+        return apply("and", apply("ge", value, ZERO), apply("le", value, ONE))
+    return apply("gt" if domain == "positive" else "ge", value, ZERO)
 
 
 def special_case(standard: str, values: list[Node]) -> tuple[list[int], str, list[Node]] | None:

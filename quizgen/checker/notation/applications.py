@@ -37,6 +37,8 @@ def read_observation(parser: "Parser", sample: str) -> Node:
 
 
 def read_call(parser: "Parser", function: Token) -> Node:
+    if function.text == "binom":
+        function = function.changed(text="binomial")
     op = function.text
     if op in ("div", "binomial") and not parser.sees("(") and not parser.sees("["):
         return _stacked(parser, function)

@@ -14,11 +14,13 @@ from quizgen.checker.notation.tree import (
     DOTS,
     ONE,
     SIZE,
+    ZERO,
     Node,
     apply,
     factors,
     free_indices,
     minus,
+    observes,
     rewrite,
     walk,
 )
@@ -143,6 +145,8 @@ class _Settler:
         index = Node("index", (), bound.text)
         body = self.value(rewrite(body, lambda part: index if part == bound else None))
         parts = (_claim(body, index), index, self.value(first), self.value(last))
+        if parts[2] == ZERO and observes(parts[0], index):
+            raise ReadError("syntax", "Observations count from 1, so let the index start at 1.")
         return Node("loop", parts, node.text)
 
 

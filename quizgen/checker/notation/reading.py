@@ -26,6 +26,11 @@ _PYTHON = re.compile(
     r"\b(?:np|numpy|math)\.[a-z]|\b(?:sorted|len)\(|[A-Za-z)\]]\.(?:[a-z]{3,}\(|size\b)"
     r"|[A-Za-z)]\[\s*(?:0|-\s*[0-9]+)\s*\]"
 )
+# The colon or = in these would make them pass for a label; `lambda hat:` is one.
+_PROGRAM = re.compile(
+    r"(?:^|[=;])\s*(?:def\s+\w+\(|import\s+\w|lambda\s*:"
+    r"|lambda\s+(?!(?i:hat|bar|tilde|mle|estimat))\w[\w\s,*]*(?:=[^:={]*)?:)"
+)
 _PLAIN_NUMBER = re.compile(r"(-?)([0-9]+(?:\.[0-9]+)?)(?:/([0-9]+))?")
 
 
@@ -44,6 +49,8 @@ def tokenize(text: str) -> list[Token]:
         body, start = body[: emphasis.end(1)], emphasis.start(1)
     if lead_in := _LEAD_IN.match(body, start):
         start = lead_in.end()
+    if (":" in body or "=" in body) and _PROGRAM.search(body[start:]):
+        raise ReadError("syntax", "Give the formula alone, not a Python function or program.")
     tokens = scan(" " * start + body[start:])
     if "[" in body and _PYTHON.search(body):
         tokens = [token.changed(in_python=True) if token.text == "[" else token for token in tokens]

@@ -25,6 +25,7 @@ _SYNONYMS = {"lamda": "lambda", "lam": "lambda", "lmbda": "lambda"}
 _VECTOR = ("func", "c")  # R's c(...) is never part of a longer word
 _CALLS_ONLY = {"S": "same", "t": "transpose"}  # SymPy's S(2) and R's t(x)
 _AFTER_A_NAME = frozenset("+*/^(),")  # signs that cannot be part of it
+_BEFORE_SCRIPTS = frozenset({"frac", "dfrac", "tfrac", "binom", "^", "_"})
 _LONGEST_WORD = 40
 _SOLVERS = ("norm", "binom", "pois", "gamma", "beta", "chisq", "exp", "unif", "hyper", "t", "f")
 _UNREAD = {prefix + law for prefix in "dpq" for law in _SOLVERS} | {"stats", "Phi", "solve"}
@@ -127,7 +128,7 @@ class Scope:
             if (numbered and not (before and before.text == "div")) or after.text == "_":
                 if meanings[-1][1] == "lambda" and not extensions:  # Python's lambda_
                     return meanings, place + 2
-                if not (before and before.text in ("frac", "dfrac", "tfrac", "^", "_")):
+                if not (before and before.text in _BEFORE_SCRIPTS):
                     suffix = extensions[0][0] if extensions else ""
                     raise self._unknown(word + ("" if numbered else "_") + suffix, at)
         return meanings, place + 1
@@ -138,6 +139,8 @@ class Scope:
         if word in self.declared:
             return [self.declared[word]]
         opens = after is not None and after.text in OPENERS
+        if word == "binom":  # kept apart from C, as it never stands between its arguments
+            return [("func", word)]
         if word in KEYWORDS:
             return [("op", KEYWORDS[word])]
         if before and after:

@@ -1,6 +1,6 @@
 """A tree as notation, with explicit signs, so that it reads back in exactly one way."""
 
-from quizgen.checker.notation.tree import COMPARISONS, ONE, SIZE, Node, rewrite
+from quizgen.checker.notation.tree import COMPARISONS, ONE, SIZE, Node, observes, rewrite
 
 RELATIONS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "=", "ne": "!=", "in": "in"}
 CONDITION, RELATION, UNION, SUM, PRODUCT, POWER, ATOM = 2, 4, 5, 6, 7, 8, 9
@@ -53,13 +53,7 @@ def is_chain(node: Node) -> bool:
 def over_sample(loop: Node) -> bool:
     """Whether a loop runs over the whole sample, so that its limits go without saying."""
     body, index, first, last = loop.args
-    return (first, last) == (ONE, SIZE) and _observes(body, index)
-
-
-def _observes(node: Node, index: Node) -> bool:
-    if node.op in ("at", "order"):
-        return node.args[0] == index
-    return node.op != "loop" and any(_observes(arg, index) for arg in node.args)
+    return (first, last) == (ONE, SIZE) and observes(body, index)
 
 
 def to_text(node: Node, floor: int = 0) -> str:

@@ -91,6 +91,13 @@ def free_indices(node: Node) -> set[str]:
     return set().union(*map(free_indices, node.args))
 
 
+def observes(node: Node, index: Node) -> bool:
+    """Whether a term takes the observation at an index, outside any loop of its own."""
+    if node.op in ("at", "order"):
+        return node.args[0] == index
+    return node.op != "loop" and any(observes(arg, index) for arg in node.args)
+
+
 def depth(node: Node) -> int:
     level, count = [node], 0
     while level:
