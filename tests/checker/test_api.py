@@ -252,3 +252,9 @@ def test_the_likelihood_ratio_criterion():
     assert MinimalSufficient("(min(X), max(X))").confirms(RATIO)
     assert not MinimalSufficient("max(X)").confirms(RATIO)
     assert not MinimalSufficient("sort(X)").confirms(RATIO)
+
+
+def test_a_proportional_key_is_audited_where_its_constraints_allow_no_small_values():
+    key = Proportional("k*(k-1)/50^k", {"k": "count"}, wrt=["k"], where=["k >= 50"])
+    assert key.confirms(lambda k: 3 * k * (k - 1) / 50**k)
+    assert not key.confirms(lambda k: k * k / 50**k)

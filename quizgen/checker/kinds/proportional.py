@@ -191,11 +191,14 @@ class Proportional(Notated):
         if not audit.is_function(value):
             return self.is_right(notation(value))
         points = next(self._paired(self.formula, self.formula))
-        ordinary = np.ones(points.count, dtype=bool)
+        sizes = np.zeros(points.count)
         for column in points.columns.values():
-            ordinary &= np.atleast_2d(abs(column) < 30).all(axis=0) if column.ndim else True
+            if column.ndim:
+                sizes = np.maximum(sizes, np.atleast_2d(abs(column)).max(axis=0))
+        # Small values, or else the smallest that the constraints allow.
+        ordinary = sizes <= max(29, np.sort(sizes)[:5][-1])
         wanted = points.floats(self.formula)
-        ordinary &= (wanted == 0) | (abs(np.log10(abs(wanted) + 1e-300)) < 60)
+        ordinary &= (wanted == 0) | (abs(np.log10(abs(wanted) + 1e-300)) < 140)
         checks = []
         for place in np.flatnonzero(ordinary)[:40]:
             both = points.point(int(place))
