@@ -195,8 +195,10 @@ class Proportional(Notated):
         for column in points.columns.values():
             if column.ndim:
                 sizes = np.maximum(sizes, np.atleast_2d(abs(column)).max(axis=0))
+        moves = (points.columns[name] != points.columns[name + "'"] for name in self.wrt)
+        ordinary = np.any([np.atleast_2d(move).any(axis=0) for move in moves], axis=0)
         # Small values, or else the smallest that the constraints allow.
-        ordinary = sizes <= max(29, np.sort(sizes)[:5][-1])
+        ordinary &= sizes <= max([29, *np.sort(sizes[ordinary])[:5]])
         wanted = points.floats(self.formula)
         ordinary &= (wanted == 0) | (abs(np.log10(abs(wanted) + 1e-300)) < 140)
         checks = []
