@@ -3,7 +3,7 @@
 from functools import cached_property
 from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from msgspec.structs import replace
 
@@ -30,6 +30,8 @@ class Course:
 
     def __init__(self, root: str | Path = ".") -> None:
         self.root = Path(root).absolute()
+        self.snapshots: dict[Path, Any] = {}
+        """What the workflows last derived for each quiz file. It goes when the course does."""
 
     @classmethod
     def around(cls, *places: Path) -> Self:

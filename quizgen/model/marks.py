@@ -70,6 +70,11 @@ class Sheet(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """Their scanned pages."""
     missing_pages: tuple[int, ...] = ()
 
+    def mark_on(self, code: str, label: str) -> Mark | None:
+        """The mark for this part, if that paper is the one that counts."""
+        marks = self.marks if self.code == code else ()
+        return next((mark for mark in marks if mark.label == label), None)
+
 
 def format_points(points: float | None) -> str:
     """A score as every output prints it: `2`, `0.6667`, or nothing."""

@@ -9,7 +9,6 @@ import msgspec
 from quizgen.course.files import write_file
 from quizgen.model.shipped import code_stamp, files_stamp
 from quizgen.render.look import Look
-from quizgen.render.typeset import TYPST_VERSION
 
 _NAME = ".manifest.json"
 
@@ -57,4 +56,4 @@ def digest(*inputs: object) -> str:
 def look_digest(look: Look) -> str:
     """Covers all that shapes a page apart from its content: settings, templates, fonts and code."""
     files = files_stamp(look.templates, look.fonts)
-    return digest(look.paper, look.macros, look.id_digits, files, code_stamp(), TYPST_VERSION)
+    return digest(look.paper, look.macros, look.id_digits, files, code_stamp())

@@ -22,6 +22,7 @@ from quizgen.render.look import Look
 from quizgen.render.manifest import Manifest, digest, look_digest
 from quizgen.render.merge import merge
 from quizgen.render.pdf import paper_pdf, printed_name, scannable_pdf, table_pdf
+from quizgen.render.typeset import TYPST_VERSION
 
 OUTPUTS = ("pdf", "notebook", "key")
 _FILES = {
@@ -76,7 +77,7 @@ def publish(
     student's PDF that is compiled, before that file is written.
     """
     manifest = Manifest(folder)
-    common = digest(look_digest(look), heading)
+    common = digest(look_digest(look), TYPST_VERSION, heading)
     inputs = {h.stem: digest(common, h.packed, h.student) for h in handouts}
     # Files of one kind follow each other, because Typst remembers only its last few documents.
     jobs = [

@@ -12,10 +12,11 @@ from quizgen.course.records import EDITIONS
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import Paper
 from quizgen.model.progress import Progress, silent
+from quizgen.render.publish import OUTPUTS
 from quizgen.workflows.changes import Move, change, marker_name
 from quizgen.workflows.dealing import proofread_paper
 from quizgen.workflows.issued import IssuedQuiz, issued
-from quizgen.workflows.printing import OUTPUTS, print_papers
+from quizgen.workflows.printing import print_papers
 from quizgen.workflows.proofing import proofread_heading
 
 _FILES = {"pdf": "students/*.pdf", "notebook": "students/*.ipynb", "key": "keys/*"}

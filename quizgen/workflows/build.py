@@ -15,10 +15,11 @@ from quizgen.model.edition import Edition
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import Series
 from quizgen.model.progress import Progress, silent
+from quizgen.render.publish import OUTPUTS
 from quizgen.workflows.appearance import look_of
 from quizgen.workflows.dealing import deal
 from quizgen.workflows.issued import IssuedQuiz, enrol, issued
-from quizgen.workflows.printing import OUTPUTS, print_papers
+from quizgen.workflows.printing import print_papers
 from quizgen.workflows.proofing import proofread_heading
 from quizgen.workflows.results import write_results
 

@@ -6,17 +6,17 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
 from quizgen.course.folder import Course, QuizName
 from quizgen.course.identity import Directory, respelled
 from quizgen.course.quiz import Quiz
-from quizgen.course.records import ENROLMENTS, Issue
+from quizgen.course.records import ENROLMENTS, LAYOUTS, Issue
 from quizgen.course.roster import read_roster
 from quizgen.grading.markbook import Markbook, Memory
 from quizgen.model.codes import tidy_code
 from quizgen.model.edition import Edition, Enrolment
 from quizgen.model.errors import QuizgenError
+from quizgen.model.layout import Layout
 from quizgen.model.marks import Sheet
 from quizgen.model.paper import Heading, Paper, Series
 from quizgen.model.progress import Progress, silent
@@ -106,6 +106,16 @@ class IssuedQuiz:
         if recorded and recorded.students != tuple(self.enrolled):
             records.add(self.quiz.id, ENROLMENTS, [Enrolment(tuple(self.enrolled))])
 
+    def remember_layout(self, layout: Layout) -> None:
+        """A printout can be read from a scan only if its layout is on record."""
+        if (layout.code, layout.edition) not in self._layouts:
+            self.course.records.add(self.quiz.id, LAYOUTS, [layout])
+            self._layouts.add((layout.code, layout.edition))
+
+    @cached_property
+    def _layouts(self) -> set[tuple[str, str]]:
+        return self.course.records.fields(self.quiz.id, LAYOUTS, "code", "edition")
+
     def sheet(self, student: Student) -> Sheet:
         return self.markbook.sheet(student)
 
@@ -158,8 +168,6 @@ class IssuedQuiz:
             yield issued(self.course, self.quiz)
 
 
-_snapshots: WeakKeyDictionary[Course, dict[Path, tuple[object, Memory, IssuedQuiz]]]
-_snapshots = WeakKeyDictionary()
 _rosters: dict[Path, tuple[object, Sequence[Student]]] = {}
 
 
@@ -167,7 +175,7 @@ def issued(course: Course, quiz: QuizName | Quiz) -> IssuedQuiz:
     """The quiz as it stands. What has not changed since the last call is not worked out again."""
     quiz = quiz if isinstance(quiz, Quiz) else course.quiz(quiz)
     state = quiz, course.records, course.records.state(quiz.id), files_stamp(*course.roster_files)
-    known = _snapshots.setdefault(course, {})
+    known: dict[Path, tuple[object, Memory, IssuedQuiz]] = course.snapshots
     before, memory, snapshot = known.get(quiz.path, (None, None, None))
     if snapshot is None or before != state:
         kinds = files_stamp(course.root / "problem_bank" / "_kinds.py")

@@ -49,16 +49,11 @@ class Judgement:
 
 
 def sight_of(state: IssuedQuiz, sheet: Sheet, code: str, label: str) -> Sight:
-    mark = standing_mark(sheet, code, label)
+    mark = sheet.mark_on(code, label)
     counted = (sheet.code or "") if sheet.marks else ""
     wording = state.history.issues[code].digest
     manual, seen = (mark.manual, mark.seen) if mark else (0, "")
     return Sight(sheet.student.id, code, label, wording, counted, manual, seen)
-
-
-def standing_mark(sheet: Sheet, code: str, label: str) -> Mark | None:
-    marks = sheet.marks if sheet.code == code else ()
-    return next((mark for mark in marks if mark.label == label), None)
 
 
 def give_marks(state: IssuedQuiz, sights: Sequence[Sight], judgement: Judgement) -> int:
@@ -103,7 +98,7 @@ def _decision(state: IssuedQuiz, sight: Sight, judgement: Judgement) -> ManualMa
         raise Overtaken(f"Not saved: {trouble} Look again, and mark it again if need be.")
     if trouble := _futility(state, sheet, sight.code):
         raise QuizgenError(f"Not saved: {trouble}")
-    mark = standing_mark(sheet, sight.code, sight.label)
+    mark = sheet.mark_on(sight.code, sight.label)
     kept = mark.retyped if mark else None
     return manual_mark(
         state,
@@ -126,7 +121,7 @@ def _change_since(state: IssuedQuiz, sheet: Sheet, sight: Sight) -> str:
     if now.wording != sight.wording:
         return "the quiz was amended since you opened it."
     # Marks on a paper that does not count are out of sight, and nobody's score rests on them.
-    mark = standing_mark(sheet, sight.code, sight.label)
+    mark = sheet.mark_on(sight.code, sight.label)
     if mark and mark.manual != sight.manual and (sight.manual or _says_anything(mark)):
         made = {entry.number: entry.value for entry in state.history.dossiers[now.student].marks}
         marker = made[mark.manual].marker if mark.manual in made else "someone"

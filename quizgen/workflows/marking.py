@@ -91,9 +91,7 @@ def manual_mark(
             f"Part {item.label} is worth {format_points(item.points)}, so {student.id}'s score "
             f"must be from 0 to that, not {score:g}."
         )
-    standing = next(
-        (m for m in sheet.marks if m.label == item.label and sheet.code == theirs.code), None
-    )
+    standing = sheet.mark_on(theirs.code, item.label)
     return ManualMark(
         student=student.id,
         code=theirs.code,

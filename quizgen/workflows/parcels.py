@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from quizgen.course.files import file_stem
-from quizgen.course.records import LAYOUTS
 from quizgen.model.delivery import Mailing
 from quizgen.model.paper import Paper
 from quizgen.model.student import Student
@@ -93,16 +92,11 @@ class Packer:
         pdf, layout = scannable_pdf(
             state.look, state.heading, paper, student if paper.student else None
         )
-        # A printout of it can be read from a scan only if its layout is on record.
-        if layout and (layout.code, layout.edition) not in self._layouts:
-            state.course.records.add(state.quiz.id, LAYOUTS, [layout])
+        if layout:
+            state.remember_layout(layout)
         if not paper.student:
             self._version_pdfs[paper.code] = pdf
         return pdf
-
-    @cached_property
-    def _layouts(self) -> set[tuple[str, str]]:
-        return self.state.course.records.fields(self.state.quiz.id, LAYOUTS, "code", "edition")
 
     @cached_property
     def _versions(self) -> list[str]:

@@ -9,7 +9,7 @@ from quizgen.model.marks import Mark, Sheet
 from quizgen.model.paper import Item, Paper
 from quizgen.model.student import Student
 from quizgen.workflows.issued import IssuedQuiz
-from quizgen.workflows.live_marks import Sight, sight_of, standing_mark
+from quizgen.workflows.live_marks import Sight, sight_of
 from quizgen.workflows.review_rows import printed_paper
 
 
@@ -42,7 +42,7 @@ def row_of(state: IssuedQuiz, student: Student, typed: str = "") -> Row:
     cells = {
         item.label: Cell(
             item,
-            standing_mark(sheet, paper.code, item.label),
+            sheet.mark_on(paper.code, item.label),
             sight_of(state, sheet, paper.code, item.label),
         )
         for _, item in paper.items()

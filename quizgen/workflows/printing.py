@@ -3,23 +3,18 @@
 from collections.abc import Collection, Iterable, Sequence
 from itertools import cycle, islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
 
 from quizgen.course.files import file_stem, write_file
-from quizgen.course.records import LAYOUTS
 from quizgen.course.tables import table_bytes
-from quizgen.model.layout import Layout
 from quizgen.model.paper import Series
 from quizgen.model.progress import Progress
 from quizgen.model.student import Student
+from quizgen.render.notebook import class_notebook_text, notebook_text, validate_notebook
+from quizgen.render.publish import OUTPUTS, Handout, publish
 from quizgen.workflows.issued import IssuedQuiz
 
-if TYPE_CHECKING:
-    from quizgen.render.publish import Handout
-
-OUTPUTS = ("pdf", "notebook", "key")
 MAKEUP_FOLDER = "makeup"
 CLASS_NOTEBOOK = "class.ipynb"
 
@@ -50,8 +45,6 @@ def _in_print_order(students: Iterable[Student]) -> list[Student]:
 def _print_named(
     state: IssuedQuiz, series: Series, folder: Path, only: Collection[str], progress: Progress
 ) -> list[str]:
-    from quizgen.render.publish import Handout
-
     issues = state.current(series)
     students = [student for student in _in_print_order(state.enrolled) if student.id in issues]
     handouts = [Handout(state.papers[issues[s.id].code], s, file_stem(s.id)) for s in students]
@@ -70,8 +63,6 @@ def _print_versions(state: IssuedQuiz, only: Collection[str], progress: Progress
 
 
 def _print_pool(state: IssuedQuiz, only: Collection[str], progress: Progress) -> list[str]:
-    from quizgen.render.notebook import class_notebook_text
-
     handouts = _unnamed(state, "pool")
     if "notebook" in only or (state.folder / CLASS_NOTEBOOK).exists():
         text = class_notebook_text(state.look, state.heading, [each.paper for each in handouts])
@@ -79,9 +70,7 @@ def _print_pool(state: IssuedQuiz, only: Collection[str], progress: Progress) ->
     return _publish(state, state.folder / "pool", handouts, [], {"key"} & {*only}, progress)
 
 
-def _unnamed(state: IssuedQuiz, series: Series) -> list["Handout"]:
-    from quizgen.render.publish import Handout
-
+def _unnamed(state: IssuedQuiz, series: Series) -> list[Handout]:
     issues = state.current(series).values()
     return [Handout(state.papers[each.code], None, f"{series}-{each.holder}") for each in issues]
 
@@ -89,25 +78,14 @@ def _unnamed(state: IssuedQuiz, series: Series) -> list["Handout"]:
 def _publish(
     state: IssuedQuiz,
     folder: Path,
-    handouts: Sequence["Handout"],
+    handouts: Sequence[Handout],
     stack: Sequence[str],
     only: Collection[str],
     progress: Progress,
 ) -> list[str]:
-    from quizgen.render.notebook import notebook_text, validate_notebook
-    from quizgen.render.publish import publish
-
     # The course's own templates could write notebooks that Jupyter refuses.
     if state.look.templates and "notebook" in only and handouts:
         validate_notebook(notebook_text(state.look, state.heading, handouts[0].paper, None))
-    records, quiz = state.course.records, state.quiz.id
-
-    recorded = records.fields(quiz, LAYOUTS, "code", "edition")
-
-    def record(layout: Layout) -> None:
-        if (layout.code, layout.edition) not in recorded:
-            records.add(quiz, LAYOUTS, [layout])
-
     return publish(
         folder,
         state.look,
@@ -116,7 +94,7 @@ def _publish(
         stack=stack,
         only=only,
         progress=progress,
-        on_layout=record,
+        on_layout=state.remember_layout,
     )
 
 
@@ -126,7 +104,7 @@ def _wants_keys(folder: Path, only: Collection[str]) -> bool:
 
 
 def _write_keys(
-    state: IssuedQuiz, folder: Path, students: Sequence[Student], stack: Sequence["Handout"]
+    state: IssuedQuiz, folder: Path, students: Sequence[Student], stack: Sequence[Handout]
 ) -> None:
     # Where a student may hold several papers, the table is a submission only with their codes.
     dossiers, shared = state.history.dossiers, state.history.shared

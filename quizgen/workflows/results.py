@@ -1,12 +1,8 @@
 """Write `grades/` from the records: the tables, a feedback page each, and the class report."""
 
-import hashlib
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-
-import msgspec
 
 from quizgen.course.files import file_stem, write_file
 from quizgen.course.tables import table_bytes
@@ -14,7 +10,7 @@ from quizgen.exchange.grade_tables import answer_rows, grade_rows, labels_of
 from quizgen.grading.history import Attempt
 from quizgen.model.marks import Sheet
 from quizgen.model.progress import Progress, silent
-from quizgen.model.shipped import code_stamp, files_stamp
+from quizgen.render.manifest import Manifest, digest, look_digest
 from quizgen.workflows.issued import IssuedQuiz
 from quizgen.workflows.report import report_html
 
@@ -51,33 +47,24 @@ def _write_feedback(
     state: IssuedQuiz, folder: Path, sheets: Sequence[Sheet], progress: Progress
 ) -> None:
     """Only those with marks get a page, since it shows the keys."""
+    from quizgen.render.html import feedback_page
+
     look, heading = state.look, state.heading
-    manifest = state.folder / ".feedback"
-    written: dict[str, bytes] = {}
-    with suppress(OSError, msgspec.DecodeError):
-        written = msgspec.msgpack.decode(manifest.read_bytes(), type=dict[str, bytes])
-    common = repr((look, heading, code_stamp(), files_stamp(look.templates))).encode()
+    manifest = Manifest(folder.parent)
+    common = digest(look_digest(look), heading)
     pages = {f"{file_stem(sheet.student.id)}.html": sheet for sheet in sheets if sheet.marks}
-    stamps = {
-        name: hashlib.sha256(common + state.markbook.stamp(sheet.student)).digest()
-        for name, sheet in pages.items()
-    }
-    folder.mkdir(parents=True, exist_ok=True)
-    present = {path.name for path in folder.glob("*.html")}
-    stale = [name for name in pages if name not in present or written.get(name) != stamps[name]]
-    # A PDF is made on request, and must not outlive the marks that it shows.
+    inputs = {name: digest(common, state.markbook.stamp(s.student)) for name, s in pages.items()}
+    stale = [name for name in pages if not manifest.is_fresh(f"{folder.name}/{name}", inputs[name])]
     fresh = pages.keys() - stale
-    for path in folder.glob("*.pdf"):
+    folder.mkdir(parents=True, exist_ok=True)
+    # A PDF is made on request, and must not outlive the marks that it shows.
+    for path in [*folder.glob("*.pdf"), *folder.glob("*.html")]:
         if path.with_suffix(".html").name not in fresh:
             path.unlink()
-    if stale:
-        from quizgen.render.html import feedback_page
-
-        manifest.unlink(missing_ok=True)
-        for name in progress(stale, "Writing feedback"):
-            sheet = pages[name]
-            paper = state.papers[sheet.code or ""]
-            write_file(folder / name, feedback_page(look, heading, paper, sheet))
-    for name in present - pages.keys():
-        (folder / name).unlink()
-    write_file(manifest, msgspec.msgpack.encode(stamps))
+    for name in progress(stale, "Writing feedback") if stale else ():
+        sheet = pages[name]
+        write_file(
+            folder / name, feedback_page(look, heading, state.papers[sheet.code or ""], sheet)
+        )
+        manifest.record(f"{folder.name}/{name}", inputs[name])
+    manifest.save()

@@ -1,4 +1,6 @@
+import gc
 import shutil
+import weakref
 
 import quizgen
 from tests.courses import ROSTER, rows
@@ -79,3 +81,12 @@ def test_drawing_a_makeup_does_not_unsettle_earlier_work(built):
     built.hand_in("001", built.keys("001"))
     quizgen.makeup(built.course, "q", ["001"])
     assert (built.sheet("001").status, built.sheet("001").score) == ("graded", 4)
+
+
+def test_a_course_that_is_no_longer_used_is_freed(built):
+    with quizgen.Course(built.root) as course:
+        quizgen.grade(course, "q")
+    watched = weakref.ref(course)
+    del course
+    gc.collect()
+    assert watched() is None
