@@ -8,7 +8,7 @@ from pathlib import Path
 import quizgen
 from quizgen.authoring.drawing import Request, draw
 from quizgen.checker import from_data
-from quizgen.model.paper import Item, Paper
+from quizgen.model.paper import IssuedPart, Paper
 
 QUIZ = "quizzes/bench.toml"
 
@@ -48,22 +48,22 @@ def hand_in(root: Path) -> Path:
         for paper in course.records.papers("bench").values():
             name = f"{paper.holder}.ipynb"
             notebook = json.loads((root / "build/bench/students" / name).read_text())
-            items = {item.label: item for _, item in paper.items()}
+            parts = {part.label: part for _, part in paper.parts()}
             for cell in notebook["cells"]:
                 if label := re.match(r"Answer (\w+):", "".join(cell["source"])):
-                    cell["source"] = f"{label[0]} {typical_answer(items[label[1]], rng)}"
+                    cell["source"] = f"{label[0]} {typical_answer(parts[label[1]], rng)}"
             (folder / name).write_text(json.dumps(notebook, indent=1))
     return folder
 
 
-def typical_answer(item: Item, rng: random.Random) -> str:
-    luck, answer = rng.random(), from_data(item.answer)
+def typical_answer(part: IssuedPart, rng: random.Random) -> str:
+    luck, answer = rng.random(), from_data(part.answer)
     if luck < 0.1:
         return ""
-    if item.by_hand:
+    if part.by_hand:
         return "By the theorem. " * 20
-    if luck < 0.35 and item.mistakes:
-        return answer.typed(rng.choice(item.mistakes)["key"])
-    if luck < 0.55 and not item.options:
-        return f"${answer.check(item.key).read_latex}$"
-    return item.key
+    if luck < 0.35 and part.mistakes:
+        return answer.typed(rng.choice(part.mistakes)["key"])
+    if luck < 0.55 and not part.options:
+        return f"${answer.check(part.key).read_latex}$"
+    return part.key

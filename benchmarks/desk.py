@@ -18,12 +18,12 @@ from werkzeug.test import TestResponse
 
 import quizgen
 from quizgen.course.records import DECISIONS, SUBMISSIONS
-from quizgen.desk.app import create_app
-from quizgen.desk.guard import Guard
-from quizgen.desk.office import Office
+from quizgen.grading.state import quiz_state
 from quizgen.model.decisions import ManualMark
 from quizgen.model.submission import Response, Submission
-from quizgen.workflows.issued import issued
+from quizgen.web.desk.app import create_app
+from quizgen.web.desk.guard import Guard
+from quizgen.web.desk.open_course import OpenCourse
 
 STUDENTS, QUIZZES, ROUNDS = 600, 14, 20
 EXERCISES = ["intro/capture-recapture", "likelihood/binomial-k"]
@@ -47,10 +47,10 @@ def make_term(root: Path) -> None:
                     code=paper.code,
                     responses=tuple(
                         Response(
-                            item.label,
-                            "(" * (rng.random() < 0.02) + classes.typical_answer(item, rng),
+                            part.label,
+                            "(" * (rng.random() < 0.02) + classes.typical_answer(part, rng),
                         )
-                        for _, item in paper.items()
+                        for _, part in paper.parts()
                     ),
                 )
                 for paper in course.records.papers(name).values()
@@ -71,7 +71,7 @@ def mark_all_by_pen(course: quizgen.Course, quiz: str) -> None:
                 seen=mark.seen,
                 score=None if mark.open else 1.0,
             )
-            for sheet in issued(course, quiz).sheets()
+            for sheet in quiz_state(course, quiz).sheets()
             for mark in sheet.marks
         ]
         course.records.add(quiz, DECISIONS, marks)
@@ -130,11 +130,11 @@ def time_settling(client: FlaskClient, token: str, quiz: str, submission: str) -
 
 def measure(root: Path) -> None:
     guard, quiz = Guard(80), f"/quiz/week{QUIZZES:02}"
-    with closing(Office(root)) as office:
+    with closing(OpenCourse(root)) as opened:
         started = time.process_time()
-        list(office.warming())
+        list(opened.warming())
         print(f"{'warming up, once':38}{time.process_time() - started:.1f} s CPU")
-        client = create_app(office, guard).test_client()
+        client = create_app(opened, guard).test_client()
         client.get(f"/?token={guard.token}")
         for name, address in {
             "overview": "/",
@@ -149,7 +149,7 @@ def measure(root: Path) -> None:
         }.items():
             timed(name, lambda address=address: client.get(address))
         time_marking(client, guard.form_token, quiz)
-        first = issued(office.course, f"week{QUIZZES:02}").history.attempts[0]
+        first = quiz_state(opened.course, f"week{QUIZZES:02}").history.attempts[0]
         time_settling(client, guard.form_token, quiz, first.id)
         timed("class report, right after a mark", lambda: client.get(f"{quiz}/report"))
         print("In a quiz where a person has marked every part:")

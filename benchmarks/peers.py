@@ -49,10 +49,10 @@ def pdflatex(papers: Sequence[Paper], folder: Path) -> Cost:
 def nbgrader(papers: Sequence[Paper], folder: Path) -> tuple[Cost, Cost]:
     """Autograde, then write feedback. Each part is one string comparison, which favours it."""
     cells = []
-    for _, item in papers[0].items():
-        name, key = f"answer_{item.label}", json.dumps(item.key)
+    for _, part in papers[0].parts():
+        name, key = f"answer_{part.label}", json.dumps(part.key)
         cells += [
-            nbformat.v4.new_markdown_cell(item.prompt),
+            nbformat.v4.new_markdown_cell(part.prompt),
             _cell(f"### BEGIN SOLUTION\n{name} = {key}\n### END SOLUTION", name, test=False),
             _cell(f"assert {name} == {key}", f"test_{name}", test=True),
         ]

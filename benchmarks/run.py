@@ -26,7 +26,7 @@ def building(scratch: Path, options: argparse.Namespace) -> None:
         root = classes.make_course(scratch / f"five-{parts}", size, options.exercises, parts)
         ours = quizgen(root, "build", QUIZ, "--only", "pdf,key")
         papers = classes.papers_of(root, PEER_STUDENTS)
-        report(f"build papers and keys, {len(list(papers[0].items()))} parts", ours, size)
+        report(f"build papers and keys, {len(list(papers[0].parts()))} parts", ours, size)
         if shutil.which("pdflatex"):
             theirs = peers.pdflatex(papers, root / "pdflatex")
             report(f"Jinja with pdflatex, {len(papers)} students", theirs, len(papers))

@@ -11,8 +11,8 @@ import numpy as np
 from simulated_scans import FAINT, PENS, Writer, as_pdf, printed_pages, scan
 
 import quizgen
-from quizgen.render.layout import read_layout
-from quizgen.workflows.issued import issued
+from quizgen.grading.state import quiz_state
+from quizgen.render.pdf.layout import read_layout
 
 EXERCISES = "intro/capture-recapture", "intro/statistic", "asymptotics/modes"
 MARKS = {
@@ -66,11 +66,11 @@ def sit(root, ids, versions, rng):
     """Each page of print.pdf once it is written on, with its student, number and answers."""
     sheets = printed_pages(root / "build/q/print.pdf")
     with quizgen.Course(root) as course:
-        papers = issued(course, "q").papers
+        papers = quiz_state(course, "q").papers
         for place, student in enumerate(ids):
             stem = f"version-{'ABC'[place % 3]}" if versions else student
             layout = read_layout((root / f"build/q/students/{stem}.pdf").read_bytes())
-            kinds = {item.label: item.kind for _, item in papers[layout.code].items()}
+            kinds = {part.label: part.kind for _, part in papers[layout.code].parts()}
             pen = PENS[rng.integers(len(PENS))]
             pages = list(islice(sheets, layout.pages + layout.pages % 2))
             for number, page in enumerate(pages[: layout.pages], 1):
@@ -99,10 +99,10 @@ def trial(root, rng, pages, versions):
     tally = Counter({("pages", "in all"): len(truths)})
     with quizgen.Course(root) as course:
         quizgen.grade(course, "q", folder)
-        works = [attempt.submission for attempt in issued(course, "q").history.attempts]
+        works = [attempt.submission for attempt in quiz_state(course, "q").history.attempts]
     for work in works:
         student, number, parts = truths[Path(work.source.split(",")[0]).name]
-        if work.student not in (None, student) or work.leaf.number not in (0, number):
+        if work.student not in (None, student) or work.scan_info.number not in (0, number):
             tally["pages", "MISPLACED"] += 1
         elif work.student and not work.doubts:
             tally["pages", "placed unaided"] += 1

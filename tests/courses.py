@@ -133,7 +133,7 @@ class Classroom:
         return quizgen.show(self.course, "q", student).paper
 
     def keys(self, student):
-        return {item.label: item.key for _, item in self.paper(student).items() if item.key}
+        return {part.label: part.key for _, part in self.paper(student).parts() if part.key}
 
     def variants(self):
         lines = (self.output / "keys/variants.jsonl").read_text(encoding="utf-8").splitlines()

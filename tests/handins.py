@@ -3,12 +3,12 @@
 import json
 import zipfile
 
-from quizgen.model.codes import code_from
-from quizgen.model.paper import Criterion, Heading, Item, Option, Paper, Variant
+from quizgen.model.paper import Criterion, Heading, IssuedPart, Option, Paper, Variant
+from quizgen.model.paper_codes import code_from
 from quizgen.model.student import Student
 from quizgen.render.look import Look
-from quizgen.render.notebook import notebook_text
-from quizgen.submissions import Roll, read_submissions
+from quizgen.render.notebook.documents import notebook_text
+from quizgen.submissions import IssuedPapers, read_submissions
 
 HEADING = Heading(title="Quiz 1", course="STAT 000", instructions="Like so:\n\nAnswer 1a: 7")
 ZOE = Student("0012345", "Zoë Exámple-Núñez", "zexample@example.edu", "", "zexample", "7001")
@@ -19,7 +19,7 @@ ANSWERS = {"1a": "40/3", "1b": "{39, 40}", "2a": "B", "2b": "First this.\n\nThen
 
 
 def _item(label, kind, key, **more):
-    return Item(
+    return IssuedPart(
         name=f"hidden-name-{label}",
         label=label,
         prompt=rf"Find $\Var(X)$ for part {label}.",
@@ -69,7 +69,7 @@ PAPERS = {student.id: paper_for(student.id, seed) for seed, student in enumerate
 VERSION = paper_for("A", 21, "version")
 POOL = [paper_for(str(number), 31 + number, "pool") for number in range(8)]
 LAST_WEEK = paper_for(ZOE.id, 51, quiz="week00")
-ROLL = Roll(
+ROLL = IssuedPapers(
     "week01",
     STUDENTS,
     {paper.code: paper for paper in (*PAPERS.values(), VERSION, *POOL)},
@@ -128,12 +128,12 @@ def save_zip(path, files):
     return path
 
 
-def read(*paths, roll=ROLL):
-    return list(read_submissions(paths, roll))
+def read(*paths, papers=ROLL):
+    return list(read_submissions(paths, papers))
 
 
-def read_one(folder, content, name="work.ipynb", roll=ROLL):
-    (submission,) = read(save(folder / name, content), roll=roll)
+def read_one(folder, content, name="work.ipynb", papers=ROLL):
+    (submission,) = read(save(folder / name, content), papers=papers)
     return submission
 
 

@@ -9,8 +9,8 @@ pytest.importorskip("cv2")
 
 import quizgen
 from benchmarks.simulated_scans import BALLPOINT, Writer, as_pdf, printed_pages, scan
-from quizgen.render.layout import read_layout
-from quizgen.workflows.issued import issued
+from quizgen.grading.state import quiz_state
+from quizgen.render.pdf.layout import read_layout
 from tests.courses import QUIZ, Classroom
 
 ANN, BOB, CY = "4071", "4072", "9385"
@@ -84,7 +84,7 @@ class Sitting(Classroom):
         return [doubt.reason for doubt in self.sheet(student).doubts]
 
     def unmatched(self):
-        return issued(self.course, "q").history.unmatched
+        return quiz_state(self.course, "q").history.unmatched
 
 
 def without_code(page):

@@ -13,7 +13,7 @@ from types import ModuleType
 from quizgen.authoring.exercise import Exercise, describe, line_in
 from quizgen.authoring.problem import Problem
 from quizgen.model.errors import QuizgenError
-from quizgen.model.shipped import PROBLEM_BANK
+from quizgen.shipped import PROBLEM_BANK
 
 
 def _digest(paths: Iterable[Path]) -> str:

@@ -9,8 +9,8 @@ from quizgen.authoring.parameters import from_json
 from quizgen.authoring.problem import Part, Problem
 from quizgen.authoring.rng import Rejected, Rng
 from quizgen.model.errors import QuizgenError
-from quizgen.model.inline import MOST_POINTS
 from quizgen.model.paper import Variant
+from quizgen.model.quiz_question import MOST_POINTS
 
 _MOST_DRAWS = 20_000
 _MOST_CLASHES = 200

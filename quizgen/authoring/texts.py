@@ -10,9 +10,9 @@ from typing import Any
 import jinja2
 from jinja2 import nodes
 
-from quizgen.authoring import numerals, placing
+from quizgen.authoring import numbers_in_text, numerals
 from quizgen.authoring.numerals import Numeral
-from quizgen.model.escapes import lost_backslash
+from quizgen.model.lost_backslashes import lost_backslash
 
 # Jinja prints each value between these, since only the finished text shows what is in math.
 _OPEN, _CLOSE = "\x02", "\x03"
@@ -133,10 +133,10 @@ def _place(tagged: str) -> str:
         number = Numeral(printed.startswith("-"), printed.removeprefix("-"), tag == "f")
         if math:
             follows = len(text.rstrip()) == number_ends and not _AFTER_NUMERATOR.search(text)
-            text = placing.in_math(text, number, after, follows_number=follows)
+            text = numbers_in_text.in_math(text, number, after, follows_number=follows)
             number_ends = len(text) if number.body else -1
         else:
-            text = placing.in_text(text, number, after)
+            text = numbers_in_text.in_text(text, number, after)
     return text + pieces[-1]
 
 

@@ -27,7 +27,7 @@ def desk(
     """Open a local web page for marking, and for writing quizzes."""
     import webbrowser
 
-    from quizgen.desk.server import serving, until_stopped
+    from quizgen.web.desk.server import serving, until_stopped
 
     with until_stopped(), serving(course_of().root, port) as address:
         say(address)

@@ -16,7 +16,7 @@ from quizgen.model.errors import QuizgenError
 if TYPE_CHECKING:
     from quizgen.course.folder import Course
     from quizgen.model.delivery import Mailing
-    from quizgen.workflows.send import Letter, Mailed
+    from quizgen.workflows.delivery.send import Letter, Mailed
 
 commands = typer.Typer()
 
@@ -86,7 +86,7 @@ def send(
 
 
 def _confirmed(course: "Course", planned: "Mailed") -> bool:
-    from quizgen.workflows.send import NO_SETTINGS
+    from quizgen.workflows.delivery.send import NO_SETTINGS
 
     due = [each for each in planned.letters if each.standing == "due"]
     _say_letters("To send:", due[:_MOST_DUE], len(due) - _MOST_DUE)

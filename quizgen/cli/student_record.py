@@ -9,8 +9,8 @@ from quizgen.cli.summaries import outcome, part_outcome
 from quizgen.cli.terminal import clipped, local_time, say
 from quizgen.model.decisions import AnyDecision
 from quizgen.model.marks import Mark, format_points
-from quizgen.model.paper import Item
-from quizgen.workflows.show import StudentRecord
+from quizgen.model.paper import IssuedPart
+from quizgen.workflows.grading.show import StudentRecord
 
 _INTERNAL = "student", "seen", "slot", "part", "key"
 _TIMES = "due", "handed_in"
@@ -30,10 +30,10 @@ def say_record(record: StudentRecord) -> None:
     for variant in record.paper.variants if record.paper else ():
         say(f"\n{variant.number}. {variant.title} ({variant.problem})", "cyan")
         say(indent(variant.question, "   "))
-        for item in variant.items:
-            labels[variant.slot, item.name] = item.label
-            say(f"\n   {item.label}. {indent(item.prompt, ' ' * 7).lstrip()}")
-            say(indent("\n".join(_part_lines(item, marks.get(item.label))), " " * 7))
+        for part in variant.items:
+            labels[variant.slot, part.name] = part.label
+            say(f"\n   {part.label}. {indent(part.prompt, ' ' * 7).lstrip()}")
+            say(indent("\n".join(_part_lines(part, marks.get(part.label))), " " * 7))
 
     events = [(entry.number, entry.at, _decided(entry.value, labels)) for entry in record.decisions]
     for attempt in record.attempts:
@@ -48,13 +48,13 @@ def say_record(record: StudentRecord) -> None:
         say(f"   {local_time(at)}  {text}")
 
 
-def _part_lines(item: Item, mark: Mark | None) -> Iterator[str]:
-    yield from (f"({option.letter}) {option.text}" for option in item.options)
+def _part_lines(part: IssuedPart, mark: Mark | None) -> Iterator[str]:
+    yield from (f"({option.letter}) {option.text}" for option in part.options)
     if mark:
         yield f"Answer:  {mark.answer or ('(scanned)' if mark.image else '(blank)')}"
         if mark.read_as:
             yield f"Read as: {mark.read_as}"
-    yield f"Key:     {item.key or ' '.join(step.text for step in item.rubric)}"
+    yield f"Key:     {part.key or ' '.join(step.text for step in part.rubric)}"
     if mark:
         yield f"Mark:    {part_outcome(mark)}, {mark.verdict} ({mark.reason}). {mark.message}"
         if mark.comment:

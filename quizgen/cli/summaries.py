@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from quizgen.cli.terminal import clipped, counted, say, say_table, short, with_short_paths
 
 if TYPE_CHECKING:
+    from quizgen.exchange.results.files import Results
     from quizgen.model.marks import Mark, Sheet
-    from quizgen.workflows.changes import Move
-    from quizgen.workflows.check import Checked
-    from quizgen.workflows.results import Results
+    from quizgen.workflows.authoring.check import Checked
+    from quizgen.workflows.grading.changes import Move
 
 _MOST_ROWS = 20
 _BY_HAND = "written", "unmarked", "handwritten"
@@ -101,7 +101,7 @@ def _move_row(move: "Move") -> tuple[str, ...]:
 
 
 def say_checked(checked: "Checked") -> None:
-    from quizgen.workflows.check import CLASS_SIZE
+    from quizgen.workflows.authoring.check import CLASS_SIZE
 
     name = f"{checked.exercise} [{checked.case}]" if checked.case else checked.exercise
     if checked.failures:

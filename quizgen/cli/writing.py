@@ -66,7 +66,7 @@ def preview(
     watch: Annotated[bool, typer.Option("--watch", help="Redraw on each save.")] = False,
 ) -> None:
     """Write sample papers with their keys. Nothing is recorded."""
-    from quizgen.workflows.preview import saves
+    from quizgen.workflows.authoring.preview import saves
 
     first = course_of(Path(target))
     if watch:
@@ -118,7 +118,7 @@ def judge(
     ],
 ) -> None:
     """Judge answers against keys, with no course."""
-    from quizgen.workflows.judge import judge_lines
+    from quizgen.workflows.authoring.judge import judge_lines
 
     data = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
     for verdict in judge_lines(course_of(), data, "standard input" if file == "-" else file):

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from quizgen.course.quiz import Quiz, read_quiz
 from quizgen.course.records import EDITIONS, Records
-from quizgen.course.scans import ScanStore
+from quizgen.course.scan_store import ScanStore
 from quizgen.course.settings import Settings
 from quizgen.course.toml import read_toml
 from quizgen.model.edition import Edition

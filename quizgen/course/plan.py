@@ -12,11 +12,11 @@ import msgspec
 from quizgen.authoring.bank import Bank
 from quizgen.authoring.drawing import Request, draw, restore
 from quizgen.authoring.exercise import Exercise
-from quizgen.authoring.freezing import freeze
-from quizgen.authoring.inline import inline_exercise
+from quizgen.authoring.quiz_question import inline_exercise
 from quizgen.authoring.rng import Rng
-from quizgen.course.places import places_of
-from quizgen.course.quiz import Entry, Quiz
+from quizgen.authoring.variants import freeze
+from quizgen.course.quiz import Quiz, QuizProblem
+from quizgen.course.slots import places_of
 from quizgen.model.edition import Edition, Place
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import Paper, Series, Variant
@@ -99,7 +99,7 @@ class Plan:
         def correct(variant: Variant) -> Variant:
             if variant.problem not in exercises:
                 return variant
-            names = tuple(item.name for item in variant.items)
+            names = tuple(part.name for part in variant.items)
             exercise = self.exercises[variant.problem]
             request = Request(exercise, variant.case, names, variant.points, variant.title)
             return _restored(variant, [request], seeds)
@@ -156,7 +156,7 @@ def _fingerprint(quiz: Quiz) -> str:
     return hashlib.sha256(msgspec.json.encode(printed)).hexdigest()[:16]
 
 
-def _slot(name: str, entry: Entry, quiz: Quiz, bank: Bank) -> Slot:
+def _slot(name: str, entry: QuizProblem, quiz: Quiz, bank: Bank) -> Slot:
     if entry.question is None:
         exercises = [bank[each] for each in ([entry.id] if entry.id else sorted(set(entry.among)))]
     else:

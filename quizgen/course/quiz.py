@@ -11,13 +11,13 @@ from msgspec import Meta, Struct, field
 from quizgen.course.settings import PaperSize
 from quizgen.course.toml import read_toml
 from quizgen.model.errors import QuizgenError
-from quizgen.model.inline import MOST_POINTS, InlineQuestion
 from quizgen.model.paper import Heading
+from quizgen.model.quiz_question import MOST_POINTS, InlineQuestion
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 
 
-class Entry(InlineQuestion, frozen=True, kw_only=True):
+class QuizProblem(InlineQuestion, frozen=True, kw_only=True):
     """One `[[problem]]`: an id, a pick from several ids, or a question written in place."""
 
     id: str | None = None
@@ -39,7 +39,7 @@ class QuizFile(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tr
     late_penalty: Share = 0
     late_penalty_per_day: Share = 0
     weight: Annotated[float, Meta(ge=0, le=MOST_POINTS)] = 1
-    problem: list[Entry] = []
+    problem: list[QuizProblem] = []
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ def deadline(written: object, place: str) -> datetime:
         ) from None
 
 
-def _trouble(entry: Entry) -> str | None:
+def _trouble(entry: QuizProblem) -> str | None:
     if [bool(entry.id), bool(entry.among), entry.question is not None].count(True) != 1:
         return "give exactly one of `id`, `from` (with `pick`) or `question`."
     if entry.pick and entry.pick > len(set(entry.among)):

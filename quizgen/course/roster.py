@@ -7,10 +7,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from quizgen.course.identity import Directory, only, tidy_id
-from quizgen.course.tables import DateCell, Header, Row, Table, plain, read_tables
+from quizgen.course.directory import Directory, only, tidy_id
 from quizgen.model.errors import QuizgenError
 from quizgen.model.student import Student
+from quizgen.tables.table import DateCell, Header, Row, Table, plain, read_tables
 
 
 def _titles(listed: str) -> tuple[str, ...]:

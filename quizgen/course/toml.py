@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import msgspec
 
-from quizgen.course.files import decode
+from quizgen.files import decode
 from quizgen.model.errors import QuizgenError
 
 T = TypeVar("T")

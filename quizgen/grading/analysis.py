@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from quizgen.grading.likeness import Fit, Keys, fits_elsewhere, gist, unexplained, value
+from quizgen.grading.copying import Fit, Keys, fits_elsewhere, gist, unexplained, value
 from quizgen.model.marks import Mark, Sheet
-from quizgen.model.paper import Item, Variant
+from quizgen.model.paper import IssuedPart, Variant
 
 ENOUGH_STUDENTS = 30
 """With fewer, a correlation's 95% interval is wider than 0.7, and says nothing."""
@@ -31,7 +31,7 @@ class Interval(NamedTuple):
 class PartAnalysis:
     label: str
     variant: Variant
-    item: Item
+    item: IssuedPart
     """One student's, to name the part by."""
     outcomes: Counter[str]
     """How many were `right`, `partial`, `wrong`, `blank`, `open` or `void`."""
@@ -116,7 +116,7 @@ def _part(
     keys: Keys, pairs: Sequence[tuple[Sheet, Mark]], totals: Mapping[str, tuple[float, float]]
 ) -> PartAnalysis:
     first = pairs[0][1]
-    variant, item = keys.examples[first.slot, first.part]
+    variant, part = keys.examples[first.slot, first.part]
     outcomes = Counter(_outcome(mark) for _, mark in pairs)
     shares, paired = [], []
     for sheet, mark in pairs:
@@ -128,14 +128,14 @@ def _part(
                 paired.append((shares[-1], round(rest, 9)))
     success = statistics.fmean(shares) if shares else None
     discrimination = _correlation(paired)
-    warnings = [] if item.by_hand else list(_warnings(keys, pairs, outcomes))
+    warnings = [] if part.by_hand else list(_warnings(keys, pairs, outcomes))
     if discrimination and discrimination.high < 0:
         warnings.append("Students who did well on the other parts did worse on this one.")
     named = (m.mistake for _, m in pairs if m.mistake and _outcome(m) in ("partial", "wrong"))
     return PartAnalysis(
         label=statistics.mode(mark.label for _, mark in pairs),
         variant=variant,
-        item=item,
+        item=part,
         outcomes=outcomes,
         success=success,
         mistakes=Counter(named).most_common(),

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from quizgen.course.records import Issue
-from quizgen.grading.history import Attempt, Dossier
+from quizgen.grading.history import Attempt, StudentHistory
 from quizgen.model.submission import Doubt, Response, Submission
 
 
 @dataclass(frozen=True)
-class Work:
+class CountedWork:
     """What a student's score rests on."""
 
     code: str | None
@@ -42,9 +42,9 @@ def latest(attempts: Sequence[Attempt]) -> list[Attempt]:
     return last or list(attempts)
 
 
-def work_of(dossier: Dossier, shared: Sequence[Issue]) -> Work:
-    attempts = [attempt for attempt in dossier.attempts if not attempt.withdrawn]
-    issues = [*dossier.papers, *shared]
+def work_of(own_history: StudentHistory, shared: Sequence[Issue]) -> CountedWork:
+    attempts = [attempt for attempt in own_history.attempts if not attempt.withdrawn]
+    issues = [*own_history.papers, *shared]
     codes = {
         attempt.id: attempt.submission.code or _only(i for i in issues if i.after < attempt.number)
         for attempt in attempts
@@ -52,11 +52,11 @@ def work_of(dossier: Dossier, shared: Sequence[Issue]) -> Work:
 
     answered = [each for each in attempts if _counts(each.submission) and codes[each.id]]
     written_in = [each for each in answered if not all(r.blank for r in each.submission.responses)]
-    makeups = {issue.code for issue in dossier.papers if issue.series == "makeup"}
+    makeups = {issue.code for issue in own_history.papers if issue.series == "makeup"}
     # A make-up replaces the first sitting, whichever of them is graded first.
     made_up = [each for each in written_in if codes[each.id] in makeups]
     last = latest(made_up or written_in or answered)
-    by_pen = _marked_by_pen(dossier, {codes[each.id] for each in answered})
+    by_pen = _marked_by_pen(own_history, {codes[each.id] for each in answered})
     code = by_pen or (codes[last[-1].id] if last else _only(issues))
     doubts = list(_doubts(attempts, codes, written_in))
     if len({codes[each.id] for each in last}) > 1:
@@ -64,12 +64,12 @@ def work_of(dossier: Dossier, shared: Sequence[Issue]) -> Work:
 
     counted = [each for each in answered if codes[each.id] == code]
     responses, decisive = _merged(counted)
-    return Work(code, responses, tuple(dict.fromkeys(doubts)), tuple(counted), decisive)
+    return CountedWork(code, responses, tuple(dict.fromkeys(doubts)), tuple(counted), decisive)
 
 
 def _counts(work: Submission) -> bool:
     """A scanned page may have no part on it, and still belong to the paper."""
-    return bool(work.responses or (work.leaf and (work.leaf.number or not work.doubts)))
+    return bool(work.responses or (work.scan_info and (work.scan_info.number or not work.doubts)))
 
 
 def _only(issues: Iterable[Issue]) -> str | None:
@@ -77,14 +77,16 @@ def _only(issues: Iterable[Issue]) -> str | None:
     return codes[0] if len(codes) == 1 else None
 
 
-def _marked_by_pen(dossier: Dossier, codes: Collection[str | None]) -> str | None:
+def _marked_by_pen(own_history: StudentHistory, codes: Collection[str | None]) -> str | None:
     """The paper that a person last scored, if no file answers it and none has come since."""
-    standing = {(e.value.code, e.value.slot, e.value.part): e for e in dossier.marks}.values()
+    standing = {(e.value.code, e.value.slot, e.value.part): e for e in own_history.marks}.values()
     scored = (e for e in standing if e.value.score is not None or e.value.retyped is not None)
     last = max(scored, key=lambda entry: entry.number, default=None)
     if last is None or last.value.code in codes:
         return None
-    newer = (each for each in dossier.attempts if each.number > last.number and not each.withdrawn)
+    newer = (
+        each for each in own_history.attempts if each.number > last.number and not each.withdrawn
+    )
     return None if codes and any(newer) else last.value.code
 
 
@@ -95,7 +97,7 @@ def _doubts(
     sound = [each for each in answered if not each.submission.doubts]
     for attempt in attempts:
         submission = attempt.submission
-        unread = not (submission.responses or submission.leaf)
+        unread = not (submission.responses or submission.scan_info)
         if unread and any(precedes(attempt, later) for later in sound):
             continue
         for doubt in submission.doubts:

@@ -8,7 +8,7 @@ from dataclasses import replace as changed
 from msgspec.structs import replace
 
 from quizgen.course.records import Entry, Issue
-from quizgen.grading.copies import tie_pages
+from quizgen.grading.page_owners import tie_pages
 from quizgen.model.decisions import (
     Acceptance,
     AnyDecision,
@@ -37,7 +37,7 @@ class Attempt:
 
 
 @dataclass
-class Dossier:
+class StudentHistory:
     """One student's part of the history, oldest first."""
 
     papers: list[Issue] = field(default_factory=list)
@@ -53,7 +53,7 @@ class Dossier:
 
 
 @dataclass
-class Rulings:
+class ClassDecisions:
     """The decisions that bear on everyone."""
 
     voids: dict[tuple[str, str], Void] = field(default_factory=dict)
@@ -69,18 +69,18 @@ class History:
     ) -> None:
         self.issues = issues
         self.shared = [issue for issue in issues.values() if issue.student is None]
-        self.rulings = Rulings()
-        self.dossiers: defaultdict[str, Dossier] = defaultdict(Dossier)
+        self.class_decisions = ClassDecisions()
+        self.by_student: defaultdict[str, StudentHistory] = defaultdict(StudentHistory)
         self.attempts = list(_attempts(submissions, decisions))
-        if any(attempt.submission.leaf for attempt in self.attempts):
+        if any(attempt.submission.scan_info for attempt in self.attempts):
             self.attempts = _with_pages_tied(self.attempts, decisions, self.shared)
         for issue in issues.values():
             if issue.student:
-                self.dossiers[issue.student].papers.append(issue)
+                self.by_student[issue.student].papers.append(issue)
         owners = {}
         for attempt in self.attempts:
             if student := attempt.submission.student:
-                self.dossiers[student].attempts.append(attempt)
+                self.by_student[student].attempts.append(attempt)
                 owners[attempt.id] = student
         for entry in decisions:
             self._apply(entry, owners)
@@ -92,7 +92,11 @@ class History:
         The first page of a bundle stands for all of it, and shows all its pages.
         """
         matched = {_content(each) for each in self.attempts if each.submission.student}
-        read = {leaf.file: each.batch for each in self.attempts if (leaf := each.submission.leaf)}
+        read = {
+            scan_info.file: each.batch
+            for each in self.attempts
+            if (scan_info := each.submission.scan_info)
+        }
         bundles: dict[str, list[Attempt]] = {}
         for attempt in self.attempts:
             work = attempt.submission
@@ -105,12 +109,14 @@ class History:
         decision = entry.value
         match decision:
             case Void():
-                self.rulings.voids[decision.slot, decision.part] = decision
+                self.class_decisions.voids[decision.slot, decision.part] = decision
                 if decision.undone:
-                    del self.rulings.voids[decision.slot, decision.part]
+                    del self.class_decisions.voids[decision.slot, decision.part]
                 return
             case Acceptance():
-                standing = self.rulings.accepted.setdefault((decision.slot, decision.part), [])
+                standing = self.class_decisions.accepted.setdefault(
+                    (decision.slot, decision.part), []
+                )
                 same = decision.key, decision.answer
                 standing[:] = [each for each in standing if (each.key, each.answer) != same]
                 if not decision.undone:
@@ -118,26 +124,26 @@ class History:
                 return
             case Withdrawal():
                 if decision.submission in owners:
-                    self.dossiers[owners[decision.submission]].decisions.append(entry)
+                    self.by_student[owners[decision.submission]].decisions.append(entry)
                 return
-        dossier = self.dossiers[decision.student]
-        dossier.decisions.append(entry)
+        own_history = self.by_student[decision.student]
+        own_history.decisions.append(entry)
         match decision:
             case ManualMark():
-                dossier.marks.append(Entry(entry.number, entry.at, entry.batch, decision))
+                own_history.marks.append(Entry(entry.number, entry.at, entry.batch, decision))
             case Excusal():
-                dossier.excusal = None if decision.undone else decision
+                own_history.excusal = None if decision.undone else decision
 
 
 def _content(attempt: Attempt) -> tuple[object, ...]:
     submission = attempt.submission
-    if submission.leaf:
+    if submission.scan_info:
         return (submission.digest,)
     return submission.source, submission.responses, submission.digest
 
 
 def _as_one(bundle: Sequence[Attempt]) -> Attempt:
-    in_order = sorted(bundle, key=lambda each: each.submission.leaf_order)
+    in_order = sorted(bundle, key=lambda each: each.submission.page_order)
     pages = tuple(name for each in in_order for name in each.submission.pages)
     return changed(in_order[0], submission=replace(in_order[0].submission, pages=pages))
 
@@ -161,7 +167,7 @@ def _attempts(
         identity = submission.id
         if assignment := assigned.get(identity):
             # Saying whose a file is does not make it readable.
-            doubts = () if submission.responses or submission.leaf else submission.doubts
+            doubts = () if submission.responses or submission.scan_info else submission.doubts
             submission = replace(
                 submission, student=assignment.student, code=assignment.code, doubts=doubts
             )

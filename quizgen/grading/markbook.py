@@ -7,9 +7,9 @@ from pathlib import Path
 
 import msgspec
 
-from quizgen.course.files import write_file
 from quizgen.course.quiz import LateRule
 from quizgen.course.records import DECISIONS, SUBMISSIONS, Records
+from quizgen.files import write_file
 from quizgen.grading.history import History
 from quizgen.grading.sheets import sheet_of
 from quizgen.model.marks import Sheet
@@ -27,20 +27,20 @@ class Markbook:
         )
         self._rule = rule
         self._memory = memory
-        common = rule, self.history.shared, self.history.rulings
+        common = rule, self.history.shared, self.history.class_decisions
         self._common = hashlib.sha256(repr(common).encode()).digest()
 
     def stamp(self, student: Student) -> bytes:
         """Changes whenever the student's sheet might."""
-        dossier = self.history.dossiers[student.id]
+        own_history = self.history.by_student[student.id]
         attempts = [
             (a.id, a.batch, a.submission.code, a.submission.doubts, a.withdrawn)
-            for a in dossier.attempts
+            for a in own_history.attempts
         ]
-        codes = {each.submission.code for each in dossier.attempts}
-        codes.update(entry.value.code for entry in dossier.marks)
+        codes = {each.submission.code for each in own_history.attempts}
+        codes.update(entry.value.code for entry in own_history.marks)
         answered = sorted(self.history.issues[code].digest for code in codes if code)
-        inputs = student, dossier.papers, answered, attempts, dossier.decisions
+        inputs = student, own_history.papers, answered, attempts, own_history.decisions
         return hashlib.sha256(self._common + msgspec.msgpack.encode(inputs)).digest()
 
     def sheet(self, student: Student) -> Sheet:

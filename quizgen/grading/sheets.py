@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from quizgen.course.quiz import LateRule
-from quizgen.grading.attempts import Work, work_of
-from quizgen.grading.copies import ID_DOUBTS
-from quizgen.grading.history import Dossier, History
+from quizgen.grading.attempts import CountedWork, work_of
+from quizgen.grading.history import History, StudentHistory
 from quizgen.grading.lateness import late_share
-from quizgen.grading.scanned import scanned
+from quizgen.grading.page_owners import ID_DOUBTS
+from quizgen.grading.scanned_pages import scanned
 from quizgen.model.marks import Sheet
 from quizgen.model.paper import Paper
 from quizgen.model.student import Student
@@ -20,21 +20,25 @@ def sheet_of(
     student: Student, history: History, papers: Mapping[str, Paper], rule: LateRule
 ) -> Sheet:
     # The checker is slow to import, and sheets are often all in the cache.
-    from quizgen.grading.marking import mark_paper
+    from quizgen.grading.verdicts import mark_paper
 
-    dossier = history.dossiers[student.id]
-    work = work_of(dossier, history.shared)
-    manual = {(e.value.slot, e.value.part): e for e in dossier.marks if e.value.code == work.code}
+    own_history = history.by_student[student.id]
+    work = work_of(own_history, history.shared)
+    manual = {
+        (e.value.slot, e.value.part): e for e in own_history.marks if e.value.code == work.code
+    }
     marked = any(e.value.score is not None or e.value.retyped for e in manual.values())
     makeup = work.code is not None and history.issues[work.code].series == "makeup"
-    sat = (makeup and (work.attempts or marked)) or _may_be_a_makeup(dossier, work)
-    excused = dossier.excusal is not None and not sat
-    doubted = (a.submission for a in dossier.attempts if a.submission.doubts and not a.withdrawn)
+    sat = (makeup and (work.attempts or marked)) or _may_be_a_makeup(own_history, work)
+    excused = own_history.excusal is not None and not sat
+    doubted = (
+        a.submission for a in own_history.attempts if a.submission.doubts and not a.withdrawn
+    )
     in_doubt = tuple(page for submission in doubted for page in submission.pages)
 
     if excused or work.code is None or not (work.attempts or marked):
-        issues = dossier.papers or history.shared
-        code = work.code or (issues[-1].code if dossier.papers else None)
+        issues = own_history.papers or history.shared
+        code = work.code or (issues[-1].code if own_history.papers else None)
         return Sheet(
             student=student,
             status="excused" if excused else "review" if work.doubts else "missing",
@@ -48,10 +52,12 @@ def sheet_of(
     work, pages, missing = scanned(work, paper)
     responses = {**_never_seen(paper, work), **work.responses}
     marks = tuple(
-        mark_paper(student.id, paper, responses, manual, history.rulings, by_pen=not work.attempts)
+        mark_paper(
+            student.id, paper, responses, manual, history.class_decisions, by_pen=not work.attempts
+        )
     )
     # A person who has scored every part since the last file came has seen what there is to see.
-    since = max((each.number for each in dossier.attempts), default=0)
+    since = max((each.number for each in own_history.attempts), default=0)
     scored = {key for key, e in manual.items() if e.number > since and e.value.score is not None}
     seen = scored >= {(mark.slot, mark.part) for mark in marks}
     doubts = [doubt for doubt in work.doubts if not seen or doubt.reason in ID_DOUBTS]
@@ -61,7 +67,7 @@ def sheet_of(
         doubts.append(Doubt("unknown_part", f"{message} Mark its blank parts to settle this."))
 
     # A make-up has no due date unless the student is given one.
-    extension = dossier.extension(since=history.issues[paper.code].after if makeup else 0)
+    extension = own_history.extension(since=history.issues[paper.code].after if makeup else 0)
     share = late_share(rule, extension, () if makeup and not extension else work.decisive)
     if isinstance(share, Doubt):
         doubts.append(share)
@@ -81,17 +87,17 @@ def sheet_of(
     )
 
 
-def _may_be_a_makeup(dossier: Dossier, work: Work) -> bool:
+def _may_be_a_makeup(own_history: StudentHistory, work: CountedWork) -> bool:
     """Whether work that is in doubt came after a make-up was drawn."""
-    drawn = [issue.after for issue in dossier.papers if issue.series == "makeup"]
-    others = {issue.code for issue in dossier.papers if issue.series != "makeup"}
+    drawn = [issue.after for issue in own_history.papers if issue.series == "makeup"]
+    others = {issue.code for issue in own_history.papers if issue.series != "makeup"}
     return bool(drawn and work.doubts) and any(
         each.number > drawn[0] and not each.withdrawn and each.submission.code not in others
-        for each in dossier.attempts
+        for each in own_history.attempts
     )
 
 
-def _never_seen(paper: Paper, work: Work) -> dict[str, Response]:
+def _never_seen(paper: Paper, work: CountedWork) -> dict[str, Response]:
     """A part that the student could not have answered is no blank."""
     last = max((attempt.number for attempt in work.attempts), default=0)
     return {
@@ -102,10 +108,10 @@ def _never_seen(paper: Paper, work: Work) -> dict[str, Response]:
 
 
 def _worth(paper: Paper, history: History) -> float:
-    voids = history.rulings.voids
+    voids = history.class_decisions.voids
     dropped = {where for where, void in voids.items() if not void.full_credit}
-    counted = (item for variant, item in paper.items() if (variant.slot, item.name) not in dropped)
-    return round(sum(item.points for item in counted), 9)
+    counted = (part for variant, part in paper.parts() if (variant.slot, part.name) not in dropped)
+    return round(sum(part.points for part in counted), 9)
 
 
 def _stray_labels(paper: Paper, responses: Mapping[str, Response]) -> list[str]:

@@ -23,7 +23,7 @@ class Criterion(Struct, frozen=True):
     share: float
 
 
-class Item(Struct, frozen=True, omit_defaults=True, kw_only=True):
+class IssuedPart(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """One part of an exercise as it was issued.
 
     `label`, `prompt`, `instructions`, `points`, `space`, `kind` and `options` may be shown to a
@@ -80,13 +80,13 @@ class Variant(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """What a notebook offers to compute with: numbers, text and lists of them, by Python name."""
     question: str
     figure: Figure | None = None
-    items: tuple[Item, ...]
-    retired: tuple[Item, ...] = ()
+    items: tuple[IssuedPart, ...]
+    retired: tuple[IssuedPart, ...] = ()
     """Parts that an amendment removed. Their labels stay theirs, in case they return."""
 
     @property
     def points(self) -> float:
-        return sum(item.points for item in self.items)
+        return sum(part.points for part in self.items)
 
 
 Series = Literal["own", "makeup", "version", "pool", "sample"]
@@ -97,7 +97,7 @@ class Paper(Struct, frozen=True, omit_defaults=True, kw_only=True):
 
     quiz: str
     code: str
-    """Printed on every page; see `quizgen.model.codes`."""
+    """Printed on every page; see `quizgen.model.paper_codes`."""
     series: Series
     holder: str
     """A student's id (`own`, `makeup`), a letter (`version`) or a number (`pool`, `sample`)."""
@@ -113,7 +113,7 @@ class Paper(Struct, frozen=True, omit_defaults=True, kw_only=True):
     def labels(self) -> set[str]:
         """All that ever stood on it."""
         variants = *self.variants, *self.retired
-        return {item.label for variant in variants for item in (*variant.items, *variant.retired)}
+        return {part.label for variant in variants for part in (*variant.items, *variant.retired)}
 
     @property
     def student(self) -> str | None:
@@ -123,10 +123,10 @@ class Paper(Struct, frozen=True, omit_defaults=True, kw_only=True):
     def points(self) -> float:
         return sum(variant.points for variant in self.variants)
 
-    def items(self) -> Iterator[tuple[Variant, Item]]:
+    def parts(self) -> Iterator[tuple[Variant, IssuedPart]]:
         for variant in self.variants:
-            for item in variant.items:
-                yield variant, item
+            for part in variant.items:
+                yield variant, part
 
 
 class Heading(Struct, frozen=True, omit_defaults=True, kw_only=True):

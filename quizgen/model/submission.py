@@ -30,7 +30,7 @@ class Response(Struct, frozen=True, omit_defaults=True):
         return not self.text.strip() and self.doubt is None
 
 
-class Leaf(Struct, frozen=True, omit_defaults=True, kw_only=True):
+class ScanInfo(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """What a scanned page is. Each one is a submission of its own."""
 
     number: int = 0
@@ -78,23 +78,23 @@ class Submission(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """Scanned pages, as file names in the course's scan store."""
     digest: str = ""
     """A hash of a scanned page, or of a file whose content could not be read."""
-    leaf: Leaf | None = None
+    scan_info: ScanInfo | None = msgspec.field(default=None, name="leaf")
     origin: Origin | None = None
     again: int = 0
     """How often the student had handed in just these answers before."""
 
     @property
-    def leaf_order(self) -> tuple[bool, int]:
+    def page_order(self) -> tuple[bool, int]:
         """Sorts a paper's pages by number, with backs and loose sheets last."""
-        number = self.leaf.number if self.leaf else 0
+        number = self.scan_info.number if self.scan_info else 0
         return not number, number
 
     @property
     def id(self) -> str:
         """The same work has the same id, whatever its file is called."""
         content = msgspec.structs.replace(self, source="", origin=None)
-        if self.leaf:
+        if self.scan_info:
             # Its digest identifies it, however it is cropped and wherever it lay in the stack.
-            leaf = Leaf(number=self.leaf.number)
-            content = msgspec.structs.replace(content, responses=(), pages=(), leaf=leaf)
+            scan_info = ScanInfo(number=self.scan_info.number)
+            content = msgspec.structs.replace(content, responses=(), pages=(), scan_info=scan_info)
         return hashlib.sha256(msgspec.json.encode(content)).hexdigest()[:12]

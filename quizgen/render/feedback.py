@@ -3,13 +3,13 @@
 from typing import Literal, NamedTuple
 
 from quizgen.model.marks import Mark, Sheet, format_points
-from quizgen.model.paper import Item, Paper, Variant
+from quizgen.model.paper import IssuedPart, Paper, Variant
 
 Tone = Literal["right", "partial", "wrong", "open", "neutral"]
 
 
 class MarkedPart(NamedTuple):
-    item: Item
+    item: IssuedPart
     mark: Mark
     tone: Tone
     outcome: str
@@ -23,9 +23,9 @@ def marked_exercises(paper: Paper, sheet: Sheet) -> list[tuple[Variant, list[Mar
     marks = {(mark.slot, mark.part): mark for mark in sheet.marks}
     exercises = []
     for variant in paper.variants:
-        found = ((item, marks.get((variant.slot, item.name))) for item in variant.items)
+        found = ((part, marks.get((variant.slot, part.name))) for part in variant.items)
         parts = [
-            MarkedPart(item, mark, *outcome(mark), _score(mark)) for item, mark in found if mark
+            MarkedPart(part, mark, *outcome(mark), _score(mark)) for part, mark in found if mark
         ]
         if parts:
             exercises.append((variant, parts))

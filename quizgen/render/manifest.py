@@ -6,9 +6,9 @@ from pathlib import Path
 
 import msgspec
 
-from quizgen.course.files import write_file
-from quizgen.model.shipped import code_stamp, files_stamp
+from quizgen.files import write_file
 from quizgen.render.look import Look
+from quizgen.shipped import code_stamp, files_stamp
 
 _NAME = ".manifest.json"
 

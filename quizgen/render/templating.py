@@ -9,11 +9,11 @@ from typing import Any
 
 import jinja2
 
-from quizgen.course.files import decode
+from quizgen.files import decode
 from quizgen.model.errors import QuizgenError
 from quizgen.model.marks import format_points
-from quizgen.model.shipped import TEMPLATES
-from quizgen.render.literal import literal
+from quizgen.render.typst_values import literal
+from quizgen.shipped import TEMPLATES
 
 # Braces and `#` mean too much in LaTeX and Typst to serve as delimiters there.
 _ANGLES: dict[str, Any] = {

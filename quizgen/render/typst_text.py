@@ -6,12 +6,12 @@ from xml.etree.ElementTree import Element
 
 from markdown_it.tree import SyntaxTreeNode
 
-from quizgen.render.literal import Code, quote
 from quizgen.render.look import Look
-from quizgen.render.macros import FormulaError
 from quizgen.render.markdown import PLACEHOLDER, Formula, split_math, syntax_tree
-from quizgen.render.mathml import parse_math
-from quizgen.render.typst_math import is_fenced, typst_math
+from quizgen.render.math.macros import FormulaError
+from quizgen.render.math.mathml import parse_math
+from quizgen.render.math.typst import is_fenced, typst_math
+from quizgen.render.typst_values import Code, quote
 
 _LONG_LIST = 8
 """A formula with this many commas is data, and may break after any of them."""

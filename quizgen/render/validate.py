@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from quizgen.model.errors import QuizgenError
-from quizgen.model.escapes import lost_backslash
 from quizgen.model.figure import Figure
-from quizgen.model.paper import Item, Variant
+from quizgen.model.lost_backslashes import lost_backslash
+from quizgen.model.paper import IssuedPart, Variant
 from quizgen.render.look import Look
 from quizgen.render.markdown import split_math
-from quizgen.render.typeset import unprintable
+from quizgen.render.pdf.typeset import unprintable
 from quizgen.render.typst_text import typst_content
 
 _CODE = re.compile(r"(```+|~~~+|`+).*?\1", re.DOTALL)
@@ -56,21 +56,21 @@ def _texts(variant: Variant) -> Iterator[tuple[str, str]]:
     yield "question", variant.question
     for text in _figure_texts(variant.figure):
         yield "figure", text
-    for item in variant.items:
-        for field, text in _item_texts(item):
-            yield f"part {item.name}, {field}", text
+    for part in variant.items:
+        for field, text in _item_texts(part):
+            yield f"part {part.name}, {field}", text
 
 
-def _item_texts(item: Item) -> Iterator[tuple[str, str]]:
-    yield "prompt", item.prompt
-    yield "instructions", item.instructions
-    yield "key", item.key_shown
-    yield "solution", item.solution
-    yield from ((f"option {option.id}", option.text) for option in item.options)
-    yield from (("a mistake's feedback", mistake.get("feedback", "")) for mistake in item.mistakes)
-    yield from (("a mistake", mistake.get("shown", "")) for mistake in item.mistakes)
-    yield from (("rubric", step.text) for step in item.rubric)
-    yield from (("figure", text) for text in _figure_texts(item.figure))
+def _item_texts(part: IssuedPart) -> Iterator[tuple[str, str]]:
+    yield "prompt", part.prompt
+    yield "instructions", part.instructions
+    yield "key", part.key_shown
+    yield "solution", part.solution
+    yield from ((f"option {option.id}", option.text) for option in part.options)
+    yield from (("a mistake's feedback", mistake.get("feedback", "")) for mistake in part.mistakes)
+    yield from (("a mistake", mistake.get("shown", "")) for mistake in part.mistakes)
+    yield from (("rubric", step.text) for step in part.rubric)
+    yield from (("figure", text) for text in _figure_texts(part.figure))
 
 
 def _figure_texts(figure: Figure | None) -> list[str]:

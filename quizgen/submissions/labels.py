@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from quizgen.course.tables import plain
 from quizgen.model.submission import Doubt, Response
+from quizgen.tables.table import plain
 
 MAX_ANSWER = 20_000
 

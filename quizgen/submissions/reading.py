@@ -10,22 +10,22 @@ from pathlib import Path
 
 from msgspec import structs
 
-from quizgen.model.codes import PATTERN
 from quizgen.model.errors import QuizgenError
+from quizgen.model.paper_codes import PATTERN
 from quizgen.model.progress import Progress, silent
 from quizgen.model.submission import Doubt, Origin, Submission
-from quizgen.submissions.matching import match
-from quizgen.submissions.notebook import read_notebook
-from quizgen.submissions.roll import Roll
+from quizgen.submissions.folders import FoundFile, walk
+from quizgen.submissions.issued_papers import IssuedPapers
+from quizgen.submissions.matching.file_names import Upload, chance_names, read_upload
+from quizgen.submissions.matching.owners import match
+from quizgen.submissions.readers.notebook import read_notebook
+from quizgen.submissions.readers.table import read_answer_table
+from quizgen.submissions.readers.text import read_html, read_text
 from quizgen.submissions.scans.owners import match_page
 from quizgen.submissions.scans.reader import ScanReader, is_scan, page_count, require_extra
-from quizgen.submissions.table import read_answer_table
-from quizgen.submissions.text import read_html, read_text
-from quizgen.submissions.uploads import Upload, chance_names, read_upload
-from quizgen.submissions.walk import Entry, walk
 from quizgen.submissions.work import File, NotWorkError, TableError, Work
 
-Reader = Callable[[File, Roll], list[Work] | None]
+Reader = Callable[[File, IssuedPapers], list[Work] | None]
 """Gives None for a file of another kind, and raises `QuizgenError` for a bad one of its own."""
 
 READERS: tuple[Reader, ...] = (
@@ -52,7 +52,7 @@ class Skipped:
 
 
 def read_submissions(
-    paths: Sequence[Path], roll: Roll, progress: Progress = silent
+    paths: Sequence[Path], issued: IssuedPapers, progress: Progress = silent
 ) -> Iterator[Submission | Skipped]:
     """Read files, folders and zips. A bad file becomes a submission with a doubt."""
     for path in paths:
@@ -60,23 +60,23 @@ def read_submissions(
             raise QuizgenError(f"{path}: there is no such file or folder. Check the path.")
     if paths and all(path.is_file() and is_scan(path.name) for path in paths):
         require_extra(f"{paths[0]}: ")
-    return _read_all(paths, roll, progress)
+    return _read_all(paths, issued, progress)
 
 
 def _read_all(
-    paths: Sequence[Path], roll: Roll, progress: Progress
+    paths: Sequence[Path], issued: IssuedPapers, progress: Progress
 ) -> Iterator[Submission | Skipped]:
-    total = 0 if progress is silent else sum(_steps(entry, roll) for entry in walk(paths))
+    total = 0 if progress is silent else sum(_steps(entry, issued) for entry in walk(paths))
     steps = iter(progress(range(total), "Reading", total))
-    scans = ScanReader(roll, roll.prints, lambda: next(steps, None)) if roll.prints else None
+    scans = ScanReader(issued, issued.prints, lambda: next(steps, None)) if issued.prints else None
 
     def read(paths: Sequence[Path], ignored: Collection[str]) -> Iterator[Submission | Skipped]:
         for entry in walk(paths):
             next(steps, None)
-            upload = read_upload(["" if name in ignored else name for name in entry.names], roll)
-            yield from _submissions(entry, upload, roll, scans)
+            upload = read_upload(["" if name in ignored else name for name in entry.names], issued)
+            yield from _submissions(entry, upload, issued, scans)
 
-    for names, group in groupby(paths, lambda path: chance_names(path, roll)):
+    for names, group in groupby(paths, lambda path: chance_names(path, issued)):
         together = list(group)
         found = list(read(together, names)) if names else []
         # The work of several students shows that the name was nobody's.
@@ -85,16 +85,16 @@ def _read_all(
     list(steps)  # This ends the display of progress.
 
 
-def _steps(entry: Entry, roll: Roll) -> int:
+def _steps(entry: FoundFile, issued: IssuedPapers) -> int:
     """One for a file, and one for each further page of a scan."""
-    if roll.prints and is_scan(entry.source):
+    if issued.prints and is_scan(entry.source):
         with suppress(QuizgenError), entry.open() as stream:
             return page_count(stream)
     return 1
 
 
 def _submissions(
-    entry: Entry, upload: Upload, roll: Roll, scans: ScanReader | None
+    entry: FoundFile, upload: Upload, issued: IssuedPapers, scans: ScanReader | None
 ) -> Iterator[Submission | Skipped]:
     met_on_the_way = not entry.named and not upload.handed_in
     if met_on_the_way and _OURS.fullmatch("/".join(entry.names)):
@@ -107,34 +107,34 @@ def _submissions(
         yield Skipped(entry.source, "a paper as it was issued")
         return
     if scans and entry.size and is_scan(entry.source):
-        yield from _pages(entry, upload, roll, scans)
+        yield from _pages(entry, upload, issued, scans)
         return
     data = None
     try:
         data = entry.read()
-        works = _works(File(entry.source, data), roll)
+        works = _works(File(entry.source, data), issued)
     except QuizgenError as error:
         if isinstance(error, TableError) and entry.named and not upload.handed_in:
             raise
         if isinstance(error, NotWorkError) and met_on_the_way:
             yield Skipped(entry.source, "a table of marks")
             return
-        works = [_unreadable(entry, data, error, roll)]
+        works = [_unreadable(entry, data, error, issued)]
     if not works:
         yield Skipped(entry.source, "a table with no rows")
     origin = Origin(_hash(bytes(Path(entry.source).resolve())), _digest(entry, data))
     for work in works:
-        if why := _why_not_work(work, upload, met_on_the_way, roll):
+        if why := _why_not_work(work, upload, met_on_the_way, issued):
             yield Skipped(work.source, why)
             continue
         if not any(response.text for response in work.responses) and work.doubts:
             # With no answers to tell it from other such work, its bytes must.
             work = replace(work, digest=origin.data)
-        yield structs.replace(match(work, upload, roll), origin=origin)
+        yield structs.replace(match(work, upload, issued), origin=origin)
 
 
 def _pages(
-    entry: Entry, upload: Upload, roll: Roll, scans: ScanReader
+    entry: FoundFile, upload: Upload, issued: IssuedPapers, scans: ScanReader
 ) -> Iterator[Submission | Skipped]:
     """A scan may be too large to hold, so unlike `READERS` its reader takes a stream."""
     digest, pages = _digest(entry, None), 0
@@ -144,37 +144,37 @@ def _pages(
             stream.seek(0)
             for work in scans.read(stream, entry.source, digest):
                 pages += 1
-                yield match_page(work, upload, roll)
+                yield match_page(work, upload, issued)
         if not pages and upload.handed_in:
             raise QuizgenError("Every page of it is blank.")
         if not pages:
             yield Skipped(entry.source, "a blank page")
     except QuizgenError as error:
-        yield match(replace(_unreadable(entry, None, error, roll), digest=digest), upload, roll)
+        yield match(replace(_unreadable(entry, None, error, issued), digest=digest), upload, issued)
 
 
-def _works(file: File, roll: Roll) -> list[Work]:
+def _works(file: File, issued: IssuedPapers) -> list[Work]:
     if not file.data:
         raise (TableError if file.suffix == ".csv" else QuizgenError)(
             f"{file.source}: the file is empty. Check that it was saved."
         )
     for reader in READERS:
-        if (works := reader(file, roll)) is not None:
+        if (works := reader(file, issued)) is not None:
             return works
     raise QuizgenError(f"{file.source}: answers cannot be read from this kind of file.")
 
 
-def _why_not_work(work: Work, upload: Upload, met_on_the_way: bool, roll: Roll) -> str:
+def _why_not_work(work: Work, upload: Upload, met_on_the_way: bool, issued: IssuedPapers) -> str:
     if upload.receipt and not work.responses:
         return "the LMS's receipt"
     if not met_on_the_way:
         return ""
-    if work.codes and all(code in roll.other_quizzes for code in work.codes):
-        return f"for another quiz, {roll.other_quizzes[work.codes[0]]}"
+    if work.codes and all(code in issued.other_quizzes for code in work.codes):
+        return f"for another quiz, {issued.other_quizzes[work.codes[0]]}"
     return "a worked key" if work.key else "an untouched notebook" if work.untouched else ""
 
 
-def _is_unmarked_pdf(entry: Entry) -> bool:
+def _is_unmarked_pdf(entry: FoundFile) -> bool:
     """Whether it lies where we put papers, and is as Typst wrote it."""
     data = b""
     if entry.names[-2] == "students" and is_scan(entry.source):
@@ -188,10 +188,12 @@ def _is_unmarked_pdf(entry: Entry) -> bool:
     )
 
 
-def _unreadable(entry: Entry, data: bytes | None, error: QuizgenError, roll: Roll) -> Work:
+def _unreadable(
+    entry: FoundFile, data: bytes | None, error: QuizgenError, issued: IssuedPapers
+) -> Work:
     why = str(error).removeprefix(entry.source).lstrip(":, ")
     # What is left of a damaged notebook often still says whose it is.
-    seen = set(filter(roll.knows, PATTERN.findall((data or b"")[:100_000].decode("latin-1"))))
+    seen = set(filter(issued.knows, PATTERN.findall((data or b"")[:100_000].decode("latin-1"))))
     return Work(
         source=entry.source,
         doubts=(Doubt("unreadable", why[:1].upper() + why[1:]),),
@@ -199,7 +201,7 @@ def _unreadable(entry: Entry, data: bytes | None, error: QuizgenError, roll: Rol
     )
 
 
-def _digest(entry: Entry, data: bytes | None) -> str:
+def _digest(entry: FoundFile, data: bytes | None) -> str:
     return _hash(data or f"{entry.names[-1]} {entry.fingerprint}".encode())
 
 

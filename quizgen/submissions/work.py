@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import PurePosixPath
 
 from quizgen.model.errors import QuizgenError
-from quizgen.model.submission import Doubt, Leaf, Response
+from quizgen.model.submission import Doubt, Response, ScanInfo
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Work:
     serial: int | None = None
     digest: str = ""
     pages: tuple[str, ...] = ()
-    leaf: Leaf | None = None
+    scan_info: ScanInfo | None = None
     key: bool = False
     """Whether it is one of our worked keys."""
     untouched: bool = False

@@ -5,51 +5,51 @@ from collections.abc import Callable
 from pathlib import Path
 
 from quizgen.checker import from_data
-from quizgen.course.files import write_file
 from quizgen.course.folder import SETTINGS_FILE, Course
+from quizgen.exchange.results.files import Results, write_results
+from quizgen.files import write_file
+from quizgen.grading.state import quiz_state
 from quizgen.model.errors import QuizgenError
-from quizgen.model.paper import Item, Paper
+from quizgen.model.paper import IssuedPart, Paper
 from quizgen.model.progress import Progress, silent
-from quizgen.workflows.build import build
-from quizgen.workflows.grade import grade
-from quizgen.workflows.issued import issued
-from quizgen.workflows.marking import mark
-from quizgen.workflows.results import Results, write_results
-from quizgen.workflows.starting import init
+from quizgen.workflows.authoring.new_course import init
+from quizgen.workflows.building.build import build
+from quizgen.workflows.grading.grade import grade
+from quizgen.workflows.grading.mark import mark
 
 _QUIZ = "week01"
 _HANDED_IN = "demo-submissions"
 _PROOF = "The ratio of successive likelihoods falls through 1 once, so L rises and then falls."
 
 
-def _right(item: Item, place: int) -> str:
-    return _PROOF if item.by_hand else item.key
+def _right(part: IssuedPart, place: int) -> str:
+    return _PROOF if part.by_hand else part.key
 
 
-def _equivalent(item: Item, place: int) -> str:
-    if item.key.replace(" ", "") == "(min(X),max(X))":
+def _equivalent(part: IssuedPart, place: int) -> str:
+    if part.key.replace(" ", "") == "(min(X),max(X))":
         return "(max(X) - min(X), (max(X) + min(X))/2)"
-    if item.options or item.by_hand:
-        return _right(item, place).lower()
-    return f"${from_data(item.answer).check(item.key).read_latex}$"
+    if part.options or part.by_hand:
+        return _right(part, place).lower()
+    return f"${from_data(part.answer).check(part.key).read_latex}$"
 
 
-def _mistaken(item: Item, place: int) -> str:
-    if not item.mistakes:
-        return "" if item.by_hand else item.key
-    return from_data(item.answer).typed(item.mistakes[0]["key"])
+def _mistaken(part: IssuedPart, place: int) -> str:
+    if not part.mistakes:
+        return "" if part.by_hand else part.key
+    return from_data(part.answer).typed(part.mistakes[0]["key"])
 
 
-def _hurried(item: Item, place: int) -> str:
-    return "" if place % 2 or item.by_hand else item.key
+def _hurried(part: IssuedPart, place: int) -> str:
+    return "" if place % 2 or part.by_hand else part.key
 
 
-def _careless(item: Item, place: int) -> str:
-    return f"({item.key}" if item.kind == "expression" else _right(item, place)
+def _careless(part: IssuedPart, place: int) -> str:
+    return f"({part.key}" if part.kind == "expression" else _right(part, place)
 
 
-def _mixed(item: Item, place: int) -> str:
-    return (_equivalent, _right, _mistaken)[place % 3](item, place)
+def _mixed(part: IssuedPart, place: int) -> str:
+    return (_equivalent, _right, _mistaken)[place % 3](part, place)
 
 
 # The students past these hand in nothing.
@@ -65,7 +65,7 @@ def demo(folder: str | Path = "build/demo", *, progress: Progress = silent) -> R
     handed_in.mkdir(parents=True, exist_ok=True)
     with Course(root) if (root / SETTINGS_FILE).exists() else init(root) as course:
         built = build(course, _QUIZ, as_recorded=True, progress=progress)
-        state = issued(course, _QUIZ)
+        state = quiz_state(course, _QUIZ)
         for student, habit in zip(state.enrolled, _HABITS, strict=False):
             name = f"{student.id}.ipynb"
             blank = (built.folder / "students" / name).read_text(encoding="utf-8")
@@ -74,13 +74,13 @@ def demo(folder: str | Path = "build/demo", *, progress: Progress = silent) -> R
         for sheet in results.sheets[:2]:
             for proof in (each for each in sheet.marks if each.open and each.reason == "written"):
                 mark(course, _QUIZ, sheet.student.id, proof.label, proof.points, marker="demo")
-        return write_results(issued(course, _QUIZ))
+        return write_results(quiz_state(course, _QUIZ))
 
 
-def _answered(blank: str, paper: Paper, habit: Callable[[Item, int], str]) -> str:
+def _answered(blank: str, paper: Paper, habit: Callable[[IssuedPart, int], str]) -> str:
     import nbformat
 
-    answers = {item.label: habit(item, place) for place, (_, item) in enumerate(paper.items())}
+    answers = {part.label: habit(part, place) for place, (_, part) in enumerate(paper.parts())}
     notebook = nbformat.reads(blank, as_version=4)  # type: ignore[no-untyped-call]
     for cell in notebook.cells:
         if label := re.match(r"Answer (\w+):", cell.source):

@@ -47,12 +47,12 @@ def test_a_quiz_file_may_be_saved_by_any_editor(room, encoding):
 def test_parts_and_points_shape_the_paper(room):
     room.write("quizzes/q.toml", QUIZ + "parts = ['double', 'larger']\npoints = 6\n")
     room.build()
-    items = [item for _, item in room.paper("001").items()]
-    assert [(i.label, i.name, i.points) for i in items] == [
+    parts = [part for _, part in room.paper("001").parts()]
+    assert [(i.label, i.name, i.points) for i in parts] == [
         ("1a", "double", 4),
         ("1b", "larger", 2),
     ]
-    assert items[0].follow is None
+    assert parts[0].follow is None
 
 
 def test_picks_vary_and_are_worth_the_same(room):

@@ -7,11 +7,11 @@ import openpyxl
 import pytest
 
 from quizgen.course.quiz import LateRule, Quiz, QuizFile
-from quizgen.course.tables import table_bytes
-from quizgen.exchange.filling import fill
-from quizgen.exchange.scores import QuizScores, Score
+from quizgen.exchange.gradebooks.filling import fill
+from quizgen.exchange.gradebooks.scores import QuizScores, Score
 from quizgen.model.errors import QuizgenError
 from quizgen.model.student import Student
+from quizgen.tables.table import table_bytes
 
 CLASS = [
     (Student("001", "Sam Twin", "twin1@example.edu"), "graded", 4),

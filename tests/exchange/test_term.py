@@ -3,7 +3,7 @@ from itertools import combinations
 
 import pytest
 
-from quizgen.exchange.term import Result, best, mean
+from quizgen.exchange.gradebooks.term import QuizShare, best, mean
 
 
 def test_dropping_agrees_with_trying_every_choice():
@@ -11,7 +11,7 @@ def test_dropping_agrees_with_trying_every_choice():
     for _ in range(300):
         size, drop = rng.randint(1, 7), rng.randint(0, 4)
         results = [
-            Result(str(n), rng.randint(0, 5) / 5, rng.choice([1, 2, 9])) for n in range(size)
+            QuizShare(str(n), rng.randint(0, 5) / 5, rng.choice([1, 2, 9])) for n in range(size)
         ]
         left = max(size - drop, 1)
         kept = best(results, drop)
@@ -20,6 +20,6 @@ def test_dropping_agrees_with_trying_every_choice():
 
 
 def test_a_kept_quiz_is_never_dropped():
-    results = [Result("final", 0.1, 5), Result("a", 0.5, 1), Result("b", 0.9, 1)]
+    results = [QuizShare("final", 0.1, 5), QuizShare("a", 0.5, 1), QuizShare("b", 0.9, 1)]
     assert [each.quiz for each in best(results, 1, {"final"})] == ["final", "b"]
     assert [each.quiz for each in best(results, 5, {"final"})] == ["final"]

@@ -4,9 +4,9 @@ import pytest
 from scipy import stats
 
 import quizgen
+from quizgen.exchange.results.report import keys_of
 from quizgen.grading.analysis import analyse
-from quizgen.workflows.issued import issued
-from quizgen.workflows.report import keys_of
+from quizgen.grading.state import quiz_state
 
 
 def sit(room, size, answer):
@@ -16,7 +16,7 @@ def sit(room, size, answer):
     keys = [room.keys(f"s{n}") for n in range(size)]
     lines = (f"s{n},{part},{text}\n" for n in range(size) for part, text in answer(n, keys).items())
     quizgen.grade(room.course, "q", room.write("all.csv", "id,part,answer\n" + "".join(lines)))
-    state = issued(room.course, "q")
+    state = quiz_state(room.course, "q")
     return analyse(state.sheets(), keys_of(state))
 
 
@@ -89,5 +89,5 @@ def test_answers_that_fit_another_paper(room):
 def test_the_keys_follow_the_papers(room):
     for size in (3, 5):
         sit(room, size, lambda n, keys: keys[n])
-        keys = keys_of(issued(room.course, "q"))
+        keys = keys_of(quiz_state(room.course, "q"))
         assert {len(each) for each in keys.by_part.values()} == {size}

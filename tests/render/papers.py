@@ -4,10 +4,10 @@ import math
 import random
 from itertools import zip_longest
 
-from quizgen.model.codes import code_from
 from quizgen.model.figure import Figure, Series
 from quizgen.model.marks import Mark, Sheet
-from quizgen.model.paper import Criterion, Heading, Item, Option, Paper, Variant
+from quizgen.model.paper import Criterion, Heading, IssuedPart, Option, Paper, Variant
+from quizgen.model.paper_codes import code_from
 from quizgen.model.student import Student
 
 HEADING = Heading(
@@ -19,7 +19,7 @@ HEADING = Heading(
 ADA = Student("s001", "Ada Example", section="A")
 
 
-def item(label="1a", **changes):
+def part(label="1a", **changes):
     fields = {
         "name": "part" + label,
         "label": label,
@@ -32,10 +32,10 @@ def item(label="1a", **changes):
         "key_shown": "$86421$",
         "solution": "The worked solution.",
     }
-    return Item(**fields | changes)
+    return IssuedPart(**fields | changes)
 
 
-def variant(*items, number=1, question="A pond holds $N$ fish.", **changes):
+def variant(*parts, number=1, question="A pond holds $N$ fish.", **changes):
     fields = {
         "slot": f"s{number}",
         "parameters": {},
@@ -47,7 +47,7 @@ def variant(*items, number=1, question="A pond holds $N$ fish.", **changes):
         **fields | changes,
         number=number,
         question=question,
-        items=items or (item(),),
+        items=parts or (part(),),
     )
 
 
@@ -68,13 +68,13 @@ def likelihood(m, n, x):
 def pond(rng, number):
     m, n, x = rng.randint(20, 60), rng.randint(20, 60), rng.randint(3, 12)
     return variant(
-        item(
+        part(
             f"{number}a",
             key_shown=rf"$\frac{{{m * n}}}{{{x}}}$",
             solution=rf"Since $\E X = mn/N$, solve ${x} = {m}\cdot {n}/N$ for $N$.",
             mistakes=({"shown": f"${m + n - x}$", "feedback": "That counts only the fish seen."},),
         ),
-        item(
+        part(
             f"{number}b",
             prompt="Find every value of $N$ that maximizes the likelihood.",
             instructions="A set of whole numbers, such as `{3}` or `{3, 4}`.",
@@ -94,7 +94,7 @@ def waiting(rng, number):
     k = rng.randint(2, 9)
     texts = ("It is *unbiased*.", r"It is biased, with $\Var \hat\theta \to 0$.", "Neither.")
     return variant(
-        item(
+        part(
             f"{number}a",
             prompt=r"Which holds for $\hat\theta = X_{(n)}$?",
             instructions="Choose one option.",
@@ -104,7 +104,7 @@ def waiting(rng, number):
             points=1.0,
             space=0,
         ),
-        item(
+        part(
             f"{number}b",
             prompt=r"Prove that $\hat\theta$ is consistent.",
             instructions="Write your argument in the box.",
@@ -139,7 +139,7 @@ def full_paper(seed=0, exercises=2, **changes):
 def sheet(marked, *changes, student=ADA, **totals):
     """Right answers, apart from the changes to the first few marks."""
     marks = []
-    for (v, i), change in zip_longest(marked.items(), changes, fillvalue={}):
+    for (v, i), change in zip_longest(marked.parts(), changes, fillvalue={}):
         fields = {"score": i.points, "verdict": "correct", "reason": "equal", "answer": i.key}
         marks.append(
             Mark(slot=v.slot, part=i.name, label=i.label, points=i.points, **fields | change)

@@ -5,9 +5,9 @@ import pytest
 
 from quizgen.model.marks import Sheet
 from quizgen.model.student import Student
-from quizgen.render.html import feedback_page, markdown_html
+from quizgen.render.html.pages import feedback_page, markdown_html
 from quizgen.render.look import Look
-from quizgen.render.pdf import feedback_pdf
+from quizgen.render.pdf.documents import feedback_pdf
 from tests.render.pages import picture, text_of
 from tests.render.papers import ADA, HEADING, full_paper, mixed_sheet, paper, sheet
 

@@ -4,10 +4,10 @@ from xml.etree import ElementTree
 import pytest
 
 from quizgen.model.figure import Figure, Series
-from quizgen.render.figure import figure_svg
+from quizgen.render.figures.drawing import figure_svg
+from quizgen.render.figures.geometry import axis
 from quizgen.render.look import Look
-from quizgen.render.pdf import paper_pdf
-from quizgen.render.plot import axis
+from quizgen.render.pdf.documents import paper_pdf
 from tests.render.pages import text_of
 from tests.render.papers import ADA, HEADING, paper, variant
 

@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 
 from quizgen.model.errors import QuizgenError
-from quizgen.render.html import markdown_html, math_html
+from quizgen.render.html.pages import markdown_html, math_html
 from quizgen.render.look import Look
-from quizgen.render.mathml import parse_math
-from quizgen.render.pdf import paper_pdf
-from quizgen.render.typeset import compile_pdf
+from quizgen.render.math.mathml import parse_math
+from quizgen.render.pdf.documents import paper_pdf
+from quizgen.render.pdf.typeset import compile_pdf
 from quizgen.render.typst_text import typst_content
 from quizgen.render.validate import validate
 from tests.render.pages import picture, text_of
-from tests.render.papers import ADA, HEADING, item, paper, variant
+from tests.render.papers import ADA, HEADING, paper, part, variant
 
 HERE = Path(__file__).parent
 FORMULAS = [
@@ -117,7 +117,7 @@ def test_long_formulas_stay_between_the_margins(markdown):
     ],
 )
 def test_a_typo_names_the_exercise_and_the_part(text, clue):
-    faulty = variant(item(name="mle", mistakes=({"key": "1", "feedback": text},)))
+    faulty = variant(part(name="mle", mistakes=({"key": "1", "feedback": text},)))
     with pytest.raises(QuizgenError) as error:
         validate(Look(), faulty)
     assert "intro/pond, part mle" in str(error.value)

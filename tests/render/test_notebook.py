@@ -14,9 +14,9 @@ from quizgen.model.errors import QuizgenError
 from quizgen.model.figure import Figure, Series
 from quizgen.model.student import Student
 from quizgen.render.look import Look
-from quizgen.render.notebook import class_notebook_text, notebook_text, validate_notebook
-from quizgen.render.notebook_kernel import answer, pool_index
-from quizgen.submissions import Roll
+from quizgen.render.notebook.documents import class_notebook_text, notebook_text, validate_notebook
+from quizgen.render.notebook.kernel import answer, pool_index
+from quizgen.submissions import IssuedPapers
 from tests.handins import (
     ANSWERS,
     HEADING,
@@ -89,8 +89,8 @@ def test_only_a_key_gives_anything_away():
 def test_a_solution_s_figure_is_only_in_the_key():
     figure = Figure("The $L$ curve", "N", "L", (Series("line", ((0, 0), (1, 1))),))
     variant = PAPER.variants[0]
-    items = (replace(variant.items[0], figure=figure),)
-    paper = replace(PAPER, variants=(replace(variant, items=items),))
+    parts = (replace(variant.items[0], figure=figure),)
+    paper = replace(PAPER, variants=(replace(variant, items=parts),))
     assert "<img" not in json.dumps(issued(paper=paper))
     (drawing,) = re.findall(r"svg\+xml;base64,([\w+/=]+)", json.dumps(issued(ZOE, paper, key=True)))
     assert b"<svg" in base64.b64decode(drawing)
@@ -101,7 +101,9 @@ def test_names_and_ids_stay_text(tmp_path):
     paper = replace(PAPER, holder=student.id)
     notebook = filled(issued(student, paper))
     assert r"O'Neil\_&# \<b\>\$x\$ 李明" in notebook["cells"][1]["source"]
-    submission = read_one(tmp_path, notebook, roll=Roll("week01", [student], {paper.code: paper}))
+    submission = read_one(
+        tmp_path, notebook, papers=IssuedPapers("week01", [student], {paper.code: paper})
+    )
     assert (submission.student, texts(submission), doubts(submission)) == (student.id, ANSWERS, [])
 
 
@@ -189,14 +191,14 @@ def test_one_id_and_then_another(tmp_path, run):
 def test_answers_to_the_paper_of_an_earlier_id(tmp_path):
     def with_own_keys(paper):
         variant = paper.variants[0]
-        items = tuple(replace(item, key=paper.holder + "5") for item in variant.items)
-        return replace(paper, variants=(replace(variant, items=items),))
+        parts = tuple(replace(part, key=paper.holder + "5") for part in variant.items)
+        return replace(paper, variants=(replace(variant, items=parts),))
 
-    roll = Roll("week01", STUDENTS, {paper.code: with_own_keys(paper) for paper in POOL})
+    papers = IssuedPapers("week01", STUDENTS, {paper.code: with_own_keys(paper) for paper in POOL})
     answers = dict.fromkeys(["1a", "1b"], pool_paper(ZOE).holder + "5")
     for student, expected in [(ZOE, []), (SAM, ["several_papers"])]:
         notebook = filled(for_the_class(student.id), answers)
-        assert doubts(read_one(tmp_path, notebook, roll=roll)) == expected
+        assert doubts(read_one(tmp_path, notebook, papers=papers)) == expected
 
 
 def test_cleared_outputs_keep_the_paper(tmp_path):

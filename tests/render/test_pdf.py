@@ -6,12 +6,12 @@ from msgspec.structs import replace
 from quizgen.model.errors import QuizgenError
 from quizgen.model.layout import Stamp
 from quizgen.model.student import Student
-from quizgen.render import typeset
-from quizgen.render.layout import read_layout
 from quizgen.render.look import Look
-from quizgen.render.pdf import booklet_pdf, paper_pdf
+from quizgen.render.pdf import typeset
+from quizgen.render.pdf.documents import booklet_pdf, paper_pdf
+from quizgen.render.pdf.layout import read_layout
 from tests.render.pages import page_texts, picture, text_of
-from tests.render.papers import ADA, HEADING, full_paper, item, paper, variant
+from tests.render.papers import ADA, HEADING, full_paper, paper, part, variant
 
 LOOK = Look()
 
@@ -34,7 +34,7 @@ def test_every_page_says_whose_it_is():
 
 def test_a_students_pdf_does_not_depend_on_the_key():
     secret = {"key": "1", "key_shown": "$1$", "solution": "Other.", "answer": {"kind": "number"}}
-    one, other = paper(variant(item())), paper(variant(item(**secret), parameters={"N": 9}))
+    one, other = paper(variant(part())), paper(variant(part(**secret), parameters={"N": 9}))
     assert paper_pdf(LOOK, HEADING, one, ADA) == paper_pdf(LOOK, HEADING, other, ADA)
 
 
@@ -129,7 +129,7 @@ def test_the_edition_changes_with_whatever_moves_the_boxes():
     def edition(look=LOOK, issued=None):
         return read_layout(paper_pdf(look, HEADING, issued or paper(), ADA)).edition
 
-    amended = paper(variant(item(space=5)))
+    amended = paper(variant(part(space=5)))
     assert len({edition(), edition(), edition(Look("a4")), edition(issued=amended)}) == 3
 
 
@@ -137,7 +137,7 @@ def test_the_edition_changes_with_whatever_moves_the_boxes():
 def test_a_prompt_stays_with_its_box_and_the_box_on_the_page(kind):
     sizes = [(1, 3), (30, 9), (5, 12), (150, 60), (2, 0), (60, 11), (9, 25), (1, 4)]
     items = [
-        item(
+        part(
             f"1{letter}",
             prompt=f"Prompt-{letter} " + "word " * n,
             space=lines,

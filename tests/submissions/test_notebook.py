@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from quizgen.submissions import Roll
-from quizgen.submissions.document import Cell, read_cells
+from quizgen.submissions import IssuedPapers
+from quizgen.submissions.readers.answer_cells import NotebookCell, read_cells
 from tests.handins import (
     ANSWERS,
     PAPERS,
@@ -206,7 +206,9 @@ def test_a_blank_is_a_blank_even_after_the_wording_is_amended(tmp_path):
     amended = replace(paper_for(ZOE.id, 99), code=paper.code)
     notebook = filled(answers=BUT_1A)
     notebook["cells"][5]["source"] += "\nprint(m)"  # working in the data's cell
-    submission = read_one(tmp_path, notebook, roll=Roll("week01", STUDENTS, {paper.code: amended}))
+    submission = read_one(
+        tmp_path, notebook, papers=IssuedPapers("week01", STUDENTS, {paper.code: amended})
+    )
     assert (texts(submission), doubts(submission)) == (BUT_1A, [])
     assert (submission.responses[0].label, submission.responses[0].blank) == ("1a", True)
 
@@ -289,7 +291,7 @@ SCRAPS = st.sampled_from(
 @settings(max_examples=150, derandomize=True, deadline=None, database=None)
 @given(st.lists(SCRAPS | st.text(max_size=3)).map("".join), st.booleans())
 def test_no_cell_makes_an_answer_vanish(source, code):
-    cells = [Cell(cell["source"]) for cell in filled()["cells"]]
-    work = read_cells("work", [*cells, Cell(source, code, (source,))], ROLL)
+    cells = [NotebookCell(cell["source"]) for cell in filled()["cells"]]
+    work = read_cells("work", [*cells, NotebookCell(source, code, (source,))], ROLL)
     found = {response.label: response.text for response in work.responses}
     assert all(text in found[label] for label, text in ANSWERS.items())

@@ -4,8 +4,8 @@ import pytest
 
 from quizgen.model.errors import QuizgenError
 from quizgen.model.student import Student
-from quizgen.render.pdf import paper_pdf
-from quizgen.submissions import Roll, Skipped, read_submissions, walk
+from quizgen.render.pdf.documents import paper_pdf
+from quizgen.submissions import IssuedPapers, Skipped, folders, read_submissions
 from tests.handins import (
     ANSWERS,
     HEADING,
@@ -27,12 +27,12 @@ from tests.handins import (
     texts,
 )
 
-PLAIN_ROLL = Roll("week01", [Student(s.id, s.name) for s in STUDENTS], ROLL.papers)
+PLAIN_ROLL = IssuedPapers("week01", [Student(s.id, s.name) for s in STUDENTS], ROLL.papers)
 CANVAS = "exámplenúñezzoë_7001_900_quiz.ipynb"
 
 
-def zipped(folder, files, roll=ROLL):
-    return read(save_zip(folder / "download.zip", files), roll=roll)
+def zipped(folder, files, papers=ROLL):
+    return read(save_zip(folder / "download.zip", files), papers=papers)
 
 
 def summary(found):
@@ -47,8 +47,8 @@ def test_a_canvas_download(tmp_path):
         f"__MACOSX/._{CANVAS}": b"\0\5",
         ".ipynb_checkpoints/quiz-checkpoint.ipynb": filled(),
     }
-    for roll in (ROLL, PLAIN_ROLL):
-        first, second, twin = found = zipped(tmp_path, files, roll)
+    for papers in (ROLL, PLAIN_ROLL):
+        first, second, twin = found = zipped(tmp_path, files, papers)
         assert summary(found) == [(ZOE.id, []), (ZOE.id, []), (TWIN.id, [])]
         assert (first.serial, first.late, second.serial, second.late) == (900, False, 950, True)
         assert texts(twin) == ANSWERS
@@ -184,7 +184,7 @@ def test_a_student_s_zip_in_a_download_and_nothing_is_extracted(tmp_path):
     [("MAX_FILE_MB", 1, ZOE.id), ("MAX_ZIP_MB", 1, None), ("MAX_ZIP_FILES", 0, None)],
 )
 def test_limits(tmp_path, monkeypatch, limit, value, student):
-    monkeypatch.setattr(walk, limit, value)
+    monkeypatch.setattr(folders, limit, value)
     (refused,) = zipped(tmp_path, {CANVAS: " " * 2**21})
     assert refused.student == student
     assert "at most" in refused.doubts[0].message

@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 import openpyxl
 import pytest
 
-from quizgen.course.tables import table_bytes
 from quizgen.model.errors import QuizgenError
 from quizgen.model.submission import Response
+from quizgen.tables.table import table_bytes
 from tests.handins import ROLL, SAM, VERSION, ZOE, doubts, read, read_one, save, texts
 
 LONG = 'student_id,part,answer\n0012345,1a,-x+1\n0012345,1b,"{39, 40}"\n'
@@ -117,7 +117,7 @@ def test_a_day_that_could_be_a_month_is_not_guessed(tmp_path):
     later, earlier = read(path)
     assert (later.sent, earlier.sent) == (None, None)
     assert later.serial > earlier.serial
-    later, _ = read(path, roll=replace(ROLL, due=datetime(2026, 3, 5)))
+    later, _ = read(path, papers=replace(ROLL, due=datetime(2026, 3, 5)))
     assert later.sent == datetime(2026, 3, 4, 10)
     crossed = save(tmp_path / "b.csv", google("04/03/2026 10:00:00", "03/04/2026 11:00:00"))
     assert [(each.sent, each.serial) for each in read(crossed)] == [(None, None)] * 2

@@ -78,7 +78,7 @@ def test_a_course_overrides_a_shipped_exercise(room):
 
 
 def test_watching_sees_an_edit_and_previews_record_nothing(room):
-    from quizgen.workflows.preview import saves
+    from quizgen.workflows.authoring.preview import saves
 
     records = (room.root / "records.sqlite").read_bytes()
     watcher = saves(room.course, "q")

@@ -67,7 +67,7 @@ def test_labels_keep_their_meaning_when_parts_and_problems_come_and_go(built):
         "quizzes/q.toml", PROOF + '[[problem]]\nid = "own/sums"\nparts = ["larger", "double"]'
     )
     quizgen.amend(built.course, "q")
-    labels = [(item.label, item.name) for _, item in built.paper("001").items()]
+    labels = [(part.label, part.name) for _, part in built.paper("001").parts()]
     assert labels == [("1b", "double"), ("1c", "larger"), ("2a", "answer")]
     sheet = built.hand_in("001", {**keys, "2a": ""})
     assert (sheet.status, sheet.score) == ("graded", 3)

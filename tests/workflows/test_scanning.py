@@ -10,7 +10,7 @@ import pypdfium2
 import pytest
 
 import quizgen
-from quizgen.submissions import walk
+from quizgen.submissions import folders
 from tests.render.pages import page_texts
 from tests.sittings import ANN, BOB, CY, Sitting, full, without_code
 
@@ -161,7 +161,7 @@ def test_a_written_back_stays_with_its_sheet_only_in_a_two_sided_scan(room):
 
 
 def test_students_upload_scans_larger_than_any_notebook(room, monkeypatch):
-    monkeypatch.setattr(walk, "MAX_FILE_MB", 0.01)
+    monkeypatch.setattr(folders, "MAX_FILE_MB", 0.01)
     with zipfile.ZipFile(download := room.root / "download.zip", "w") as archive:
         archive.write(room.scanned(*room.written(ANN)), "ann_101_555_quiz.pdf")
         archive.write(room.scanned(room.written(CY)[0]), "bob_102_556_quiz.pdf")

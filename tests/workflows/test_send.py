@@ -15,7 +15,7 @@ from aiosmtpd.smtp import AuthResult
 
 import quizgen
 from quizgen.course.records import LAYOUTS
-from quizgen.workflows.issued import issued
+from quizgen.grading.state import quiz_state
 from tests.courses import QUIZ, start
 
 ADDRESSES = ["001@example.edu", "002@example.edu", "003@example.edu"]
@@ -240,7 +240,7 @@ def test_feedback_never_gives_away_a_paper_that_is_not_yet_answered(built, serve
     handed_in = built.table("001", built.keys("002"), code)
     quizgen.grade(built.course, "q", handed_in)
     assert "in doubt" in send(built, "--feedback", "--in-review").out
-    attempt = issued(built.course, "q").history.attempts[0]
+    attempt = quiz_state(built.course, "q").history.attempts[0]
     quizgen.assign(built.course, "q", attempt.id, "001", paper=code)
     assert "key to the paper of 002" in send(built, "--feedback").out
     assert inbox.letters == []

@@ -6,7 +6,7 @@ import pytest
 
 import quizgen
 from quizgen import QuizgenError
-from quizgen.workflows.issued import issued
+from quizgen.grading.state import quiz_state
 from tests.courses import QUIZ, ROSTER, Classroom, rows
 
 SOURCE = "problem_bank/own/sums.py"
@@ -171,8 +171,8 @@ def test_lateness_is_judged_by_the_extension_for_that_sitting(tmp_path):
     def hand_in(name, folder=""):
         key = (room.output / folder / "keys/001.ipynb").read_text(encoding="utf-8")
         code = re.search(r"quizgen (\S{9}) ", key)[1]
-        paper = issued(room.course, "q").papers[code]
-        lines = [f"Paper code: {code}", *(f"Answer {i.label}: {i.key}" for _, i in paper.items())]
+        paper = quiz_state(room.course, "q").papers[code]
+        lines = [f"Paper code: {code}", *(f"Answer {i.label}: {i.key}" for _, i in paper.parts())]
         quizgen.grade(room.course, "q", room.write(name, "\n".join(lines)))
         return room.sheet("001").score
 

@@ -7,38 +7,38 @@ from string import digits as DIGITS
 import msgspec
 
 from quizgen.model.submission import Submission
-from quizgen.submissions.matching import match
-from quizgen.submissions.roll import Roll
-from quizgen.submissions.uploads import Upload
+from quizgen.submissions.issued_papers import IssuedPapers
+from quizgen.submissions.matching.file_names import Upload
+from quizgen.submissions.matching.owners import match
 from quizgen.submissions.work import Work
 
 
-def match_page(work: Work, upload: Upload, roll: Roll) -> Submission:
+def match_page(work: Work, upload: Upload, issued: IssuedPapers) -> Submission:
     """The uploader, else the paper's holder, else the student in the id grid."""
-    assert work.leaf
-    leaf, paper = work.leaf, roll.papers.get(work.codes[0]) if work.codes else None
+    assert work.scan_info
+    scan_info, paper = work.scan_info, issued.papers.get(work.codes[0]) if work.codes else None
     # Scanners and cameras number their files, so a file's name is weak evidence.
     numbered = any(student.id.isdecimal() for student in upload.students)
     if not (upload.handed_in or (paper and not paper.student and not numbered)):
         upload = Upload()
     elif not upload.students:  # IMG_20270914_101530_HDR.jpg looks like a name from Canvas.
         upload = Upload(handed_in=upload.handed_in, late=upload.late, sent=upload.sent)
-    gridded = roll.by_digits.get(leaf.digits.lstrip("0")) if leaf.digits else None
+    gridded = issued.by_digits.get(scan_info.digits.lstrip("0")) if scan_info.digits else None
     if gridded:
         work = replace(work, ids=(gridded.id,))
     if gridded and not upload.students:
-        near = set(_near(leaf.digits, roll)) - {gridded.id}
-        leaf = msgspec.structs.replace(leaf, near=tuple(sorted(near)))
+        near = set(_near(scan_info.digits, issued)) - {gridded.id}
+        scan_info = msgspec.structs.replace(scan_info, near=tuple(sorted(near)))
     else:
-        leaf = msgspec.structs.replace(leaf, digits="")
-    page = match(replace(work, leaf=leaf), upload, roll)
+        scan_info = msgspec.structs.replace(scan_info, digits="")
+    page = match(replace(work, scan_info=scan_info), upload, issued)
     # Where a page was not recognised, it goes without saying that its student is unknown.
     return page if page.student else msgspec.structs.replace(page, doubts=page.doubts[:1])
 
 
-def _near(digits: str, roll: Roll) -> Iterator[str]:
+def _near(digits: str, issued: IssuedPapers) -> Iterator[str]:
     for slip in _slips(digits):
-        student = roll.by_digits.get(slip.lstrip("0"))
+        student = issued.by_digits.get(slip.lstrip("0"))
         # Whoever filled in as many digits as their id has did not leave one out.
         if student and len(slip) <= max(len(digits), len(student.digits)):
             yield student.id

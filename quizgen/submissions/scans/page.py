@@ -12,8 +12,8 @@ import msgspec
 import numpy as np
 
 from quizgen.model.layout import Layout
-from quizgen.model.submission import Doubt, Leaf, Response
-from quizgen.submissions.roll import Roll
+from quizgen.model.submission import Doubt, Response, ScanInfo
+from quizgen.submissions.issued_papers import IssuedPapers
 from quizgen.submissions.scans import bubbles, ink, locating
 from quizgen.submissions.scans.parts import parts_on, responses
 from quizgen.submissions.scans.pictures import Picture, fitted, jpeg, pictures
@@ -33,8 +33,8 @@ cv2.setNumThreads(1)
 
 
 class PageReader:
-    def __init__(self, roll: Roll, prints: Prints) -> None:
-        self._roll, self._prints = roll, prints
+    def __init__(self, issued: IssuedPapers, prints: Prints) -> None:
+        self._issued, self._prints = issued, prints
 
     def read_file(self, stream: IO[bytes], source: str) -> Iterator[Work | None]:
         """None for a blank page."""
@@ -46,10 +46,10 @@ class PageReader:
         if stamp is None and corners is None and ink.is_blank(picture):
             return None
         digest = hashlib.sha256(np.ascontiguousarray(picture).data).hexdigest()[:16]
-        work = Work(source=source, digest=digest, leaf=Leaf())
+        work = Work(source=source, digest=digest, scan_info=ScanInfo())
         if stamp is None:
             work = replace(work, doubts=(NO_CODE if corners is None else _BAD_CODE,))
-        elif stamp.code not in self._roll.papers:
+        elif stamp.code not in self._issued.papers:
             work = replace(work, codes=(stamp.code,))
         elif (layout := self._layouts.get((stamp.code, stamp.edition))) and (
             1 <= stamp.page <= layout.pages
@@ -82,8 +82,8 @@ class PageReader:
         name = self._keep(fitted(picture, 2000) if page is None else page)
         parts = parts_on(layout, number)
         places = {label: round(each[0].y / layout.height, 3) for label, each in parts.items()}
-        leaf = Leaf(number=number, of=layout.pages, copy=copy, places=places)
-        work = replace(work, codes=(layout.code,), pages=(name,), leaf=leaf)
+        scan_info = ScanInfo(number=number, of=layout.pages, copy=copy, places=places)
+        work = replace(work, codes=(layout.code,), pages=(name,), scan_info=scan_info)
         if page is None:
             unread = (Response(label, "", _CROOKED, name, name) for label in parts)
             return replace(work, responses=tuple(unread))
@@ -92,12 +92,12 @@ class PageReader:
         circles = [r for r in layout.regions if r.page == number and r.kind in ("option", "digit")]
         states = bubbles.states(written, circles)
         digits = bubbles.gridded_id({r: state for r, state in states.items() if r.kind == "digit"})
-        items = {item.label: item for _, item in self._roll.papers[layout.code].items()}
+        items = {part.label: part for _, part in self._issued.papers[layout.code].parts()}
         found = responses(written, layout, number, states, items, lambda at: self._keep(page[at]))
         return replace(
             work,
             responses=tuple(msgspec.structs.replace(each, page=name) for each in found),
-            leaf=msgspec.structs.replace(leaf, digits=digits),
+            scan_info=msgspec.structs.replace(scan_info, digits=digits),
         )
 
     def _keep(self, picture: Picture) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 
 from quizgen.model.layout import Layout, Region
-from quizgen.model.paper import Item
+from quizgen.model.paper import IssuedPart
 from quizgen.model.submission import Doubt, Response
 from quizgen.submissions.scans.bubbles import State, chosen
 from quizgen.submissions.scans.ink import Ink
@@ -34,7 +34,7 @@ def responses(
     layout: Layout,
     number: int,
     bubbles: Mapping[Region, State],
-    items: Mapping[str, Item],
+    parts: Mapping[str, IssuedPart],
     crop: Crop,
 ) -> Iterator[Response]:
     width = layout.width - 2 * _EDGE
@@ -43,9 +43,9 @@ def responses(
         text, doubt = "", None
         if first.kind == "option":
             options = {region: bubbles[region] for region in regions}
-            item = items.get(label)
-            letters, why = chosen(ink, options, several=bool(item and item.kind != "choice"))
-            if item and item.key == "none" and not letters:
+            part = parts.get(label)
+            letters, why = chosen(ink, options, several=bool(part and part.kind != "choice"))
+            if part and part.key == "none" and not letters:
                 why = "No bubble is marked, which may mean that none applies."
             if any(r.label == label and r.page != number for r in layout.regions):
                 why = "Its options run over two pages."

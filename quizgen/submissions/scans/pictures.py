@@ -13,7 +13,7 @@ from PIL import Image, ImageOps, ImageSequence
 from PIL.TiffImagePlugin import TiffImageFile
 
 from quizgen.model.errors import QuizgenError
-from quizgen.render.layout import PDFIUM
+from quizgen.render.pdf.layout import PDFIUM
 
 Picture = NDArray[Any]
 

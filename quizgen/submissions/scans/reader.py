@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import IO, TYPE_CHECKING
 
 from quizgen.model.errors import QuizgenError
-from quizgen.submissions.roll import Roll
+from quizgen.submissions.issued_papers import IssuedPapers
 from quizgen.submissions.scans.prints import Prints
 from quizgen.submissions.scans.stack import stacked
 from quizgen.submissions.work import Work
@@ -45,7 +45,7 @@ def page_count(stream: IO[bytes]) -> int:
 
 @dataclass(frozen=True)
 class ScanReader:
-    roll: Roll
+    issued: IssuedPapers
     prints: Prints
     turned: Callable[[], object] = lambda: None
     """Called for each page of a file after its first."""
@@ -55,7 +55,7 @@ class ScanReader:
         require_extra()
         from quizgen.submissions.scans.page import PageReader
 
-        return PageReader(self.roll, self.prints)
+        return PageReader(self.issued, self.prints)
 
     def read(self, stream: IO[bytes], source: str, digest: str) -> Iterator[Work]:
         """If the file is damaged part of the way, the pages before come out, then the error."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import msgspec
 
-from quizgen.model.submission import Leaf
+from quizgen.model.submission import ScanInfo
 from quizgen.submissions.work import Work
 
 
@@ -16,14 +16,14 @@ def stacked(pages: Sequence[Work | None], file: str) -> Iterator[Work]:
     for index, page in enumerate(pages):
         front = pages[index ^ 1] if two_sided else None
         if page and front and _is_loose(page):
-            leaf = Leaf(copy=_leaf(front).copy, run=_leaf(front).run)
-            page = replace(page, codes=front.codes, doubts=(), leaf=leaf)
+            scan_info = ScanInfo(copy=_scan_info(front).copy, run=_scan_info(front).run)
+            page = replace(page, codes=front.codes, doubts=(), scan_info=scan_info)
         if page:
-            yield replace(page, leaf=msgspec.structs.replace(_leaf(page), file=file))
+            yield replace(page, scan_info=msgspec.structs.replace(_scan_info(page), file=file))
 
 
-def _leaf(page: Work | None) -> Leaf:
-    return (page and page.leaf) or Leaf()
+def _scan_info(page: Work | None) -> ScanInfo:
+    return (page and page.scan_info) or ScanInfo()
 
 
 def _is_loose(page: Work) -> bool:
@@ -31,16 +31,18 @@ def _is_loose(page: Work) -> bool:
 
 
 def _follows(page: Work, before: Work) -> bool:
-    one, other = _leaf(before), _leaf(page)
+    one, other = _scan_info(before), _scan_info(page)
     return (page.codes, other.copy, other.number) == (before.codes, one.copy, one.number + 1)
 
 
 def _in_runs(pages: Sequence[Work | None]) -> Iterator[Work | None]:
     before = None
     for page in pages:
-        if page and _leaf(page).number:
-            run = _leaf(before).run if before and _follows(page, before) else page.digest
-            page = before = replace(page, leaf=msgspec.structs.replace(_leaf(page), run=run))
+        if page and _scan_info(page).number:
+            run = _scan_info(before).run if before and _follows(page, before) else page.digest
+            page = before = replace(
+                page, scan_info=msgspec.structs.replace(_scan_info(page), run=run)
+            )
         yield page
 
 
@@ -51,11 +53,12 @@ def _is_two_sided(pages: Sequence[Work | None]) -> bool:
     blank_backs = written_backs = 0
     for pair in zip(pages[::2], pages[1::2], strict=True):
         printed = sorted(
-            (page for page in pair if page and _leaf(page).number), key=lambda p: _leaf(p).number
+            (page for page in pair if page and _scan_info(page).number),
+            key=lambda p: _scan_info(p).number,
         )
-        others = [page for page in pair if page and not _leaf(page).number]
+        others = [page for page in pair if page and not _scan_info(page).number]
         if len(printed) == 2:
-            if not (_follows(printed[1], printed[0]) and _leaf(printed[0]).number % 2):
+            if not (_follows(printed[1], printed[0]) and _scan_info(printed[0]).number % 2):
                 return False
         elif others and not (printed and _is_loose(others[0])):
             return False

@@ -5,7 +5,7 @@ import numpy as np
 import pypdfium2
 
 from quizgen.model.layout import Box, Layout
-from quizgen.render.layout import PDFIUM, find_layout
+from quizgen.render.pdf.layout import PDFIUM, find_layout
 from quizgen.submissions.scans.locating import cut_out
 from quizgen.submissions.scans.pictures import Picture, rendered
 

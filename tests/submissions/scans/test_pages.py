@@ -12,9 +12,9 @@ import pypdfium2
 from PIL import Image
 
 from benchmarks.simulated_scans import BALLPOINT, FAINT, PENS, encoded, scan
+from quizgen.grading.reading import issued_papers
+from quizgen.grading.state import quiz_state
 from quizgen.submissions.scans.page import PageReader
-from quizgen.workflows.issued import issued
-from quizgen.workflows.scanning import roll_of
 
 SEVERAL = """title = "Quiz"
 [[problem]]
@@ -37,8 +37,8 @@ def _seeded(sitting):
 
 
 def read(room, data):
-    roll = roll_of(issued(room.course, "q"))
-    return list(PageReader(roll, roll.prints).read_file(io.BytesIO(data), "scan"))
+    issued = issued_papers(quiz_state(room.course, "q"))
+    return list(PageReader(issued, issued.prints).read_file(io.BytesIO(data), "scan"))
 
 
 def readings(room, data):
@@ -143,7 +143,7 @@ def test_each_kind_of_file_gives_the_same_reading(sitting):
         assert readings(sitting, data) == ["handwritten", "", "B"]
     frames = [Image.fromarray(each) for each in (sitting.back(), sitting.written(ANN)[1])]
     works = read(sitting, encoded(page, "TIFF", save_all=True, append_images=frames))
-    assert [work and work.leaf.number for work in works] == [1, None, 2]
+    assert [work and work.scan_info.number for work in works] == [1, None, 2]
 
 
 def test_a_paper_filled_in_on_a_tablet_is_read(sitting):
@@ -168,7 +168,7 @@ def test_holes_and_staples_are_not_writing(sitting):
 def test_a_code_that_shows_through_is_not_a_page(sitting):
     back = 255 - (255 - sitting.copy(ANN)[0].page[:, ::-1]) // 6
     (work,) = read(sitting, scan(back, sitting.rng, 200))
-    assert (work.leaf.number, work.codes) == (0, ())
+    assert (work.scan_info.number, work.codes) == (0, ())
 
 
 @pytest.mark.parametrize("photo", [False, True])

@@ -1,0 +1,1 @@
+"""The term's table, and the gradebook files of learning management systems."""

@@ -1,0 +1,1 @@
+"""Mail to students: who is sent what, and the server that takes it."""

@@ -1,0 +1,137 @@
+"""What each student is to be mailed. It is made from the records, never picked up from build/."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+from quizgen.files import file_stem
+from quizgen.grading.state import QuizState
+from quizgen.model.delivery import Mailing
+from quizgen.model.paper import Paper
+from quizgen.model.student import Student
+from quizgen.render.manifest import digest
+from quizgen.workflows.delivery.feedback import feedback_document
+
+
+class Held(Exception):
+    """Why a student gets nothing now."""
+
+
+@dataclass(frozen=True)
+class Contents:
+    code: str
+    content: str
+    """Changes when what the student would read does."""
+
+
+class MailContents:
+    def __init__(self, state: QuizState, what: Mailing, in_review: bool) -> None:
+        self.state, self._what, self._in_review = state, what, in_review
+        self._issues = state.current("makeup" if what == "makeup" else "own")
+        self._version_pdfs: dict[str, bytes] = {}
+
+    def students(self) -> list[Student]:
+        if self._what == "makeup":
+            return [each for each in self.state.enrolled if each.id in self._issues]
+        return list(self.state.students if self._what == "feedback" else self.state.enrolled)
+
+    def parcel(self, student: Student, sent_before: str = "") -> Contents:
+        """`sent_before` is the code of the paper that they were last sent."""
+        if self._what == "feedback":
+            return self._feedback(student)
+        if self._what == "class-notebook":
+            return self._pool_parcel
+        if self._what == "paper" and self._versions:
+            # A late enrolment shifts the dealing, which must not change anyone's version.
+            code = sent_before if sent_before in self._versions else self._dealt.get(student.id)
+        else:
+            code = self._issues[student.id].code if student.id in self._issues else None
+        if code is None:
+            raise Held("has no paper yet; run `quizgen build`")
+        return Contents(code, digest(self.state.heading, _shown(self.state.papers[code])))
+
+    def files(
+        self, student: Student, parcel: Contents, formats: Collection[str]
+    ) -> dict[str, bytes]:
+        from quizgen.render.notebook.documents import notebook_text
+
+        state = self.state
+        name = file_stem(state.quiz.name)
+        stem = f"{name}-{file_stem(student.id)}"
+        if self._what == "feedback":
+            return {f"{stem}-feedback.pdf": feedback_document(state, state.sheet(student))}
+        if self._what == "class-notebook":
+            return {f"{name}.ipynb": self._class_notebook}
+        stem += "-makeup" if self._what == "makeup" else ""
+        paper, files = state.papers[parcel.code], {}
+        if "pdf" in formats:
+            files[f"{stem}.pdf"] = self._version_pdfs.get(paper.code) or self._pdf(paper, student)
+        if "notebook" in formats:
+            text = notebook_text(state.look, state.heading, paper, student)
+            files[f"{stem}.ipynb"] = text.encode()
+        return files
+
+    def _feedback(self, student: Student) -> Contents:
+        sheet = self.state.sheet(student)
+        # Such work may be someone else's, so no option lets it go.
+        if sheet.doubts:
+            raise Held("their submission is in doubt; see `quizgen show`")
+        if not sheet.marks or sheet.code is None:
+            raise Held("is excused" if sheet.status == "excused" else "has no marks")
+        if sheet.status == "review" and not self._in_review:
+            raise Held("is still in review")
+        issue = self.state.history.issues[sheet.code]
+        owner = self.state.everyone.get(issue.student or "")
+        if owner and owner.id != student.id and self.state.sheet(owner).status != "graded":
+            raise Held(f"it shows the key to the paper of {owner.id}, who is not graded yet")
+        marks = [(m.label, m.answer, m.score, m.points, m.comment, m.rubric) for m in sheet.marks]
+        return Contents(sheet.code, digest(issue.digest, sheet.score, marks, sheet.pages))
+
+    def _pdf(self, paper: Paper, student: Student) -> bytes:
+        from quizgen.render.pdf.documents import scannable_pdf
+
+        state = self.state
+        pdf, layout = scannable_pdf(
+            state.look, state.heading, paper, student if paper.student else None
+        )
+        if layout:
+            state.remember_layout(layout)
+        if not paper.student:
+            self._version_pdfs[paper.code] = pdf
+        return pdf
+
+    @cached_property
+    def _versions(self) -> list[str]:
+        return [issue.code for issue in self.state.current("version").values()]
+
+    @cached_property
+    def _dealt(self) -> dict[str, str]:
+        """The versions in turn, in the order of the print file."""
+        in_order = enumerate(sorted(self.state.enrolled, key=lambda student: student.order))
+        return {each.id: self._versions[place % len(self._versions)] for place, each in in_order}
+
+    @cached_property
+    def _pool(self) -> list[Paper]:
+        return [self.state.papers[issue.code] for issue in self.state.current("pool").values()]
+
+    @cached_property
+    def _pool_parcel(self) -> Contents:
+        return Contents("", digest(self.state.heading, [_shown(paper) for paper in self._pool]))
+
+    @cached_property
+    def _class_notebook(self) -> bytes:
+        from quizgen.render.notebook.documents import class_notebook_text
+
+        return class_notebook_text(self.state.look, self.state.heading, self._pool).encode()
+
+
+def _shown(paper: Paper) -> object:
+    """What a student sees of a paper, so that mending a key alone sends nothing again."""
+    return (
+        paper.code,
+        paper.points,
+        [
+            (v.title, v.question, v.figure, v.data, i.label, i.prompt, i.instructions, i.options)
+            for v, i in paper.parts()
+        ],
+    )

@@ -1,0 +1,1 @@
+"""A quiz's `grades/` folder: tables, feedback and the class report."""

@@ -1,0 +1,48 @@
+"""The class report: scores, parts, mistakes and warnings on one page."""
+
+from weakref import WeakKeyDictionary
+
+from quizgen.grading.analysis import ENOUGH_STUDENTS, analyse
+from quizgen.grading.copying import Keys
+from quizgen.grading.markbook import Memory
+from quizgen.grading.state import QuizState
+
+_keys: WeakKeyDictionary[Memory, tuple[object, Keys]] = WeakKeyDictionary()
+
+
+def keys_of(state: QuizState) -> Keys:
+    """Unpacking every paper is half of a report's work, and marks do not change the papers."""
+    known = _keys.get(state.memory)
+    if known is None or known[0] != state.history.issues:
+        known = _keys[state.memory] = state.history.issues, Keys(state.papers.values())
+    return known[1]
+
+
+def report_html(state: QuizState) -> str:
+    """A page that needs no other file. It names students, so it is for the instructor alone."""
+    from quizgen.render.html.pages import html_page
+
+    analysis = analyse(state.sheets(), keys_of(state))
+    fitted = {code for fit in analysis.fits for code in fit.papers}
+    return html_page(
+        state.look,
+        "report.html",
+        heading=state.heading,
+        analysis=analysis,
+        owners={code: _owner(state, code) for code in fitted},
+        flagged=[
+            (sheet.student, doubt.message)
+            for sheet in state.sheets()
+            for doubt in sheet.doubts
+            if doubt.reason in ("other_paper", "other_id")
+        ],
+        unmatched=len(state.history.unmatched),
+        enough=ENOUGH_STUDENTS,
+    )
+
+
+def _owner(state: QuizState, code: str) -> str:
+    issue = state.history.issues[code]
+    if student := state.everyone.get(issue.student or ""):
+        return f"{student.name}, {student.id}"
+    return f"version {issue.holder}" if issue.series == "version" else "of the class notebook"

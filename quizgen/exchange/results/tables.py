@@ -1,0 +1,39 @@
+"""The rows of `grades.csv` and `answers.csv`."""
+
+from collections.abc import Iterable, Sequence
+from string import ascii_lowercase
+
+from quizgen.model.marks import Sheet, format_points
+from quizgen.model.paper import Paper
+
+
+def label_order(label: str) -> tuple[int, int, str]:
+    """Sorts `2a` before `10a`, and `1z` before `1aa`."""
+    return int(label.rstrip(ascii_lowercase)), len(label), label
+
+
+def labels_of(sheets: Iterable[Sheet], papers: Iterable[Paper]) -> list[str]:
+    labels = {mark.label for sheet in sheets for mark in sheet.marks}
+    labels.update(part.label for paper in papers for _, part in paper.parts())
+    return sorted(labels, key=label_order)
+
+
+def grade_rows(sheets: Iterable[Sheet], labels: Sequence[str]) -> list[list[str]]:
+    rows = [["student_id", "name", "status", "score", "max_score", *labels]]
+    for sheet in sheets:
+        scores = {mark.label: mark.score for mark in sheet.marks}
+        points = sheet.score, sheet.max_score, *map(scores.get, labels)
+        rows.append(
+            [sheet.student.id, sheet.student.name, sheet.status, *map(format_points, points)]
+        )
+    return rows
+
+
+def answer_rows(sheets: Iterable[Sheet]) -> list[list[str]]:
+    """A row for each part, except for work on paper that nobody has marked yet."""
+    return [["student_id", "part", "answer", "verdict", "reason", "score"]] + [
+        [sheet.student.id, m.label, m.answer, m.verdict, m.reason, format_points(m.score)]
+        for sheet in sheets
+        for m in sheet.marks
+        if m.reason != "unmarked"
+    ]

@@ -1,0 +1,65 @@
+"""The rows of the grid in which marks from paper are entered."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from quizgen.exchange.review.marks import printed_paper
+from quizgen.grading.hand_marks import Sight, sight_of
+from quizgen.grading.state import QuizState
+from quizgen.model.errors import QuizgenError
+from quizgen.model.marks import Mark, Sheet
+from quizgen.model.paper import IssuedPart, Paper
+from quizgen.model.paper_codes import tidy_code
+from quizgen.model.student import Student
+
+
+@dataclass(frozen=True)
+class ScoreBox:
+    item: IssuedPart
+    mark: Mark | None
+    sight: Sight
+
+
+@dataclass(frozen=True)
+class StudentRow:
+    sheet: Sheet
+    paper: Paper | None
+    """None until the marker says which of several it is."""
+    cells: dict[str, ScoreBox]
+
+
+def row_of(state: QuizState, student: Student, typed: str = "") -> StudentRow:
+    """The student's marks on the paper with this code or version, or else on the likely one."""
+    sheet = state.sheet(student)
+    if typed.strip():
+        paper = state.paper_of(student, typed)
+        if paper.student not in (None, student.id) and paper.code != sheet.code:
+            raise QuizgenError(f"Paper {paper.code} is {paper.student}'s, not {student.id}'s.")
+    elif issue := printed_paper(state, student):
+        paper = state.papers[issue.code]
+    else:
+        return StudentRow(sheet, None, {})
+    cells = {
+        part.label: ScoreBox(
+            part,
+            sheet.mark_on(paper.code, part.label),
+            sight_of(state, sheet, paper.code, part.label),
+        )
+        for _, part in paper.parts()
+    }
+    return StudentRow(sheet, paper, cells)
+
+
+def find_students(state: QuizState, text: str) -> Sequence[Student]:
+    """Whom an id, a paper's code or pieces of a name may mean, by section and name."""
+    text = text.strip()
+    issue = state.history.issues.get(tidy_code(text))
+    if student := state.everyone.get((issue and issue.student) or text):
+        return [student]
+    words = text.casefold().split()
+    found = [
+        each
+        for each in state.students
+        if all(word in f"{each.name} {each.id} {each.login}".casefold() for word in words)
+    ]
+    return sorted(found or state.directory.candidates(text), key=lambda each: each.order)

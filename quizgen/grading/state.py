@@ -1,0 +1,215 @@
+"""A quiz that has been built: its class, papers and marks, as the records have them now."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from quizgen.course.directory import Directory, respelled
+from quizgen.course.folder import Course, QuizName
+from quizgen.course.quiz import Quiz
+from quizgen.course.records import ENROLMENTS, LAYOUTS, Issue
+from quizgen.course.roster import read_roster
+from quizgen.grading.markbook import Markbook, Memory
+from quizgen.model.edition import Edition, Enrolment
+from quizgen.model.errors import QuizgenError
+from quizgen.model.layout import Layout
+from quizgen.model.marks import Sheet
+from quizgen.model.paper import Heading, Paper, Series
+from quizgen.model.paper_codes import tidy_code
+from quizgen.model.progress import Progress, silent
+from quizgen.model.student import Student
+from quizgen.render.course_look import in_course, look_of
+from quizgen.render.look import Look
+from quizgen.shipped import code_stamp, files_stamp
+
+
+class NotBuilt(QuizgenError):
+    """The quiz has no papers yet."""
+
+
+class QuizState:
+    """A snapshot. After recording anything, ask `quiz_state` for another."""
+
+    def __init__(self, course: Course, quiz: Quiz, memory: Memory) -> None:
+        self.course, self.quiz, self.memory = course, quiz, memory
+        edition = course.edition(quiz)
+        if edition is None:
+            raise NotBuilt(
+                f"{quiz.path}: no papers have been built for '{quiz.id}'. Run `quizgen build` "
+                "first. If you renamed the file, set `id` in it to its former name."
+            )
+        self.edition: Edition = edition
+        self.markbook = Markbook(course.records, quiz.id, quiz.late_rule, memory)
+        self.history = self.markbook.history
+        self.papers = self.markbook.papers
+        self.folder = course.output(quiz)
+        self._sheets: list[Sheet] | None = None
+        if (course.root / "problem_bank" / "_kinds.py").exists():
+            course.bank().load_kinds()
+
+    @property
+    def look(self) -> Look:
+        look = look_of(self.course, self.quiz)
+        if not self.edition.versions:
+            return look
+        # Letters that every id has, as in s001, need no bubbles.
+        letters = {re.sub("[0-9]", "", student.id) for student in self.enrolled}
+        digits = max(len(student.digits) for student in self.enrolled) if len(letters) == 1 else 0
+        return replace(look, id_digits=digits)
+
+    @property
+    def heading(self) -> Heading:
+        return in_course(self.edition.heading, self.course)
+
+    @cached_property
+    def enrolled(self) -> Sequence[Student]:
+        """The course's roster as it stands, unless this quiz was built for another."""
+        recorded = self.course.records.latest(self.quiz.id, ENROLMENTS)
+        files = self.course.roster_files
+        if recorded and (recorded.files or not all(file.exists() for file in files)):
+            return recorded.students
+        return _roster(self.course, self.quiz, files)
+
+    @cached_property
+    def everyone(self) -> dict[str, Student]:
+        """Also those who have dropped, by id."""
+        past = self.course.records.entries(self.quiz.id, ENROLMENTS)
+        rolls = [self.enrolled, *(entry.value.students for entry in reversed(past))]
+        known: dict[str, Student] = {}
+        for roll in rolls:
+            for student in roll:
+                known.setdefault(student.id, student)
+        return known
+
+    @cached_property
+    def directory(self) -> Directory:
+        return Directory(list(self.everyone.values()))
+
+    @cached_property
+    def students(self) -> list[Student]:
+        """Who has a row in the grades: the class, and those who dropped after handing in."""
+        enrolled = {student.id for student in self.enrolled}
+        by_student = self.history.by_student
+        return [
+            student
+            for student in self.everyone.values()
+            if student.id in enrolled
+            or by_student[student.id].attempts
+            or by_student[student.id].marks
+        ]
+
+    def remember_class(self) -> None:
+        """Record changes to the roster, so that a student's work outlives their row in it."""
+        records = self.course.records
+        recorded = records.latest(self.quiz.id, ENROLMENTS)
+        if recorded and recorded.students != tuple(self.enrolled):
+            records.add(self.quiz.id, ENROLMENTS, [Enrolment(tuple(self.enrolled))])
+
+    def remember_layout(self, layout: Layout) -> None:
+        """A printout can be read from a scan only if its layout is on record."""
+        if (layout.code, layout.edition) not in self._layouts:
+            self.course.records.add(self.quiz.id, LAYOUTS, [layout])
+            self._layouts.add((layout.code, layout.edition))
+
+    @cached_property
+    def _layouts(self) -> set[tuple[str, str]]:
+        return self.course.records.fields(self.quiz.id, LAYOUTS, "code", "edition")
+
+    def sheet(self, student: Student) -> Sheet:
+        return self.markbook.sheet(student)
+
+    def sheets(self, progress: Progress = silent) -> list[Sheet]:
+        if self._sheets is None:
+            self._sheets = self.markbook.sheets(self.students, progress)
+        return self._sheets
+
+    def current(self, series: Series) -> dict[str, Issue]:
+        """Each holder's latest paper of this series, unless a redraw has replaced it."""
+        return {
+            issue.holder: issue
+            for issue in self.history.issues.values()
+            if issue.series == series
+            and (series == "makeup" or issue.drawing == self.edition.drawing)
+        }
+
+    @cached_property
+    def _versions(self) -> dict[str, Issue]:
+        return self.current("version")
+
+    def paper_of(self, student: Student, code: str | None = None) -> Paper:
+        """The paper with this code or version letter; by default, the one that counts."""
+        if code:
+            version = self._versions.get(code.strip().upper().removeprefix("VERSION-"))
+            found = version.code if version else tidy_code(code)
+            if found not in self.papers:
+                raise QuizgenError(f"{self.quiz.id} has no paper with the code '{code}'.")
+            return self.papers[found]
+        sheet = self.sheet(student)
+        possible = [*self.history.by_student[student.id].papers, *self.history.shared]
+        if sheet.code and (sheet.marks or len(possible) == 1):
+            return self.papers[sheet.code]
+        if len(possible) == 1:
+            return self.papers[possible[0].code]
+        if not possible:
+            raise QuizgenError(f"{student.id} has no paper yet. Run `quizgen build` to draw one.")
+        codes = ", ".join(issue.code for issue in possible[:8])
+        raise QuizgenError(
+            f"{student.id} may have answered any of {codes}. Say which with --paper."
+        )
+
+    @contextmanager
+    def writing(self) -> Iterator["QuizState"]:
+        """Hold the output folder, and see the latest records, so that the last writer is right."""
+        from filelock import FileLock
+
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(self.folder / ".lock"):
+            yield quiz_state(self.course, self.quiz)
+
+
+_rosters: dict[Path, tuple[object, Sequence[Student]]] = {}
+
+
+def quiz_state(course: Course, quiz: QuizName | Quiz) -> QuizState:
+    """The quiz as it stands. What has not changed since the last call is not worked out again."""
+    quiz = quiz if isinstance(quiz, Quiz) else course.quiz(quiz)
+    state = quiz, course.records, course.records.state(quiz.id), files_stamp(*course.roster_files)
+    known: dict[Path, tuple[object, Memory, QuizState]] = course.snapshots
+    before, memory, snapshot = known.get(quiz.path, (None, None, None))
+    if snapshot is None or before != state:
+        kinds = files_stamp(course.root / "problem_bank" / "_kinds.py")
+        memory = memory or Memory(course.output(quiz) / ".sheets", code_stamp() + kinds)
+        snapshot = QuizState(course, quiz, memory)
+        known[quiz.path] = state, memory, snapshot
+    return snapshot
+
+
+def enrol(course: Course, quiz: Quiz, files: Sequence[Path]) -> Sequence[Student]:
+    """Record the class that these roster files give; with none, the course's own roster."""
+    for file in files or course.roster_files:
+        if not file.is_file():
+            raise QuizgenError(
+                f"{file}: there is no such roster. Save a table with the columns id and name "
+                "there, or name your roster with --roster."
+            )
+    named = tuple(str(file.resolve()) for file in files)
+    own = named == tuple(str(file.resolve()) for file in course.roster_files)
+    enrolment = Enrolment(
+        tuple(_roster(course, quiz, files or course.roster_files)), () if own else named
+    )
+    if enrolment != course.records.latest(quiz.id, ENROLMENTS):
+        course.records.add(quiz.id, ENROLMENTS, [enrolment])
+    return enrolment.students
+
+
+def _roster(course: Course, quiz: Quiz, files: Sequence[Path]) -> Sequence[Student]:
+    """A spreadsheet may respell an id, but the student's papers and marks must stay theirs."""
+    content = [file.read_bytes() for file in files]
+    if course.root not in _rosters or _rosters[course.root][0] != content:
+        _rosters[course.root] = content, read_roster(*files)
+    past = course.records.entries(quiz.id, ENROLMENTS)
+    known = (student.id for entry in past for student in entry.value.students)
+    return respelled(_rosters[course.root][1], known)

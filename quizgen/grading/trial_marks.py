@@ -1,0 +1,48 @@
+"""See what the checker makes of answers, without recording anything."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from quizgen.authoring.exercise import Exercise
+from quizgen.grading.attempts import work_of
+from quizgen.grading.history import ClassDecisions
+from quizgen.grading.state import QuizState
+from quizgen.grading.verdicts import mark_paper
+from quizgen.model.marks import Mark
+from quizgen.model.paper import Paper
+from quizgen.model.part_names import find_part
+from quizgen.model.student import Student
+from quizgen.model.submission import Response
+from quizgen.render.look import Look
+from quizgen.workflows.authoring.samples import plan_for, sample_papers
+
+
+@lru_cache(maxsize=32)
+def sample(exercise: Exercise, case: str | None, seed: int, look: Look) -> Paper:
+    """The paper that `preview` gives for this seed."""
+    return sample_papers(plan_for([exercise], case), look, [seed])[0]
+
+
+def try_answers(paper: Paper, answers: Mapping[str, str]) -> list[Mark]:
+    """The marks that a student would get for these answers, by label."""
+    return list(mark_paper("", paper, _responses(answers), {}, ClassDecisions(), by_pen=False))
+
+
+def try_retyping(state: QuizState, student: Student, label: str, text: str) -> Mark:
+    """The mark that this text would get in place of the student's, after their earlier answers."""
+    paper = state.paper_of(student)
+    ((variant, item),) = find_part([paper], label)
+    work = work_of(state.history.by_student[student.id], state.history.shared)
+    retyped = {m.label: m.retyped for m in state.sheet(student).marks if m.retyped is not None}
+    responses = {**work.responses, **_responses(retyped | {item.label: text})}
+    exercise = replace(paper, variants=(variant,))
+    marks = mark_paper(
+        student.id, exercise, responses, {}, state.history.class_decisions, by_pen=False
+    )
+    return next(mark for mark in marks if mark.label == item.label)
+
+
+def _responses(answers: Mapping[str, str]) -> dict[str, Response]:
+    return {label: Response(label, text) for label, text in answers.items()}

@@ -1,0 +1,188 @@
+"""Writing a quiz's files for a whole class, on several cores, skipping what has not changed."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import msgspec
+
+from quizgen.files import write_file
+from quizgen.model.layout import Layout
+from quizgen.model.paper import Heading, Paper
+from quizgen.model.paper_codes import ALPHABET
+from quizgen.model.progress import Progress, silent
+from quizgen.model.student import Student
+from quizgen.render.look import Look
+from quizgen.render.manifest import Manifest, digest, look_digest
+from quizgen.render.pdf.documents import paper_pdf, printed_name, scannable_pdf, table_pdf
+from quizgen.render.pdf.merge import merge
+from quizgen.render.pdf.typeset import TYPST_VERSION
+
+OUTPUTS = ("pdf", "notebook", "key")
+_FILES = {
+    "students/{}.pdf": "pdf",
+    "keys/{}.pdf": "key",
+    "students/{}.ipynb": "notebook",
+    "keys/{}.ipynb": "key",
+}
+_TABLE_KEYS = 1000
+"""At most about how many answers of the key table are compiled, and kept, as one piece."""
+_MOST_THREADS = 4
+
+_Made = tuple[bytes | str, Layout | None]
+
+
+class Handout:
+    """A paper for someone. It is kept packed, since thousands unpacked would fill the memory."""
+
+    def __init__(self, paper: Paper, student: Student | None, stem: str) -> None:
+        """The stem is its files' name, without a suffix."""
+        self.student, self.stem = student, stem
+        self.code, self.shared = paper.code, paper.series == "version"
+        self.parts = sum(len(variant.items) for variant in paper.variants)
+        self.packed = msgspec.msgpack.encode(paper)
+
+    @property
+    def paper(self) -> Paper:
+        return msgspec.msgpack.decode(self.packed, type=Paper)
+
+
+class _Job(NamedTuple):
+    name: str
+    output: str
+    inputs: str
+    make: Callable[[], _Made]
+
+
+def publish(
+    folder: Path,
+    look: Look,
+    heading: Heading,
+    handouts: Sequence[Handout],
+    *,
+    stack: Sequence[str],
+    only: Collection[str] = OUTPUTS,
+    progress: Progress = silent,
+    on_layout: Callable[[Layout], None] | None = None,
+) -> list[str]:
+    """Bring the folder up to date, and return notes for the user.
+
+    `stack` lists the stems of print.pdf in order. `on_layout` is called, in this thread, for each
+    student's PDF that is compiled, before that file is written.
+    """
+    manifest = Manifest(folder)
+    common = digest(look_digest(look), TYPST_VERSION, heading)
+    inputs = {h.stem: digest(common, h.packed, h.student) for h in handouts}
+    # Files of one kind follow each other, because Typst remembers only its last few documents.
+    jobs = [
+        _Job(name.format(h.stem), output, inputs[h.stem], partial(_make, name, look, heading, h))
+        for name, output in _FILES.items()
+        for h in handouts
+    ]
+    table = [
+        _Job(
+            name, "key", digest([inputs[h.stem] for h in rows]), partial(_rows, look, heading, rows)
+        )
+        for name, rows in _table_pieces(handouts)
+    ]
+    named = {job.name: job for job in jobs + table}
+    printed = [named[f"students/{stem}.pdf"] for stem in stack]
+    # Each copy of a shared version has its own number, which ties its scanned pages together.
+    shared = {h.stem: h.paper for h in handouts if h.shared}
+    for copy, stem in enumerate(stack, 1):
+        if stem in shared:
+            make = partial(scannable_pdf, look, heading, shared[stem], None, copy)
+            job = _Job(f".pieces/copy-{copy}", "pdf", digest(inputs[stem], copy), make)
+            named[job.name] = printed[copy - 1] = job
+    joined = {
+        "print.pdf": printed,
+        "keys/table.pdf": table,
+    }
+    joined = {name: pieces for name, pieces in joined.items() if pieces}
+    wanted = {name: job.inputs for name, job in named.items()}
+    wanted |= {name: digest([piece.inputs for piece in pieces]) for name, pieces in joined.items()}
+    due = [
+        j for j in named.values() if j.output in only and not manifest.is_fresh(j.name, j.inputs)
+    ]
+    try:
+        for job, (content, layout) in progress(_run(due), "Typesetting", len(due)) if due else ():
+            if layout and on_layout:
+                on_layout(layout)
+            write_file(folder / job.name, content)
+            manifest.record(job.name, job.inputs)
+        for name, pieces in joined.items():
+            if pieces[0].output in only and not manifest.is_fresh(name, wanted[name]):
+                steps = progress(pieces, f"Joining {name}", len(pieces))
+                pdfs = ((folder / piece.name).read_bytes() for piece in steps)
+                _write_stream(folder / name, merge(pdfs, duplex=name == "print.pdf"))
+                manifest.record(name, wanted[name])
+        manifest.keep_only(wanted)
+    finally:
+        manifest.save()
+    return _notes(look, handouts) if {"pdf", "key"} & set(only) else []
+
+
+def _run(jobs: Iterable[_Job]) -> Iterator[tuple[_Job, _Made]]:
+    """Threads suffice, as Typst releases the interpreter's lock, and need no main guard."""
+    threads = min(os.cpu_count() or 1, _MOST_THREADS)
+    running: deque[tuple[_Job, Future[_Made]]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        for job in jobs:
+            running.append((job, pool.submit(job.make)))
+            if len(running) > 2 * threads:
+                done, result = running.popleft()
+                yield done, result.result()
+        for done, result in running:
+            yield done, result.result()
+
+
+def _make(name: str, look: Look, heading: Heading, handout: Handout) -> _Made:
+    paper, student = handout.paper, handout.student
+    key = name.startswith("keys/")
+    if name.endswith(".ipynb"):
+        from quizgen.render.notebook.documents import notebook_text
+
+        return notebook_text(look, heading, paper, student, key=key), None
+    if key:
+        return paper_pdf(look, heading, paper, student, key=True), None
+    return scannable_pdf(look, heading, paper, student)
+
+
+def _table_pieces(handouts: Sequence[Handout]) -> Iterator[tuple[str, list[Handout]]]:
+    """Split by ranges of codes, not by count, so that one new paper changes one piece."""
+    keys = sum(handout.parts for handout in handouts)
+    count = 1 << (keys // _TABLE_KEYS).bit_length()  # Seldom changes as the class grows.
+
+    def piece(handout: Handout) -> int:
+        first, second = (max(0, ALPHABET.find(letter)) for letter in handout.code[:2])
+        return (first * len(ALPHABET) + second) * count // len(ALPHABET) ** 2
+
+    for number, rows in groupby(sorted(handouts, key=lambda h: h.code), piece):
+        yield f".pieces/key-table-{number}", list(rows)
+
+
+def _rows(look: Look, heading: Heading, handouts: Sequence[Handout]) -> _Made:
+    return table_pdf(look, heading, [(h.paper, h.student) for h in handouts]), None
+
+
+def _write_stream(path: Path, content: Iterable[bytes]) -> None:
+    """Replace a file that is too large to hold in memory."""
+    with TemporaryDirectory(dir=path.parent, prefix=".draft-") as drafts:
+        with (draft := Path(drafts, path.name)).open("wb") as file:
+            file.writelines(content)
+        draft.replace(path)
+
+
+def _notes(look: Look, handouts: Sequence[Handout]) -> list[str]:
+    return [
+        f"No font can print the name of student {student.id} ({student.name}), so their PDFs "
+        "show the id instead. Put a font that has it in the course's fonts/ folder."
+        for student in (handout.student for handout in handouts)
+        if student and printed_name(look, student) != student.name
+    ]

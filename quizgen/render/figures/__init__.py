@@ -1,0 +1,1 @@
+"""Figures, for PDFs, notebooks and web pages."""

@@ -1,0 +1,92 @@
+"""Web pages whose math needs no script and no network."""
+
+import re
+from contextlib import suppress
+from functools import lru_cache, partial
+
+from markupsafe import Markup
+
+from quizgen.model.figure import Figure
+from quizgen.model.marks import Sheet
+from quizgen.model.paper import Heading, Paper
+from quizgen.render.feedback import marked_exercises, standing
+from quizgen.render.figures.drawing import figure_svg
+from quizgen.render.look import Look
+from quizgen.render.markdown import PARSER, Formula, split_math
+from quizgen.render.math.macros import FormulaError
+from quizgen.render.math.mathml import is_tame, to_mathml
+
+# Chromium loses thin bars and misplaces these accents; Firefox enlarges these two operators.
+_MENDS = {
+    '<mo stretchy="false">¯</mo>': '<mspace class="bar" width="0.45em"></mspace>',
+    '<mo stretchy="true">\u0332</mo>': '<mrow class="line"></mrow>',
+    '<mo stretchy="false">\u20d7</mo>': '<mo class="vec" stretchy="false">→</mo>',
+    **{f"<mo>{prime}</mo>": f'<mo class="prime">{prime}</mo>' for prime in "′″‴"},
+    ">⊗</mo>": ' largeop="false">⊗</mo>',
+    ">⊕</mo>": ' largeop="false">⊕</mo>',
+}
+# Chromium pads brackets that may stretch, even around one line of symbols.
+_NEEDLESS_STRETCH = re.compile(
+    r"<mrow><mo((?: lspace=[^ >]*)?>[(\[{]</mo>"
+    r"(?:<m[ino](?: [^>]*)?>[^<∑∏∫]*</m[ino]>)+?)<mo(>[)\]}]</mo></mrow>)"
+)
+
+
+@lru_cache(maxsize=2048)
+def markdown_html(look: Look, text: str, inline: bool = False) -> Markup:
+    """An author's text. With `inline`, a lone paragraph loses its `<p>`. HTML in it stays text."""
+    parsed = split_math(text)
+    html = _skeleton(parsed.skeleton)
+    if inline and html.startswith("<p>") and html.find("</p>") == len(html) - 4:
+        html = html[3:-4]
+    return Markup(parsed.fill(html, lambda formula: _formula(formula, look.macros)))
+
+
+@lru_cache(maxsize=2048)
+def math_html(latex: str) -> Markup:
+    """LaTeX made from a student's text. What cannot be typeset is shown as it is."""
+    if is_tame(latex):
+        with suppress(FormulaError):
+            return Markup(_formula(Formula(latex, False), ()))
+    return Markup("<code>{}</code>").format(latex) if latex else Markup()
+
+
+def html_page(look: Look, template: str, **context: object) -> str:
+    """Render a template that may call `md`, `inline_md`, `math` and `svg`, and use macros.html."""
+    return look.template(template).render(
+        md=partial(markdown_html, look),
+        inline_md=partial(markdown_html, look, inline=True),
+        math=math_html,
+        svg=partial(_svg, look),
+        **context,
+    )
+
+
+def feedback_page(look: Look, heading: Heading, paper: Paper, sheet: Sheet) -> str:
+    """A student's marks with the solutions, as one file."""
+    return html_page(
+        look,
+        "feedback.html",
+        heading=heading,
+        paper=paper,
+        sheet=sheet,
+        exercises=marked_exercises(paper, sheet),
+        standing=standing(sheet),
+    )
+
+
+def _svg(look: Look, figure: Figure) -> Markup:
+    return Markup(figure_svg(figure, look))
+
+
+@lru_cache(maxsize=2048)
+def _skeleton(skeleton: str) -> str:
+    return str(PARSER.render(skeleton)).rstrip()
+
+
+@lru_cache(maxsize=4096)
+def _formula(formula: Formula, macros: tuple[tuple[str, str], ...]) -> str:
+    mathml = to_mathml(*formula, macros)
+    for fault, mend in _MENDS.items():
+        mathml = mathml.replace(fault, mend)
+    return _NEEDLESS_STRETCH.sub(r'<mrow><mo stretchy="false"\1<mo stretchy="false"\2', mathml)

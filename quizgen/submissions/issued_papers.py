@@ -1,0 +1,89 @@
+"""Who may hand in what."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+
+from quizgen.course.directory import Directory
+from quizgen.model.paper import Paper
+from quizgen.model.paper_codes import tidy_code
+from quizgen.model.student import Student
+from quizgen.model.submission import Response
+from quizgen.submissions.labels import gist
+from quizgen.submissions.scans.prints import Prints
+
+
+@dataclass(frozen=True)
+class IssuedPapers:
+    quiz: str
+    students: Sequence[Student]
+    papers: Mapping[str, Paper]
+    """By code: all that were ever issued for this quiz."""
+    other_quizzes: Mapping[str, str] = field(default_factory=dict)
+    """The quiz of each of the course's other codes."""
+    due: datetime | None = None
+    """Settles whether a form's 3/4/2026 is in March or April."""
+    prints: Prints | None = None
+    """Without it, scans are not read."""
+
+    @cached_property
+    def directory(self) -> Directory:
+        return Directory(self.students)
+
+    @cached_property
+    def by_digits(self) -> dict[str, Student]:
+        """The students whom an id grid can name, by their digits without leading zeros."""
+        numbers = Counter(student.digits.lstrip("0") for student in self.students)
+        keyed = ((student.digits.lstrip("0"), student) for student in self.students)
+        return {number: student for number, student in keyed if number and numbers[number] == 1}
+
+    @cached_property
+    def has_lms_ids(self) -> bool:
+        return any(student.lms_id for student in self.students)
+
+    def knows(self, code: str) -> bool:
+        return code in self.papers or code in self.other_quizzes
+
+    def code(self, typed: str) -> str:
+        """The printed form of a typed code. A version's letter will do, if it was drawn once."""
+        code = tidy_code(typed.upper().removeprefix("VERSION"))
+        versions = self.versions.get(code, [])
+        return versions[0] if len(versions) == 1 else code
+
+    def kinds(self, code: str | None = None) -> Mapping[str, str]:
+        """The kind of answer by label: on this paper or, with none, on any."""
+        if code is None or code not in self.papers:
+            return self._any_kinds
+        return {part.label: part.kind for _, part in self.papers[code].parts()}
+
+    def pool_fits(self, responses: Iterable[Response]) -> Counter[str]:
+        """For each paper of the pool, how many of these answers are its keys to the letter."""
+        fits: Counter[str] = Counter()
+        for response in responses:
+            fits.update(self._pool_keys.get((response.label, gist(response.text)), ()))
+        return fits
+
+    @cached_property
+    def _pool_keys(self) -> dict[tuple[str, str], list[str]]:
+        keys: dict[tuple[str, str], list[str]] = {}
+        for code, paper in self.papers.items():
+            for _, part in paper.parts() if paper.series == "pool" else ():
+                if part.key and not part.options:  # A letter fits by chance too often.
+                    keys.setdefault((part.label, gist(part.key)), []).append(code)
+        return keys
+
+    @cached_property
+    def _any_kinds(self) -> dict[str, str]:
+        papers = self.papers.values()
+        return {part.label: part.kind for paper in papers for _, part in paper.parts()}
+
+    @cached_property
+    def versions(self) -> dict[str, list[str]]:
+        """The codes that each letter has had."""
+        versions: dict[str, list[str]] = {}
+        for code, paper in self.papers.items():
+            if paper.series == "version":
+                versions.setdefault(paper.holder.upper(), []).append(code)
+        return versions

@@ -1,0 +1,1 @@
+"""Whose a piece of work is."""

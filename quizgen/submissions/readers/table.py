@@ -1,0 +1,200 @@
+"""Tables of answers: long ones with a row for each answer, and forms with a row for each try."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from quizgen.course import roster
+from quizgen.model.errors import QuizgenError
+from quizgen.model.submission import Doubt, Response
+from quizgen.submissions.issued_papers import IssuedPapers
+from quizgen.submissions.labels import INTRO, LABEL, settle, tidy_label
+from quizgen.submissions.readers.answer_text import typed_response
+from quizgen.submissions.readers.times import read_times
+from quizgen.submissions.work import File, NotWorkError, TableError, Work
+from quizgen.tables.table import DateCell, Header, Row, Table, read_tables
+
+_STUDENTS = (*roster.IDS, *roster.LOGINS, *roster.EMAILS, *roster.NAMES)
+_PARTS = ("part", "label", "question")
+_ANSWERS = ("answer", "response")
+_CODES = ("paper", "paper code", "code", "version")
+_TIMES = (
+    "Completion time",
+    "Timestamp",
+    "Submitted",
+    "Zeitstempel",
+    "Horodateur",
+    "Marca temporal",
+)
+_EXTRAS = ("Start time", "Last modified time", "Score", "Total score", "Total points", "Section")
+
+_TITLE = re.compile(rf"\W*{INTRO}({LABEL})(?![.,]\d)|.*[(\[](\d{{1,3}}[a-z])[)\]]", re.I | re.S)
+_MARKING = re.compile(r"(Points|Feedback) - |Quiz feedback|.*\[(Score|Feedback)\]$", re.I | re.S)
+_MONTH = (
+    "(?:jan|feb|m[aä]r|mrz|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"
+    r"(?:r?uary?|ch|il|ust|t?ember|ober|[eitvyz])?\.?"
+)
+_DATE = re.compile(
+    rf"(?:\d\d?[-. /]+{_MONTH}(?:[-. /]+\d{{2,4}})?|{_MONTH}[-. /]+\d\d?(?:[-, /]+\d{{4}})?"
+    r"|\d\d?([/.-])\d\d?\1(?:19|20)?\d\d|\d{4}([/-])\d\d?\2\d\d?)(?:[ T]\d\d?:[\d:]+(?: [AP]M)?)?",
+    re.IGNORECASE,
+)
+
+_DATED = Doubt("date", "A spreadsheet seems to have made a date of this, as it does of 1/3.")
+_SHIFTED = Doubt("shifted", "The row has more cells than the header, so they may be out of place.")
+_NO_ID = Doubt("no_id", "The row has no student id. It was put with the row above.")
+_NO_COLUMN = Doubt("no_column", "No column's title starts with this label, and some have none.")
+
+
+def read_answer_table(file: File, issued: IssuedPapers) -> list[Work] | None:
+    if file.suffix in (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls"):
+        return _read(file, issued)
+    if file.suffix in ("", ".txt"):
+        with suppress(TableError):  # Then it may be plain text.
+            return _read(file, issued) or None
+    return None
+
+
+def _read(file: File, issued: IssuedPapers) -> list[Work]:
+    try:
+        tables = read_tables(file.data, file.source)
+    except QuizgenError as error:
+        raise TableError(str(error)) from None
+    works: list[Work] = []
+    usable = False
+    for table in tables:
+        if table.header("student_id", "status", "max_score") or table.header("part", "verdict"):
+            raise NotWorkError(f"{table.source}: this table holds marks. Name the students' work.")
+        if header := table.header_where(_is_long):
+            works += _long(table, header, issued)
+        elif header := table.header_where(_is_form):
+            works += _wide(table, header, issued)
+        usable = usable or header is not None
+    if not usable:
+        row = max(tables[0].rows[:10], key=lambda row: row.width)
+        raise TableError(
+            f"{tables[0].place(row)}: no answers can be found under the titles "
+            f"{', '.join(repr(cell[:30]) for cell in row.cells[:8])}. Name the columns "
+            "student_id,part,answer. For a form, have a column 'Student ID' or 'Email', and start "
+            "each question's title with its label, as in '1b. Find the MLE'."
+        )
+    return works
+
+
+def _response(label: str, cell: str, doubt: Doubt | None, issued: IssuedPapers) -> Response:
+    if isinstance(cell, DateCell) or _DATE.fullmatch(cell):
+        return Response(label, str(cell), _DATED)
+    if "\n" in cell and doubt is None:
+        return typed_response(label, cell.replace("\r\n", "\n"), issued.kinds().get(label, ""))
+    return Response(label, cell, doubt if cell else None)
+
+
+def _overflows(table: Table, header: Header, row: Row) -> bool:
+    return table.separator is not None and row.width > header.row.width
+
+
+def _is_long(header: Header) -> bool:
+    # One student's own table needs no ids: the name of its file says whose it is.
+    named = header.has(*_STUDENTS) or header.row.width == 2 + header.has(*_CODES)
+    return named and header.has(*_PARTS) and header.has(*_ANSWERS)
+
+
+def _long(table: Table, header: Header, issued: IssuedPapers) -> Iterator[Work]:
+    who, part, answer, paper = (header.column(*n) for n in (_STUDENTS, _PARTS, _ANSWERS, _CODES))
+    groups: dict[str, list[tuple[Row, str, Response]]] = {}
+    typed = ""
+    for row in table.below(header):
+        if row.width == 1 and not row.get(answer):
+            continue  # a note, or an id with nothing beside it
+        text, doubt = row.get(answer), None
+        if _overflows(table, header, row) and answer == header.row.width - 1:
+            text = (table.separator or "").join(row.cells[answer : row.width]).strip()
+        elif _overflows(table, header, row):
+            doubt = _SHIFTED
+        if who is not None and typed and not row.get(who):
+            doubt = _NO_ID
+        else:
+            typed = str(row.get(who))
+        student = issued.directory.find(typed)
+        response = _response(tidy_label(row.get(part)) or "?", text, doubt, issued)
+        code = issued.code(row.get(paper)) if row.get(paper) else ""
+        groups.setdefault(student.id if student else typed, []).append((row, code, response))
+    for typed, entries in groups.items():
+        codes = sorted({code for _, code, _ in entries if code})
+        # A code given once holds for all of a student's rows; two codes are two attempts.
+        apart = len(codes) > 1 and all(code in issued.papers for _, code, _ in entries)
+        for stated in [[code] for code in codes] if apart else [codes]:
+            own = [entry for entry in entries if not apart or entry[1] in stated]
+            yield Work(
+                source=table.place(own[0][0]),
+                responses=settle([entry[2] for entry in own], issued.kinds(*stated[:1])),
+                codes=tuple(stated),
+                ids=(typed,) if typed else (),
+            )
+
+
+def _labels(header: Header) -> dict[int, str]:
+    """The label of each column that holds answers."""
+    titles = enumerate(title.strip() for title in header.row.cells)
+    found = ((column, _TITLE.match(title)) for column, title in titles if not _MARKING.match(title))
+    return {column: tidy_label(title[1] or title[2]) for column, title in found if title}
+
+
+def _asking(header: Header, *phrases: str) -> int | None:
+    """The column of a question such as "What is your student ID?"."""
+    for column, name in enumerate(header.names):
+        if any(phrase in name for phrase in phrases) and not _MARKING.match(header.row.get(column)):
+            return column
+    return None
+
+
+def _first(*columns: int | None) -> int | None:
+    return next((column for column in columns if column is not None), None)
+
+
+def _id_column(header: Header) -> int | None:
+    # The `ID` of Microsoft Forms counts the responses.
+    counted = header.has("Start time", "Completion time")
+    titled = header.column(*(title for title in roster.IDS if not (counted and title == "ID")))
+    return _first(_asking(header, "studentid", "studentnumber", "yourid"), titled)
+
+
+def _is_form(header: Header) -> bool:
+    named = _id_column(header) is not None or header.has(*_STUDENTS[len(roster.IDS) :])
+    return named and bool(_labels(header))
+
+
+def _wide(table: Table, header: Header, issued: IssuedPapers) -> Iterator[Work]:
+    who = _id_column(header)
+    account = header.column(*roster.EMAILS, *roster.LOGINS)
+    name = _first(header.column(*roster.NAMES), _asking(header, "yourname"))
+    paper = _first(header.column(*_CODES), _asking(header, "papercode"))
+    when = header.column(*_TIMES)
+    labels = {c: label for c, label in _labels(header).items() if c not in (who, name, paper)}
+    understood = {who, account, name, paper, when, *labels}
+    understood |= {header.column(title) for title in (*_EXTRAS, *_STUDENTS)}
+    unlabelled = [
+        column
+        for column, title in enumerate(header.row.cells)
+        if column not in understood and not _MARKING.match(title)
+    ]
+    rows = [row for row in table.below(header) if row.width > 1]
+    times = read_times([row.get(when) for row in rows], issued.due)
+    for row, (sent, serial) in zip(rows, times, strict=True):
+        codes = (issued.code(row.get(paper)),) if row.get(paper) else ()
+        kinds = issued.kinds(*codes)
+        doubt = _SHIFTED if _overflows(table, header, row) else None
+        given = [_response(label, row.get(c), doubt, issued) for c, label in labels.items()]
+        if others := "\n".join(filter(None, map(row.get, unlabelled))):
+            asked = {*labels.values(), *(f"{label}a" for label in labels.values())}
+            given += (Response(label, others, _NO_COLUMN) for label in kinds if label not in asked)
+        yield Work(
+            source=table.place(row),
+            responses=settle(given, kinds),
+            codes=codes,
+            ids=(str(row.get(who)),) if row.get(who) else (),
+            name=row.get(name),
+            account=row.get(account),
+            sent=sent,
+            serial=serial,
+        )

@@ -1,0 +1,50 @@
+"""Browse the bank, and try its exercises as a student would."""
+
+from flask import Blueprint, request
+
+from quizgen.grading.trial_marks import sample, try_answers
+from quizgen.model.errors import QuizgenError
+from quizgen.model.paper import Paper
+from quizgen.render.course_look import look_of
+from quizgen.web.desk.pages import fragment, open_course, page
+from quizgen.workflows.authoring.list_bank import exercises
+
+views = Blueprint("bank", __name__, url_prefix="/bank")
+
+
+@views.get("")
+@views.get("/<path:chosen>")
+def browse(chosen: str = "") -> str:
+    course, words = open_course().course, request.args.get("q", "")
+    broken: list[QuizgenError] = []
+    found = exercises(course, words, on_error=broken.append)
+    exercise = course.bank()[chosen] if chosen else next(iter(found), None)
+    return page(
+        "bank",
+        words=words,
+        found=found,
+        error="\n".join(map(str, broken)),
+        exercise=exercise,
+        variant=exercise and _sample(exercise.id).variants[0],
+        seed=_seed(),
+        added="added" in request.args,
+    )
+
+
+@views.post("/<path:chosen>")
+def verdicts(chosen: str) -> dict[str, str]:
+    paper = _sample(chosen)
+    answers = {part.label: request.form.get(part.label, "") for _, part in paper.parts()}
+    return {
+        mark.label: fragment("verdict", mark=mark) if mark.answer.strip() else ""
+        for mark in try_answers(paper, answers)
+    }
+
+
+def _seed() -> int:
+    return request.args.get("seed", 1, int)
+
+
+def _sample(chosen: str) -> Paper:
+    course = open_course().course
+    return sample(course.bank()[chosen], request.args.get("case") or None, _seed(), look_of(course))

@@ -1,0 +1,112 @@
+"""Files that are nobody's yet, and doubts about whole submissions."""
+
+from collections.abc import Sequence
+
+from flask import Blueprint, abort, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from quizgen.grading.hand_marks import Conflict
+from quizgen.grading.page_owners import ID_DOUBTS
+from quizgen.grading.state import QuizState
+from quizgen.model.errors import QuizgenError
+from quizgen.model.submission import Doubt
+from quizgen.web.desk.pages import named_quiz, open_course, page
+from quizgen.workflows.corrections.submissions import assign, extend, find_attempt, withdraw
+from quizgen.workflows.grading.changes import results_postponed
+
+views = Blueprint("doubts", __name__, url_prefix="/quiz/<name>/files")
+
+_SHOWN = 25
+_INCOMPLETE = "The form was incomplete. Go back, and fill it in."
+
+
+@views.get("")
+def listing(name: str) -> str:
+    return _page(named_quiz(name))
+
+
+@views.post("")
+def settle(name: str) -> ResponseReturnValue:
+    state = named_quiz(name)
+    try:
+        with results_postponed():
+            _decide(state)
+    except QuizgenError as error:
+        message = str(error).replace("with --paper", "in the box for the paper")
+        return _page(named_quiz(name), message), 409 if isinstance(error, Conflict) else 400
+    finally:
+        if named_quiz(name) is not state:
+            open_course().owe_grades(state)
+    return redirect(url_for(".listing", name=name, saved=1), 303)
+
+
+def _decide(state: QuizState) -> None:
+    course, quiz, form = state.course, state.quiz.path, request.form
+    match form["action"]:
+        case "assign":
+            paper, number = form.get("paper", "").strip() or None, form.get("page", type=int)
+            # Every name is looked up first, so that one slip records nothing.
+            students = [state.directory.require(each.strip()) for each in form.getlist("student")]
+            submissions = form.getlist("submission")
+            if not 0 < len(students) == len(submissions) or (form.get("page") and number is None):
+                abort(400, _INCOMPLETE)
+            for submission, shown in zip(submissions, form.getlist("shown"), strict=False):
+                _require_unmoved(state, submission, shown)
+            for submission, student in zip(submissions, students, strict=True):
+                assign(course, quiz, submission, student.id, paper=paper, page=number)
+        case "withdraw" | "restore" as action:
+            withdraw(course, quiz, form["submission"], undo=action == "restore")
+        case "date" if form["when"]:
+            extend(course, quiz, form["student"], handed_in=form["when"])
+        case "waive":
+            extend(course, quiz, form["student"])
+        case _:
+            abort(400, _INCOMPLETE)
+
+
+def _require_unmoved(state: QuizState, submission: str, shown: str) -> None:
+    """`shown` is whose the page said that it was."""
+    work = find_attempt(state, submission).submission
+    if (work.student or "") != shown:
+        raise Conflict(
+            f"Not saved: {work.source} has meanwhile gone to {work.student or 'nobody'}. "
+            "This is how things stand now."
+        )
+
+
+def _only_near_ids(doubts: Sequence[Doubt]) -> bool:
+    return {doubt.reason for doubt in doubts} == {"near_id"}
+
+
+def _page(state: QuizState, error: str = "") -> str:
+    history, start = state.history, max(request.args.get("start", 0, int), 0)
+    # Giving a scan its page number withdraws the unread copy, which is no loss to restore.
+    standing = (each.submission for each in history.attempts if not each.withdrawn)
+    placed = {work.digest for work in standing if work.scan_info}
+    doubted = [sheet for sheet in state.sheets() if sheet.doubts]
+    lists: dict[str, Sequence[object]] = {
+        "unmatched": history.unmatched,
+        "to_name": [
+            attempt
+            for sheet in doubted
+            if _only_near_ids(sheet.doubts)
+            for attempt in history.by_student[sheet.student.id].attempts
+            if _only_near_ids(attempt.submission.doubts)
+        ],
+        "doubted": [sheet for sheet in doubted if not _only_near_ids(sheet.doubts)],
+        "withdrawn": [
+            each
+            for each in history.attempts
+            if each.withdrawn and each.submission.digest not in placed
+        ],
+    }
+    more = any(len(each) > start + _SHOWN for each in lists.values())
+    return page(
+        "doubts",
+        state,
+        error=error,
+        id_doubts=ID_DOUBTS,
+        saved="saved" in request.args,
+        following=start + _SHOWN if more else None,
+        **{title: each[start : start + _SHOWN] for title, each in lists.items()},
+    )

@@ -1,0 +1,57 @@
+"""The course and each quiz at a glance."""
+
+from flask import Blueprint, Response, abort, request, send_from_directory
+
+from quizgen.exchange.results.report import report_html
+from quizgen.grading.review_queue import tally
+from quizgen.grading.state import NotBuilt, quiz_state
+from quizgen.model.errors import QuizgenError
+from quizgen.render.html.pages import feedback_page
+from quizgen.web.desk.pages import document, named_quiz, open_course, page, sheet_named
+
+views = Blueprint("overview", __name__)
+
+
+@views.get("/")
+def course() -> str:
+    built, unbuilt, broken = [], [], []
+    for path in open_course().course.quiz_files:
+        try:
+            state = quiz_state(open_course().course, path)
+            built.append((state.quiz, tally(state)))
+        except NotBuilt:
+            unbuilt.append(open_course().course.quiz(path))
+        except QuizgenError as error:
+            broken.append(str(error))
+    return page("course", built=built, unbuilt=unbuilt, broken=list(dict.fromkeys(broken)))
+
+
+@views.get("/quiz/<name>")
+def quiz(name: str) -> str:
+    return page("quiz", named_quiz(name), results=None)
+
+
+@views.get("/quiz/<name>/report")
+def report(name: str) -> Response:
+    state = named_quiz(name)
+    written = state.folder / "grades" / "report.html"
+    if written.exists() and not open_course().owes_grades(state):
+        return document(written.read_text(encoding="utf-8"))
+    return document(report_html(state))
+
+
+@views.get("/quiz/<name>/feedback")
+def feedback(name: str) -> Response:
+    state = named_quiz(name)
+    sheet = sheet_named(state, request.args["student"])
+    if not sheet.marks:
+        abort(404, f"{sheet.student.id} has no marks yet.")
+    paper = state.paper_of(sheet.student)
+    return document(feedback_page(state.look, state.heading, paper, sheet))
+
+
+@views.get("/scans/<path:file>")
+def scan(file: str) -> Response:
+    if not file.endswith((".png", ".jpg", ".jpeg", ".webp")):
+        abort(404)
+    return send_from_directory(open_course().course.root / "scans", file)

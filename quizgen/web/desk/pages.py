@@ -1,0 +1,95 @@
+"""What every view needs: the course, the quiz in the address, and a way to render."""
+
+import os
+import re
+from typing import cast
+from urllib.parse import quote
+
+import msgspec
+from flask import Response, abort, current_app, request, url_for
+
+from quizgen.grading.hand_marks import Sight
+from quizgen.grading.review_queue import tally
+from quizgen.grading.state import QuizState, quiz_state
+from quizgen.model.marks import Sheet
+from quizgen.render.course_look import look_of
+from quizgen.render.feedback import outcome
+from quizgen.render.html.pages import html_page
+from quizgen.web.desk.guard import DOCUMENT_POLICY
+from quizgen.web.desk.open_course import OpenCourse
+
+_MATH = re.compile(r"\$\$([^$]+)\$\$|\$([^$\s](?:[^$]*[^$\s])?)\$")
+
+
+def open_course() -> OpenCourse:
+    return cast(OpenCourse, current_app.config["OPEN_COURSE"])
+
+
+def named_quiz(name: str) -> QuizState:
+    """Only a file in `quizzes/` can be named."""
+    course = open_course().course
+    paths = {path.stem: path for path in course.quiz_files}
+    return quiz_state(course, paths.get(name) or abort(404, f"This course has no quiz '{name}'."))
+
+
+def fragment(template: str, **context: object) -> str:
+    return html_page(
+        look_of(open_course().course),
+        f"desk/{template}.html",
+        url=url_for,
+        quote=quote,
+        csrf=current_app.config["GUARD"].form_token,
+        outcome=outcome,
+        packed=packed,
+        prose=_prose,
+        short=short,
+        **context,
+    )
+
+
+def page(template: str, state: QuizState | None = None, **context: object) -> str:
+    """A whole page. With `state`, it has that quiz's tabs."""
+    frame = {
+        "course": open_course().course.settings.title or open_course().course.root.name,
+        "here": request.endpoint,
+        "drafted": len(open_course().draft),
+        "trouble": list(open_course().trouble.values()),
+        "state": state,
+        "tally": state and tally(state),
+        "error": "",
+    }
+    return fragment(template, **frame | context)
+
+
+def document(html: str) -> Response:
+    return Response(html, headers={"Content-Security-Policy": DOCUMENT_POLICY})
+
+
+def sheet_named(state: QuizState, student: str) -> Sheet:
+    if student not in state.everyone:
+        abort(404, f"{state.quiz.name} has no student '{student}'.")
+    return state.sheet(state.everyone[student])
+
+
+def packed(sight: Sight) -> str:
+    return msgspec.json.encode(sight).decode()
+
+
+def posted_sights() -> list[Sight]:
+    try:
+        sights = [msgspec.json.decode(each, type=Sight) for each in request.form.getlist("sight")]
+    except msgspec.DecodeError:
+        sights = []
+    return sights or abort(400, "The form was damaged. Load the page again.")
+
+
+def short(text: str) -> str:
+    """A message without the folders that lead to the course or to a dropped file."""
+    text = text.replace(f"{open_course().course.root}{os.sep}", "")
+    return re.sub(r"build[/\\][^/\\]+[/\\]uploads[/\\][\w-]+[/\\]dropped[/\\]", "", text)
+
+
+def _prose(text: str) -> list[tuple[str, str]]:
+    """A student's proof as pairs: plain text, and the LaTeX that follows it."""
+    pieces = [*_MATH.split(text), "", ""]
+    return [(pieces[n], pieces[n + 1] or pieces[n + 2]) for n in range(0, len(pieces), 3)]

@@ -1,0 +1,92 @@
+"""Files that come in to be graded, and gradebooks that go out."""
+
+import re
+import tempfile
+from pathlib import Path, PureWindowsPath
+
+from flask import Blueprint, Response, request, send_from_directory
+from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import FileStorage
+
+from quizgen.files import WINDOWS_DEVICE
+from quizgen.model.errors import QuizgenError
+from quizgen.web.desk.pages import named_quiz, open_course, page
+from quizgen.workflows.delivery.gradebook import Exported, gradebook
+from quizgen.workflows.grading.grade import grade
+
+views = Blueprint("transfers", __name__)
+
+_UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"|?*]')
+_LONGEST_NAME = 200
+
+
+@views.post("/quiz/<name>")
+def hand_in(name: str) -> ResponseReturnValue:
+    state = named_quiz(name)
+    try:
+        # They are kept, since a doubt may send the marker to the file itself.
+        paths = [_save(each, state.folder / "uploads") for each in _uploads("files")]
+        results = grade(state.course, state.quiz.path, *paths)
+    except QuizgenError as error:
+        message = f"Nothing was graded. {error}"
+        return page("quiz", named_quiz(name), results=None, error=message), 400
+    return page("quiz", named_quiz(name), results=results)
+
+
+@views.get("/gradebook")
+def term_table() -> Response:
+    suffix = ".xlsx" if request.args.get("format") == "xlsx" else ".csv"
+    return download(_export(f"gradebook{suffix}").path.name)
+
+
+@views.post("/gradebook")
+def fill_gradebook() -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        theirs = _save(_uploads("into")[0], Path(folder))
+        try:
+            return page("filled", exported=_export(f"filled-{theirs.name}", theirs))
+        except QuizgenError as error:
+            raise QuizgenError(str(error).replace(str(theirs), theirs.name)) from None
+
+
+@views.get("/gradebook/<file>")
+def download(file: str) -> Response:
+    return send_from_directory(_gradebooks(), file, as_attachment=True)
+
+
+def _gradebooks() -> Path:
+    return open_course().course.root / "build" / "gradebooks"
+
+
+def _export(name: str, into: Path | None = None) -> Exported:
+    return gradebook(
+        open_course().course,
+        out=_gradebooks() / name,
+        into=into,
+        missing_as_zero=request.values.get("missing") == "zero",
+        force=request.values.get("open") == "force",
+        skip_open=request.values.get("open") == "skip",
+    )
+
+
+def _uploads(field: str) -> list[FileStorage]:
+    if uploads := [each for each in request.files.getlist(field) if each.filename]:
+        return uploads
+    raise QuizgenError("No file was chosen. Choose or drop one, and try again.")
+
+
+def _save(upload: FileStorage, store: Path) -> Path:
+    """In a new folder, under one whose name cannot be taken for a student's id."""
+    store.mkdir(parents=True, exist_ok=True)
+    folder = Path(tempfile.mkdtemp(dir=store), "dropped")
+    folder.mkdir()
+    path = folder / _safe_name(upload.filename or "")
+    upload.save(path)
+    return path
+
+
+def _safe_name(given: str) -> str:
+    """Spaces and accents stay, because an LMS's file name says whose work it is."""
+    name = Path(_UNSAFE.sub("_", PureWindowsPath(given).name).strip(" .") or "file")
+    stem = name.stem.encode()[:_LONGEST_NAME].decode(errors="ignore")
+    return ("_" if WINDOWS_DEVICE.fullmatch(stem) else "") + stem + name.suffix[:12]

@@ -1,0 +1,1 @@
+"""Start a course, and choose, write and check its exercises."""

@@ -1,0 +1,78 @@
+"""Start a course, or a new exercise in one."""
+
+import re
+import shutil
+from pathlib import Path
+
+from quizgen.course.folder import RECORDS_FILE, SETTINGS_FILE, Course
+from quizgen.files import write_file
+from quizgen.model.errors import QuizgenError
+from quizgen.shipped import EXAMPLES
+
+# What holds the secret, keys or personal data.
+_PRIVATE = f"{RECORDS_FILE}*", "backups/", "scans/", "build/", "roster*"
+_REUSED = SETTINGS_FILE, "quizzes", "problem_bank", "templates", "fonts"
+_NAME = r"[a-z][a-z0-9]*(?:[-_][a-z0-9]+)*"
+
+
+def init(folder: str | Path, *, semester: bool = False, source: str | Path | None = None) -> Course:
+    """Make a course that builds at once. No file that is already there is overwritten.
+
+    `semester` adds fourteen weeks of quizzes. `source` is an earlier course, whose quizzes and
+    settings are taken over, but not its students or its secret.
+    """
+    root = Path(folder)
+    if (root / SETTINGS_FILE).exists():
+        raise QuizgenError(f"{root} is a course already. Name a new folder.")
+    if source is not None and not Path(source, SETTINGS_FILE).is_file():
+        raise QuizgenError(f"{source} is not a course: it has no {SETTINGS_FILE}.")
+    root.mkdir(parents=True, exist_ok=True)
+    _ignore_in_git(root)
+    if source is not None:
+        if not (root / "roster.csv").exists():
+            write_file(root / "roster.csv", "id,name,email,section\n")
+        for name in _REUSED:
+            _copy(Path(source, name), root / name)
+    if semester:
+        _copy(EXAMPLES / "semester", root / "quizzes")
+    if source is None:
+        _copy(EXAMPLES / "starter", root)
+    course = Course(root)
+    course.records  # noqa: B018 - opening them draws the secret
+    return course
+
+
+def new_exercise(course: Course, exercise_id: str) -> Path:
+    """Write a working exercise into the course, to be edited into one's own."""
+    if not re.fullmatch(f"{_NAME}/{_NAME}", exercise_id):
+        raise QuizgenError(
+            f"'{exercise_id}' is not an id. Write TOPIC/NAME in lower-case letters, digits and "
+            "dashes, such as moments/poisson-mean."
+        )
+    path = course.root / "problem_bank" / f"{exercise_id.replace('-', '_')}.py"
+    if taken := course.bank().paths.get(exercise_id.replace("_", "-")):
+        raise QuizgenError(
+            f"{exercise_id} exists already, in {taken}. Choose another name, or edit "
+            f"{'that file' if taken.is_relative_to(course.root) else f'a copy of it at {path}'}."
+        )
+    name = "".join(word.capitalize() for word in re.split("[-_]", exercise_id.split("/")[1]))
+    model = (EXAMPLES / "exercise.py").read_text(encoding="utf-8")
+    write_file(path, model.replace("class Model(", f"class {name}Exercise("))
+    return path
+
+
+def _copy(source: Path, target: Path) -> None:
+    if source.is_dir():
+        target.mkdir(exist_ok=True)
+        for child in source.iterdir():
+            if child.name != "__pycache__":
+                _copy(child, target / child.name)
+    elif source.exists() and not target.exists():
+        shutil.copyfile(source, target)
+
+
+def _ignore_in_git(root: Path) -> None:
+    path = root / ".gitignore"
+    before = path.read_bytes().rstrip() + b"\n\n" if path.exists() else b""
+    lines = "# The secret, the keys and students' data stay out of git.", *_PRIVATE, "__pycache__/"
+    write_file(path, before + "\n".join(lines).encode() + b"\n")

@@ -1,0 +1,68 @@
+"""Preview an exercise or a quiz while drafting it."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from quizgen.course.folder import SETTINGS_FILE, Course
+from quizgen.course.plan import plan_of
+from quizgen.files import file_stem, write_file
+from quizgen.model.errors import QuizgenError
+from quizgen.model.paper import Heading
+from quizgen.model.progress import Progress, silent
+from quizgen.render.course_look import in_course, look_of
+from quizgen.shipped import files_stamp
+from quizgen.workflows.authoring.samples import plan_for, sample_papers
+
+_POLL_SECONDS = 0.05
+
+
+def preview(
+    course: Course,
+    target: str | Path,
+    *,
+    draws: int = 1,
+    case: str | None = None,
+    seed: int = 1,
+    progress: Progress = silent,
+) -> list[Path]:
+    """Write sample papers and their keys for an exercise's id or a quiz file. Records nothing."""
+    from quizgen.render.notebook.documents import notebook_text
+    from quizgen.render.pdf.documents import paper_pdf
+
+    name = str(target)
+    if course.is_quiz(name):
+        if case:
+            raise QuizgenError("A quiz file sets its own cases, so leave out --case.")
+        quiz = course.quiz(target)
+        plan, heading, look = plan_of(quiz, course.bank()), quiz.heading, look_of(course, quiz)
+        name = quiz.name
+    else:
+        exercise = course.bank()[name]
+        plan, heading = plan_for([exercise], case), Heading(title=f"Preview of {exercise.id}")
+        look = look_of(course)
+    heading = in_course(heading, course)
+    folder = course.root / "build" / "preview" / file_stem(name.replace("/", "-"))
+    written = {}
+    for paper in progress(sample_papers(plan, look, range(seed, seed + draws)), "Rendering"):
+        for key in (False, True):
+            stem = folder / f"{'key' if key else 'paper'}-{paper.holder}"
+            written[stem.with_suffix(".pdf")] = paper_pdf(look, heading, paper, None, key=key)
+            notebook = notebook_text(look, heading, paper, None, key=key)
+            written[stem.with_suffix(".ipynb")] = notebook.encode()
+    for path, content in written.items():
+        write_file(path, content)
+    return list(written)
+
+
+def saves(course: Course, target: str | Path) -> Iterator[Course]:
+    """Yield the course at once, and afresh each time a file that a preview reads is saved."""
+    watched = ("problem_bank", "quizzes", "templates", SETTINGS_FILE, target)
+    last = None
+    while True:
+        state = files_stamp(*(course.root / name for name in watched))
+        if state == last:
+            time.sleep(_POLL_SECONDS)
+        else:
+            last = state
+            yield Course(course.root)

@@ -1,0 +1,25 @@
+"""Sample papers. They are never recorded, and their seeds owe nothing to the course's secret."""
+
+from collections.abc import Iterable, Sequence
+
+from quizgen.authoring.drawing import Request
+from quizgen.authoring.exercise import Exercise
+from quizgen.course.plan import Plan, Seeds, Slot
+from quizgen.model.paper import Paper
+from quizgen.render.look import Look
+from quizgen.workflows.building.new_papers import proofread_paper
+
+
+def plan_for(exercises: Iterable[Exercise], case: str | None = None) -> Plan:
+    """A quiz of these exercises, whole."""
+    requests = (Request(each, each.case_named(case)) for each in exercises)
+    return Plan(tuple(Slot(each.exercise.id, (each,), 1, picked=False) for each in requests))
+
+
+def sample_papers(plan: Plan, look: Look, seeds: Sequence[int]) -> list[Paper]:
+    papers = (plan.paper(sample_seeds(seed), f"SAMPLE-{seed}") for seed in seeds)
+    return [proofread_paper(paper, plan, look) for paper in papers]
+
+
+def sample_seeds(seed: int) -> Seeds:
+    return Seeds(b"", "sample", "sample", str(seed))

@@ -1,0 +1,1 @@
+"""Draw papers, and write them and their keys."""

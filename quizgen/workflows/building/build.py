@@ -1,0 +1,141 @@
+"""Build a quiz: draw papers for those who have none, and render all of them from the records."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from string import ascii_uppercase
+
+from msgspec.structs import replace
+
+from quizgen.course.folder import Course, QuizName
+from quizgen.course.plan import Plan, plan_of, sources_of
+from quizgen.course.quiz import Quiz
+from quizgen.course.records import EDITIONS
+from quizgen.exchange.results.files import write_results
+from quizgen.grading.state import QuizState, enrol, quiz_state
+from quizgen.model.edition import Edition
+from quizgen.model.errors import QuizgenError
+from quizgen.model.paper import Series
+from quizgen.model.progress import Progress, silent
+from quizgen.render.class_files import OUTPUTS
+from quizgen.render.course_look import look_of
+from quizgen.workflows.authoring.proofread import proofread_heading
+from quizgen.workflows.building.new_papers import deal
+from quizgen.workflows.building.paper_files import print_papers
+
+POOL_SIZE = 40
+
+
+@dataclass(frozen=True)
+class Built:
+    folder: Path
+    students: int
+    drawn: int
+    """How many papers are new."""
+    notes: tuple[str, ...]
+
+
+def build(
+    course: Course,
+    quiz: QuizName,
+    *,
+    roster: Sequence[str | Path] | str | Path = (),
+    only: Collection[str] = OUTPUTS,
+    redraw: bool = False,
+    as_recorded: bool = False,
+    class_notebook: bool = False,
+    progress: Progress = silent,
+) -> Built:
+    """Write each student's paper and key. A paper, once drawn, never changes by itself."""
+    if unknown := set(only) - set(OUTPUTS):
+        raise QuizgenError(f"Cannot build '{min(unknown)}'. Choose from {', '.join(OUTPUTS)}.")
+    if redraw and as_recorded:
+        raise QuizgenError("Choose one of --redraw and --as-recorded.")
+    found, records = course.quiz(quiz), course.records
+    files = [Path(file) for file in ([roster] if isinstance(roster, str | Path) else roster)]
+    notes = []
+    with records.transaction():
+        enrol(course, found, files)
+        plan = _settle_edition(course, found, redraw, as_recorded)
+        state = quiz_state(course, found)
+        lacking = _without_papers(state, class_notebook)
+        for series, holders in lacking.items():
+            if plan:
+                deal(course, found, plan, series, holders, state.edition.drawing, progress)
+            elif holders:
+                notes.append(
+                    f"No paper could be drawn as recorded for {', '.join(holders)}. "
+                    "Run `quizgen amend`, then build again."
+                )
+    notes += print_papers(state, only, progress)
+    if (state.folder / "grades").exists():
+        write_results(state, progress)
+    drawn = sum(map(len, lacking.values())) if plan else 0
+    return Built(state.folder, len(state.enrolled), drawn, tuple(notes))
+
+
+def unchanged_plan(course: Course, quiz: Quiz, edition: Edition) -> Plan:
+    """The plan that this edition was drawn from, or an error that says how to go on."""
+    plan = plan_of(quiz, course.bank(), edition.places)
+    sources = sources_of(quiz, plan)
+    if sources == edition.sources:
+        return plan
+    changed = [name for name, mark in sources.items() if edition.sources.get(name, mark) != mark]
+    name = f"quizzes/{quiz.path.name}" if quiz.path.parent.name == "quizzes" else quiz.path
+    raise QuizgenError(
+        f"{quiz.path}: {' and '.join(changed)} changed after the papers were drawn. Choose:\n"
+        f"  quizgen amend {name}                same numbers and codes, new wording and keys\n"
+        f"  quizgen build {name} --redraw       new papers and codes; the old ones stay gradable\n"
+        f"  quizgen build {name} --as-recorded  the papers as they were issued"
+    )
+
+
+def _settle_edition(course: Course, quiz: Quiz, redraw: bool, as_recorded: bool) -> Plan | None:
+    """The plan to draw further papers from, if there is one."""
+    edition, file = course.edition(quiz), course.file_name(quiz)
+    if edition and not redraw:
+        if edition.file != file and not course.built_from(quiz.id):
+            course.records.add(quiz.id, EDITIONS, [replace(edition, file=file)])
+        try:
+            return unchanged_plan(course, quiz, edition)
+        except QuizgenError:
+            if as_recorded:
+                return None
+            raise
+    _require_own_folder(course, quiz)
+    plan = plan_of(quiz, course.bank(), edition.places if edition else ())
+    fresh = Edition(
+        heading=proofread_heading(quiz, look_of(course, quiz)),
+        sources=sources_of(quiz, plan),
+        places=plan.places,
+        file=file,
+        versions=quiz.file.versions or 0,
+        drawing=edition.drawing + 1 if edition else 0,
+    )
+    course.records.add(quiz.id, EDITIONS, [fresh])
+    return plan
+
+
+def _require_own_folder(course: Course, quiz: Quiz) -> None:
+    for other_id in set(course.records.quizzes()) - {quiz.id}:
+        other = course.records.latest(other_id, EDITIONS)
+        same = other and Path(other.file).stem.casefold() == quiz.name.casefold()
+        if other and same and course.built_from(other_id):
+            raise QuizgenError(
+                f"{quiz.path}: rename it, as build/{quiz.name} holds the papers of {other.file}."
+            )
+
+
+def _without_papers(state: QuizState, class_notebook: bool) -> dict[Series, list[str]]:
+    wanted: dict[Series, list[str]] = {}
+    if state.edition.versions:
+        wanted["version"] = list(ascii_uppercase[: state.edition.versions])
+    else:
+        wanted["own"] = [student.id for student in state.enrolled]
+    if class_notebook or any(issue.series == "pool" for issue in state.history.shared):
+        wanted["pool"] = [str(number) for number in range(POOL_SIZE)]
+    current = {series: state.current(series) for series in wanted}
+    return {
+        series: [holder for holder in holders if holder not in current[series]]
+        for series, holders in wanted.items()
+    }

@@ -1,0 +1,43 @@
+"""Draw new papers into the records, once they are known to print."""
+
+from collections.abc import Sequence
+from itertools import count
+
+from quizgen.course.folder import Course
+from quizgen.course.plan import Plan, Seeds
+from quizgen.course.quiz import Quiz
+from quizgen.model.paper import Paper, Series
+from quizgen.model.paper_codes import code_from
+from quizgen.model.progress import Progress
+from quizgen.render.course_look import look_of
+from quizgen.render.look import Look
+from quizgen.workflows.authoring.proofread import proofread
+
+
+def deal(
+    course: Course,
+    quiz: Quiz,
+    plan: Plan,
+    series: Series,
+    holders: Sequence[str],
+    drawing: int,
+    progress: Progress,
+) -> None:
+    """Give each holder one more paper. Call it inside a transaction."""
+    records, look = course.records, look_of(course, quiz)
+    attempts: dict[str, int] = {}
+    for issue in records.papers(quiz.id).issues.values():
+        if issue.series == series:
+            attempts[issue.holder] = max(attempts.get(issue.holder, 0), issue.attempt + 1)
+    for holder in progress(holders, "Drawing") if holders else ():
+        seeds = Seeds(records.secret, quiz.id, series, holder, attempts.get(holder, 0))
+        codes = (code_from(seeds.number("code", str(retry))) for retry in count())
+        paper = plan.paper(seeds, next(code for code in codes if not records.has_code(code)))
+        records.add_paper(proofread_paper(paper, plan, look), drawing)
+
+
+def proofread_paper(paper: Paper, plan: Plan, look: Look) -> Paper:
+    exercises = plan.exercises
+    for variant in paper.variants:
+        proofread(variant, exercises[variant.problem], look)
+    return paper

@@ -1,0 +1,132 @@
+"""Write a quiz's papers and keys from the records."""
+
+from collections.abc import Collection, Iterable, Sequence
+from itertools import cycle, islice
+from pathlib import Path
+
+import msgspec
+
+from quizgen.files import file_stem, write_file
+from quizgen.grading.state import QuizState
+from quizgen.model.paper import Series
+from quizgen.model.progress import Progress
+from quizgen.model.student import Student
+from quizgen.render.class_files import OUTPUTS, Handout, publish
+from quizgen.render.notebook.documents import class_notebook_text, notebook_text, validate_notebook
+from quizgen.tables.table import table_bytes
+
+MAKEUP_FOLDER = "makeup"
+CLASS_NOTEBOOK = "class.ipynb"
+
+
+def print_papers(state: QuizState, only: Collection[str], progress: Progress) -> list[str]:
+    """Returns notes for the instructor."""
+    with state.writing() as state:
+        if state.edition.versions:
+            notes = _print_versions(state, only, progress)
+        else:
+            notes = _print_named(state, "own", state.folder, only, progress)
+        if state.current("makeup"):
+            notes += _print_named(state, "makeup", state.folder / MAKEUP_FOLDER, only, progress)
+        if state.current("pool"):
+            notes += _print_pool(state, only, progress)
+    return notes
+
+
+def print_makeups(state: QuizState, progress: Progress) -> None:
+    with state.writing() as state:
+        _print_named(state, "makeup", state.folder / MAKEUP_FOLDER, OUTPUTS, progress)
+
+
+def _in_print_order(students: Iterable[Student]) -> list[Student]:
+    return sorted(students, key=lambda student: student.order)
+
+
+def _print_named(
+    state: QuizState, series: Series, folder: Path, only: Collection[str], progress: Progress
+) -> list[str]:
+    issues = state.current(series)
+    students = [student for student in _in_print_order(state.enrolled) if student.id in issues]
+    handouts = [Handout(state.papers[issues[s.id].code], s, file_stem(s.id)) for s in students]
+    if _wants_keys(folder, only):
+        _write_keys(state, folder, students, handouts)
+    return _publish(state, folder, handouts, [each.stem for each in handouts], only, progress)
+
+
+def _print_versions(state: QuizState, only: Collection[str], progress: Progress) -> list[str]:
+    handouts = _unnamed(state, "version")
+    spares = len(handouts) if state.quiz.file.spares is None else state.quiz.file.spares
+    stack = list(islice(cycle(handouts), len(state.enrolled) + spares))
+    if _wants_keys(state.folder, only):
+        _write_keys(state, state.folder, _in_print_order(state.enrolled), stack)
+    return _publish(state, state.folder, handouts, [each.stem for each in stack], only, progress)
+
+
+def _print_pool(state: QuizState, only: Collection[str], progress: Progress) -> list[str]:
+    handouts = _unnamed(state, "pool")
+    if "notebook" in only or (state.folder / CLASS_NOTEBOOK).exists():
+        text = class_notebook_text(state.look, state.heading, [each.paper for each in handouts])
+        write_file(state.folder / CLASS_NOTEBOOK, text)
+    return _publish(state, state.folder / "pool", handouts, [], {"key"} & {*only}, progress)
+
+
+def _unnamed(state: QuizState, series: Series) -> list[Handout]:
+    issues = state.current(series).values()
+    return [Handout(state.papers[each.code], None, f"{series}-{each.holder}") for each in issues]
+
+
+def _publish(
+    state: QuizState,
+    folder: Path,
+    handouts: Sequence[Handout],
+    stack: Sequence[str],
+    only: Collection[str],
+    progress: Progress,
+) -> list[str]:
+    # The course's own templates could write notebooks that Jupyter refuses.
+    if state.look.templates and "notebook" in only and handouts:
+        validate_notebook(notebook_text(state.look, state.heading, handouts[0].paper, None))
+    return publish(
+        folder,
+        state.look,
+        state.heading,
+        handouts,
+        stack=stack,
+        only=only,
+        progress=progress,
+        on_layout=state.remember_layout,
+    )
+
+
+def _wants_keys(folder: Path, only: Collection[str]) -> bool:
+    """Tables of keys that are already there must not outlive a redraw."""
+    return "key" in only or (folder / "keys/answers.csv").exists()
+
+
+def _write_keys(
+    state: QuizState, folder: Path, students: Sequence[Student], stack: Sequence[Handout]
+) -> None:
+    # Where a student may hold several papers, the table is a submission only with their codes.
+    by_student, shared = state.history.by_student, state.history.shared
+    coded = any(len(by_student[student.id].papers) + len(shared) > 1 for student in students)
+    rows = [["student_id", "part", "answer", "paper"]]
+    lines = bytearray()
+    for student, paper in zip(students, (each.paper for each in stack), strict=False):
+        items = (part for _, part in paper.parts() if not part.by_hand)
+        rows += ([student.id, part.label, part.key, paper.code] for part in items)
+        for variant in paper.variants:
+            parts = [
+                {"label": part.label, "name": part.name, "kind": part.kind, "key": part.key}
+                for part in variant.items
+            ]
+            line = {
+                "student_id": student.id,
+                "paper": paper.code,
+                "problem": variant.problem,
+                "case": variant.case,
+                "parameters": variant.parameters,
+                "parts": parts,
+            }
+            lines += msgspec.json.encode(line) + b"\n"
+    write_file(folder / "keys/answers.csv", table_bytes([r if coded else r[:3] for r in rows]))
+    write_file(folder / "keys/variants.jsonl", bytes(lines))

@@ -1,0 +1,1 @@
+"""Correct a quiz after it was handed out."""

@@ -1,0 +1,107 @@
+"""Correct the wording and keys of issued papers, keeping their numbers and codes."""
+
+import re
+from pathlib import Path
+
+from msgspec import json
+from msgspec.structs import replace
+
+from quizgen.course.folder import Course, QuizName
+from quizgen.course.plan import plan_of, sources_of
+from quizgen.course.records import EDITIONS
+from quizgen.grading.state import QuizState, quiz_state
+from quizgen.model.errors import QuizgenError
+from quizgen.model.paper import Paper
+from quizgen.model.progress import Progress, silent
+from quizgen.render.class_files import OUTPUTS
+from quizgen.workflows.authoring.proofread import proofread_heading
+from quizgen.workflows.building.new_papers import proofread_paper
+from quizgen.workflows.building.paper_files import print_papers
+from quizgen.workflows.grading.changes import Move, change, marker_name
+
+_FILES = {"pdf": "students/*.pdf", "notebook": "students/*.ipynb", "key": "keys/*"}
+
+
+def amend(
+    course: Course,
+    quiz: QuizName,
+    *,
+    reason: str = "",
+    marker: str | None = None,
+    dry_run: bool = False,
+    progress: Progress = silent,
+) -> list[Move]:
+    """Bring the issued papers into line with the quiz file and its exercises, and regrade."""
+    state, records = quiz_state(course, quiz), course.records
+    plan = plan_of(state.quiz, course.bank(), state.edition.places)
+    if (state.quiz.file.versions or 0) != state.edition.versions:
+        raise QuizgenError(
+            f"{state.quiz.path}: an amendment cannot change `versions`. Put it back, or draw new "
+            "papers with `quizgen build --redraw`."
+        )
+
+    def record(state: QuizState) -> None:
+        look, shared = state.look, _unchanged_by_redraws(state)
+        last = max((attempt.number for attempt in state.history.attempts), default=0)
+        for issue in progress(list(state.history.issues.values()), "Amending"):
+            paper = state.papers[issue.code]
+            if issue.drawing == state.edition.drawing:
+                amended = plan.amended(paper, records.secret)
+            else:
+                amended = plan.corrected(
+                    paper, records.secret, shared[issue.drawing] & {*plan.exercises}
+                )
+            _refuse_shifted_parts(paper, amended, state.quiz.path)
+            if last and (new := sorted(amended.labels - paper.labels)):
+                amended = replace(amended, added=paper.added | dict.fromkeys(new, last))
+            if _content(amended) != _content(paper):
+                records.add_paper(proofread_paper(amended, plan, look), issue.drawing)
+        edition = replace(
+            state.edition,
+            heading=proofread_heading(state.quiz, look),
+            sources=sources_of(state.quiz, plan),
+            places=plan.places,
+        )
+        if edition != state.edition:
+            signed = replace(edition, marker=marker_name(marker), reason=reason)
+            records.add(state.quiz.id, EDITIONS, [signed])
+
+    moves = change(state, record, dry_run=dry_run, backup="amend", progress=progress)
+    built = [output for output in OUTPUTS if any(state.folder.glob(_FILES[output]))]
+    if built and not dry_run:
+        print_papers(state, built, progress)
+    return moves
+
+
+def _refuse_shifted_parts(paper: Paper, amended: Paper, file: Path) -> None:
+    """Parts with no name are known by their order, so a shift would give them another's key."""
+    prompts = {(variant.slot, part.name): part.prompt for variant, part in amended.parts()}
+    for variant, part in paper.parts():
+        now = [
+            name for (slot, name), p in prompts.items() if (slot, p) == (variant.slot, part.prompt)
+        ]
+        if re.fullmatch(r"part\d+", part.name) and now and part.name not in now:
+            names = ", ".join(f'`name = "{each.name}"` for {each.label}' for each in variant.items)
+            raise QuizgenError(
+                f"{file}: part {part.label} has moved, so it would lose its answers. Give each "
+                f"part that stays the name that it was issued with ({names}), and a new part "
+                "any other name."
+            )
+
+
+def _unchanged_by_redraws(state: QuizState) -> dict[int, set[str]]:
+    """For each drawing, the exercises that were still the same when the latest was made.
+
+    Only for those does a correction of today's exercise also fit the older papers.
+    """
+    editions = [entry.value for entry in state.course.records.entries(state.quiz.id, EDITIONS)]
+    redrawn = next(each for each in editions if each.drawing == state.edition.drawing)
+    return {
+        each.drawing: {name for name, _ in each.sources.items() & redrawn.sources.items()}
+        for each in editions
+    }
+
+
+def _content(paper: Paper) -> bytes:
+    """As stored, where a tuple and a list are alike."""
+    return json.encode(paper)

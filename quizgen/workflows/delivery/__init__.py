@@ -1,0 +1,1 @@
+"""Send papers, feedback, practice and grades on their way."""

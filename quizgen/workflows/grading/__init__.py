@@ -1,0 +1,1 @@
+"""Grade what was handed in, and mark by hand."""

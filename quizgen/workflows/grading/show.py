@@ -1,0 +1,35 @@
+"""Everything on record about one student's quiz."""
+
+from dataclasses import dataclass
+
+from quizgen.course.folder import Course, QuizName
+from quizgen.course.records import DECISIONS, Entry
+from quizgen.grading.history import Attempt
+from quizgen.grading.state import quiz_state
+from quizgen.model.decisions import Acceptance, AnyDecision, Void
+from quizgen.model.marks import Sheet
+from quizgen.model.paper import Paper
+
+
+@dataclass(frozen=True)
+class StudentRecord:
+    sheet: Sheet
+    paper: Paper | None
+    attempts: tuple[Attempt, ...]
+    decisions: tuple[Entry[AnyDecision], ...]
+    """Those about the student and those about everyone, oldest first."""
+
+
+def show(course: Course, quiz: QuizName, student: str) -> StudentRecord:
+    """One student's paper, answers, marks and history."""
+    state = quiz_state(course, quiz)
+    who = state.directory.require(student)
+    sheet, own_history = state.sheet(who), state.history.by_student[who.id]
+    theirs = {entry.number for entry in own_history.decisions}
+    decisions = tuple(
+        entry
+        for entry in course.records.entries(state.quiz.id, DECISIONS)
+        if entry.number in theirs or isinstance(entry.value, Void | Acceptance)
+    )
+    paper = state.papers[sheet.code] if sheet.code else None
+    return StudentRecord(sheet, paper, tuple(own_history.attempts), decisions)

@@ -1,0 +1,59 @@
+import os
+import socket
+import sys
+import time
+from contextlib import closing
+from urllib.parse import urlencode
+from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
+
+import pytest
+
+from quizgen.web.desk.open_course import OpenCourse
+from tests.courses import run, start
+from tests.web.desk.visits import found, sights
+
+
+def test_grades_are_written_while_the_desk_stays_open(desk, room):
+    desk.opened.open()
+    desk.mark(desk.review(part=room.proof), action="full")
+    for _ in range(600):
+        if room.grades()["002"]["status"] == "graded":
+            break
+        time.sleep(0.1)
+    assert room.grades()["002"]["score"] == "6"
+
+
+def test_grades_that_a_killed_desk_left_stale_are_written_by_the_next(desk, room):
+    desk.mark(desk.review(part=room.proof), action="full")
+    os.utime(room.output / "grades/grades.csv", (0, 0))
+    with closing(OpenCourse(room.root)) as following:
+        list(following.warming())
+    assert room.grades()["002"]["score"] == "6"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot ask a process to stop.")
+def test_the_command_prints_its_address_and_writes_grades_when_stopped(room):
+    browser = build_opener(HTTPCookieProcessor(), ProxyHandler({}))
+    with start(room.root, "desk", "--no-browser") as process:
+        try:
+            address = process.stdout.readline().strip()
+            base = address.partition("/?token=")[0]
+            assert base.startswith("http://127.0.0.1:")
+            browser.open(address).close()
+            with browser.open(f"{base}/quiz/q/review?part={room.proof}") as shown:
+                shown.text = shown.read().decode()
+            (token,) = found(r'<meta name="csrf" content="(.*?)"', shown)
+            form = urlencode({"csrf": token, "sight": sights(shown), "score": 2}, doseq=True)
+            browser.open(f"{base}/quiz/q/review", form.encode()).close()
+        finally:
+            process.terminate()
+        assert (process.communicate()[1], process.returncode) == ("", 0)
+    assert room.grades()["002"]["score"] == "6"
+
+
+def test_a_taken_port_and_a_folder_that_is_no_course_are_explained(room, tmp_path, monkeypatch):
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = room.run("desk", "--no-browser", "--port", taken.getsockname()[1])
+    assert (result.status, "Give another --port" in result.err) == (1, True)
+    assert "is not a course" in run(tmp_path, "desk", "--no-browser").err

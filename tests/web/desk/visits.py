@@ -1,0 +1,79 @@
+"""Courses with work to review, and a client that uses the desk's forms as a browser would."""
+
+import html
+import re
+
+import quizgen
+from quizgen.web.desk.app import create_app
+from quizgen.web.desk.guard import Guard
+from quizgen.web.desk.open_course import OpenCourse
+from tests.courses import PROOF, QUIZ, Classroom
+
+HOSTILE = r"<img src=x onerror=alert(1)> $\text{<script>alert(1)</script>}$ $x^2$"
+
+
+def classroom(root, settings=""):
+    """Parts 1a, 1b and 1c are worth 1, 2 and 1, and the proof is worth 2."""
+    room = Classroom(root, settings + QUIZ + PROOF)
+    room.build()
+    paper = next(iter(room.course.records.papers("q").values()))
+    room.proof = paper.variants[-1].items[0].label
+    return room
+
+
+def with_work(room):
+    """Ann's 1a is unreadable. Ann and Bob give the same proof, and Cy another."""
+    ann = room.keys("001")
+    work = {
+        "001": ann | {"1a": f"({ann['1a']}", room.proof: "By induction."},
+        "002": room.keys("002") | {room.proof: "By  induction."},
+        "003": room.keys("003") | {room.proof: HOSTILE},
+    }
+    quizgen.grade(room.course, "q", *(room.table(*each) for each in work.items()))
+    return room
+
+
+def mark_of(room, student, label):
+    return next(mark for mark in room.sheet(student).marks if mark.label == label)
+
+
+def scores(room, label):
+    return [mark_of(room, student, label).score for student in ("001", "002", "003")]
+
+
+class Visitor:
+    def __init__(self, room):
+        self.opened, self.guard = OpenCourse(room.root), Guard(80)
+        self.app = create_app(self.opened, self.guard)
+        self.client = self.app.test_client()
+        self.get = self.client.get
+        self.get(f"/?token={self.guard.token}")
+
+    def post(self, address, **fields):
+        data = {"csrf": self.guard.form_token} | fields
+        return self.client.post(address, data=data, follow_redirects=True)
+
+    def review(self, **query):
+        return self.get("/quiz/q/review", query_string=query)
+
+    def mark(self, shown, **fields):
+        """Send the marking form of a page that was fetched earlier."""
+        action = found(r'id="marking"[^>]* action="(.*?)"', shown)[0]
+        return self.post(action, sight=sights(shown), **fields)
+
+    def undo(self, shown):
+        return self.post(found(r'action="([^"]*/undo.*?)"', shown)[0])
+
+    def row(self, student, paper=""):
+        return self.get("/quiz/q/grid/row", query_string={"student": student, "paper": paper})
+
+    def enter(self, row, label, score):
+        return self.post("/quiz/q/grid", sight=row.json["cells"][label]["sight"], score=score)
+
+
+def found(pattern, response):
+    return [html.unescape(each) for each in re.findall(pattern, response.text)]
+
+
+def sights(response):
+    return found(r'name="sight" value="(.*?)"', response)
