@@ -93,26 +93,26 @@ def timed(name: str, request: Callable[[], TestResponse]) -> None:
 def time_marking(client: FlaskClient, token: str, quiz: str) -> None:
     shown = client.get(f"{quiz}/review?part=2g")
 
-    def sights() -> list[str]:
-        return [html.unescape(s) for s in re.findall(r'name="sight" value="(.*?)"', shown.text)]
+    def seen_parts() -> list[str]:
+        return [html.unescape(s) for s in re.findall(r'name="seen" value="(.*?)"', shown.text)]
 
     def mark_and_go_on() -> TestResponse:
         nonlocal shown
-        form = {"csrf": token, "sight": sights(), "score": "1", "comment": "Say why."}
+        form = {"csrf": token, "seen": seen_parts(), "score": "1", "comment": "Say why."}
         shown = client.post(f"{quiz}/review", data=form, follow_redirects=True)
         return shown
 
     timed("saved mark, and the next answer", mark_and_go_on)
     shown = client.get(f"{quiz}/review?part=1b")
-    retyped = {"csrf": token, "sight": sights(), "retype": "N/2"}
+    retyped = {"csrf": token, "seen": seen_parts(), "retype": "N/2"}
     timed("verdict on a retyped answer", lambda: client.post(f"{quiz}/review/try", data=retyped))
 
     row = client.get(f"{quiz}/grid/row?student={STUDENTS - 1:07}&paper=")
 
     def enter_score() -> TestResponse:
         nonlocal row
-        sight = row.get_json()["cells"]["1a"]["sight"]
-        row = client.post(f"{quiz}/grid", data={"csrf": token, "sight": sight, "score": "1"})
+        seen = row.get_json()["cells"]["1a"]["seen"]
+        row = client.post(f"{quiz}/grid", data={"csrf": token, "seen": seen, "score": "1"})
         return row
 
     timed("saved mark in the grid", enter_score)

@@ -22,7 +22,7 @@ from quizgen.cli.summaries import say_moves
 from quizgen.cli.terminal import agreed, progress, say, short
 
 if TYPE_CHECKING:
-    from quizgen.workflows.grading.changes import Move
+    from quizgen.grading.changes import Move
 
 commands = typer.Typer()
 

@@ -15,8 +15,9 @@ from quizgen.model.errors import QuizgenError
 
 if TYPE_CHECKING:
     from quizgen.course.folder import Course
+    from quizgen.exchange.mail.letters import Letter
     from quizgen.model.delivery import Mailing
-    from quizgen.workflows.delivery.send import Letter, Mailed
+    from quizgen.workflows.delivery.send import Mailed
 
 commands = typer.Typer()
 
@@ -81,14 +82,14 @@ def send(
     _say_mailed(mailed)
     if mailed.stopped:
         raise QuizgenError(mailed.stopped)
-    if any(each.standing in ("refused", "doubtful") for each in mailed.letters):
+    if any(each.status in ("refused", "doubtful") for each in mailed.letters):
         raise typer.Exit(1)
 
 
 def _confirmed(course: "Course", planned: "Mailed") -> bool:
     from quizgen.workflows.delivery.send import NO_SETTINGS
 
-    due = [each for each in planned.letters if each.standing == "due"]
+    due = [each for each in planned.letters if each.status == "due"]
     _say_letters("To send:", due[:_MOST_DUE], len(due) - _MOST_DUE)
     _say_mailed(planned)
     if not course.settings.mail:
@@ -116,12 +117,12 @@ def _say_letters(title: str, letters: list["Letter"], more: int = 0) -> None:
 
 
 def _say_mailed(mailed: "Mailed") -> None:
-    for standing, title in _TROUBLES.items():
-        _say_letters(title, [each for each in mailed.letters if each.standing == standing])
+    for status, title in _TROUBLES.items():
+        _say_letters(title, [each for each in mailed.letters if each.status == status])
     for note in mailed.notes:
         say(note, "yellow")
-    tally = Counter(each.standing for each in mailed.letters).most_common()
-    counts = ", ".join(f"{count:,} {standing}" for standing, count in tally)
+    tally = Counter(each.status for each in mailed.letters).most_common()
+    counts = ", ".join(f"{count:,} {status}" for status, count in tally)
     say(f"{counted(len(mailed.letters), 'student')}: {counts}.")
 
 

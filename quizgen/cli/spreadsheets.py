@@ -125,6 +125,6 @@ def merge(
         say_table([(each.student, each.label, each.message) for each in merged.conflicts], "  ")
     for note in merged.notes:
         say(note, "yellow")
-    standing = f"; {merged.unchanged:,} stood already" if merged.unchanged else ""
+    already = f"; {merged.unchanged:,} stood already" if merged.unchanged else ""
     done = "Would record" if dry_run else "Recorded"
-    say(f"{done} {counted(len(merged.decisions), 'mark')}{standing}.")
+    say(f"{done} {counted(len(merged.decisions), 'mark')}{already}.")

@@ -8,9 +8,9 @@ from quizgen.cli.terminal import clipped, counted, say, say_table, short, with_s
 
 if TYPE_CHECKING:
     from quizgen.exchange.results.files import Results
+    from quizgen.grading.changes import Move
     from quizgen.model.marks import Mark, Sheet
     from quizgen.workflows.authoring.check import Checked
-    from quizgen.workflows.grading.changes import Move
 
 _MOST_ROWS = 20
 _BY_HAND = "written", "unmarked", "handwritten"

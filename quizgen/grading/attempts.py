@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from quizgen.course.records import Issue
-from quizgen.grading.history import Attempt, StudentHistory
-from quizgen.model.submission import Doubt, Response, Submission
+from quizgen.grading.history import StudentHistory
+from quizgen.model.submission import Attempt, Doubt, Response, Submission
 
 
 @dataclass(frozen=True)
@@ -79,8 +79,8 @@ def _only(issues: Iterable[Issue]) -> str | None:
 
 def _marked_by_pen(own_history: StudentHistory, codes: Collection[str | None]) -> str | None:
     """The paper that a person last scored, if no file answers it and none has come since."""
-    standing = {(e.value.code, e.value.slot, e.value.part): e for e in own_history.marks}.values()
-    scored = (e for e in standing if e.value.score is not None or e.value.retyped is not None)
+    last_marks = {(e.value.code, e.value.slot, e.value.part): e for e in own_history.marks}.values()
+    scored = (e for e in last_marks if e.value.settles)
     last = max(scored, key=lambda entry: entry.number, default=None)
     if last is None or last.value.code in codes:
         return None

@@ -19,21 +19,7 @@ from quizgen.model.decisions import (
     Void,
     Withdrawal,
 )
-from quizgen.model.submission import Submission
-
-
-@dataclass(frozen=True, eq=False)
-class Attempt:
-    """A recorded submission, as the decisions about it leave it."""
-
-    id: str
-    number: int
-    at: str
-    batch: int
-    submission: Submission
-    withdrawn: bool = False
-    bundle: str = ""
-    """Shared by the scanned pages that are assigned together."""
+from quizgen.model.submission import Attempt, Submission
 
 
 @dataclass
@@ -45,6 +31,16 @@ class StudentHistory:
     marks: list[Entry[ManualMark]] = field(default_factory=list)
     excusal: Excusal | None = None
     decisions: list[Entry[AnyDecision]] = field(default_factory=list)
+
+    @property
+    def last_entry(self) -> int:
+        """The number in the records of their latest mark or submission."""
+        return max([0, *(e.number for e in self.marks), *(a.number for a in self.attempts)])
+
+    def marks_on(self, code: str, slot: str, part: str) -> list[Entry[ManualMark]]:
+        """Every mark by hand that this part of this paper has had."""
+        place = code, slot, part
+        return [e for e in self.marks if (e.value.code, e.value.slot, e.value.part) == place]
 
     def extension(self, since: int = 0) -> Extension | None:
         """The last that was granted after this entry."""
@@ -114,13 +110,13 @@ class History:
                     del self.class_decisions.voids[decision.slot, decision.part]
                 return
             case Acceptance():
-                standing = self.class_decisions.accepted.setdefault(
+                accepted = self.class_decisions.accepted.setdefault(
                     (decision.slot, decision.part), []
                 )
                 same = decision.key, decision.answer
-                standing[:] = [each for each in standing if (each.key, each.answer) != same]
+                accepted[:] = [each for each in accepted if (each.key, each.answer) != same]
                 if not decision.undone:
-                    standing.append(decision)
+                    accepted.append(decision)
                 return
             case Withdrawal():
                 if decision.submission in owners:

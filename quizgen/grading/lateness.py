@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from quizgen.course.quiz import LateRule
-from quizgen.grading.history import Attempt
 from quizgen.model.decisions import Extension
-from quizgen.model.submission import Doubt
+from quizgen.model.submission import Attempt, Doubt
 
 _HOW_LATE = Doubt(
     "late_by_unknown",

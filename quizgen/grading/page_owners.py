@@ -4,19 +4,14 @@ Only a first page says so. The others follow it if they bear the same copy numbe
 the stack is never enough. All this is derived, so later scans can raise or settle a doubt.
 """
 
-from __future__ import annotations
-
 import dataclasses
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from quizgen.model.submission import Doubt, ScanInfo
-
-if TYPE_CHECKING:
-    from quizgen.grading.history import Attempt
+from quizgen.model.submission import Attempt, Doubt, ScanInfo
 
 _NO_ID = Doubt("unmatched", "No id on the roster can be read from it. Look at the name.")
 _NO_FRONT = Doubt("unmatched", "Nothing ties it to a first page, which would say whose it is.")

@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from quizgen.exchange.review.marks import printed_paper
-from quizgen.grading.hand_marks import Sight, sight_of
+from quizgen.grading.conflicts import SeenPart, seen_now
 from quizgen.grading.state import QuizState
-from quizgen.model.errors import QuizgenError
 from quizgen.model.marks import Mark, Sheet
 from quizgen.model.paper import IssuedPart, Paper
 from quizgen.model.paper_codes import tidy_code
@@ -17,7 +15,7 @@ from quizgen.model.student import Student
 class ScoreBox:
     item: IssuedPart
     mark: Mark | None
-    sight: Sight
+    seen: SeenPart
 
 
 @dataclass(frozen=True)
@@ -32,10 +30,8 @@ def row_of(state: QuizState, student: Student, typed: str = "") -> StudentRow:
     """The student's marks on the paper with this code or version, or else on the likely one."""
     sheet = state.sheet(student)
     if typed.strip():
-        paper = state.paper_of(student, typed)
-        if paper.student not in (None, student.id) and paper.code != sheet.code:
-            raise QuizgenError(f"Paper {paper.code} is {paper.student}'s, not {student.id}'s.")
-    elif issue := printed_paper(state, student):
+        paper = state.paper_to_mark(student, typed)
+    elif issue := state.printed_paper(student):
         paper = state.papers[issue.code]
     else:
         return StudentRow(sheet, None, {})
@@ -43,7 +39,7 @@ def row_of(state: QuizState, student: Student, typed: str = "") -> StudentRow:
         part.label: ScoreBox(
             part,
             sheet.mark_on(paper.code, part.label),
-            sight_of(state, sheet, paper.code, part.label),
+            seen_now(state, sheet, paper.code, part.label),
         )
         for _, part in paper.parts()
     }

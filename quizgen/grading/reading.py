@@ -6,16 +6,15 @@ from msgspec.structs import replace
 
 from quizgen.course.records import LAYOUTS
 from quizgen.files import file_stem
-from quizgen.grading.state import QuizState
+from quizgen.grading.state import MAKEUP_FOLDER, QuizState
 from quizgen.model.errors import QuizgenError
 from quizgen.model.layout import Layout
 from quizgen.model.paper import Paper
 from quizgen.model.submission import Submission
 from quizgen.submissions.issued_papers import IssuedPapers
-from quizgen.submissions.scans.prints import Prints
+from quizgen.submissions.printed_pages import Prints
 from quizgen.submissions.scans.reader import ScanReader
 from quizgen.submissions.work import Work
-from quizgen.workflows.building.paper_files import MAKEUP_FOLDER
 
 
 def issued_papers(state: QuizState) -> IssuedPapers:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from quizgen.course.records import Entry
-from quizgen.grading.history import Attempt, History
-from quizgen.model.submission import Submission
+from quizgen.grading.history import History
+from quizgen.model.submission import Attempt, Submission
 
 
 class Resubmissions(NamedTuple):

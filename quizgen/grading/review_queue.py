@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
-from quizgen.exchange.results.tables import label_order
 from quizgen.grading.state import QuizState
 from quizgen.model.marks import Mark, Sheet
 from quizgen.model.paper import IssuedPart, Variant
-from quizgen.model.part_names import find_part
+from quizgen.model.part_names import find_part, label_order
 
 
 @dataclass(frozen=True)
@@ -74,8 +73,8 @@ def groups_of(state: QuizState, label: str) -> list[Group]:
     alike: dict[object, list[tuple[Sheet, Mark]]] = defaultdict(list)
     for sheet, mark in sorted(_marks(state, label), key=lambda pair: pair[0].student.order):
         if mark.open or mark.manual:
-            standing = mark.points, mark.score, mark.comment, mark.retyped, mark.rubric
-            alike[mark.group, standing].append((sheet, mark))
+            outcome = mark.points, mark.score, mark.comment, mark.retyped, mark.rubric
+            alike[mark.group, outcome].append((sheet, mark))
     groups = map(Group, alike.values())
     return sorted(groups, key=lambda group: (group.mark.slot, -len(group.members)))
 

@@ -7,9 +7,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from quizgen.grading.attempts import CountedWork, latest
-from quizgen.grading.history import Attempt
 from quizgen.model.paper import Paper
-from quizgen.model.submission import Doubt, Response
+from quizgen.model.submission import Attempt, Doubt, Response
 
 _UNTOUCHED = Doubt(
     "untouched", "Nothing is written on the scanned paper. Withdraw it if the student was absent."

@@ -27,7 +27,7 @@ def sheet_of(
     manual = {
         (e.value.slot, e.value.part): e for e in own_history.marks if e.value.code == work.code
     }
-    marked = any(e.value.score is not None or e.value.retyped for e in manual.values())
+    marked = any(e.value.settles for e in manual.values())
     makeup = work.code is not None and history.issues[work.code].series == "makeup"
     sat = (makeup and (work.attempts or marked)) or _may_be_a_makeup(own_history, work)
     excused = own_history.excusal is not None and not sat

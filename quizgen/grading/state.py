@@ -1,18 +1,20 @@
 """A quiz that has been built: its class, papers and marks, as the records have them now."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
+from itertools import cycle
 from pathlib import Path
 
 from quizgen.course.directory import Directory, respelled
 from quizgen.course.folder import Course, QuizName
 from quizgen.course.quiz import Quiz
-from quizgen.course.records import ENROLMENTS, LAYOUTS, Issue
+from quizgen.course.records import DECISIONS, ENROLMENTS, LAYOUTS, Issue
 from quizgen.course.roster import read_roster
 from quizgen.grading.markbook import Markbook, Memory
+from quizgen.model.decisions import AnyDecision
 from quizgen.model.edition import Edition, Enrolment
 from quizgen.model.errors import QuizgenError
 from quizgen.model.layout import Layout
@@ -24,6 +26,8 @@ from quizgen.model.student import Student
 from quizgen.render.course_look import in_course, look_of
 from quizgen.render.look import Look
 from quizgen.shipped import code_stamp, files_stamp
+
+MAKEUP_FOLDER = "makeup"
 
 
 class NotBuilt(QuizgenError):
@@ -108,6 +112,12 @@ class QuizState:
         if recorded and recorded.students != tuple(self.enrolled):
             records.add(self.quiz.id, ENROLMENTS, [Enrolment(tuple(self.enrolled))])
 
+    def decide(self, decisions: Iterable[AnyDecision]) -> None:
+        """Record these decisions together."""
+        with self.course.records.transaction():
+            self.remember_class()
+            self.course.records.add(self.quiz.id, DECISIONS, decisions)
+
     def remember_layout(self, layout: Layout) -> None:
         """A printout can be read from a scan only if its layout is on record."""
         if (layout.code, layout.edition) not in self._layouts:
@@ -139,10 +149,17 @@ class QuizState:
     def _versions(self) -> dict[str, Issue]:
         return self.current("version")
 
+    @cached_property
+    def dealt(self) -> dict[str, Issue]:
+        """The shared version that each student gets: in turn, in the order of the print file."""
+        in_order = sorted(student.order for student in self.enrolled)
+        ids = (student_id for *_, student_id in in_order)
+        return dict(zip(ids, cycle(self._versions.values()), strict=False))
+
     def paper_of(self, student: Student, code: str | None = None) -> Paper:
         """The paper with this code or version letter; by default, the one that counts."""
         if code:
-            version = self._versions.get(code.strip().upper().removeprefix("VERSION-"))
+            version = self._versions.get(re.sub("^VERSION[- ]", "", code.strip().upper()))
             found = version.code if version else tidy_code(code)
             if found not in self.papers:
                 raise QuizgenError(f"{self.quiz.id} has no paper with the code '{code}'.")
@@ -157,8 +174,25 @@ class QuizState:
             raise QuizgenError(f"{student.id} has no paper yet. Run `quizgen build` to draw one.")
         codes = ", ".join(issue.code for issue in possible[:8])
         raise QuizgenError(
-            f"{student.id} may have answered any of {codes}. Say which with --paper."
+            f"{student.id} may have answered any of {codes}. Say which paper (--paper)."
         )
+
+    def printed_paper(self, student: Student) -> Issue | None:
+        """The paper that a student wrote on, if it can be only one."""
+        sheet, history = self.sheet(student), self.history
+        shared = [issue for issue in history.shared if issue.series != "pool"]
+        issues = [*history.by_student[student.id].papers, *shared]
+        if sheet.marks and sheet.code:
+            newer = (i for i in issues if i.series == "makeup" and i.code != sheet.code)
+            return None if any(newer) else history.issues[sheet.code]
+        return issues[0] if len(issues) == 1 else None
+
+    def paper_to_mark(self, student: Student, code: str | None = None) -> Paper:
+        """As `paper_of`, but a classmate's paper only if the student's work is on it."""
+        paper = self.paper_of(student, code)
+        if paper.student not in (None, student.id) and paper.code != self.sheet(student).code:
+            raise QuizgenError(f"Paper {paper.code} is {paper.student}'s, not {student.id}'s.")
+        return paper
 
     @contextmanager
     def writing(self) -> Iterator["QuizState"]:

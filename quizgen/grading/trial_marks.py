@@ -1,11 +1,9 @@
 """See what the checker makes of answers, without recording anything."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 
 from msgspec.structs import replace
 
-from quizgen.authoring.exercise import Exercise
 from quizgen.grading.attempts import work_of
 from quizgen.grading.history import ClassDecisions
 from quizgen.grading.state import QuizState
@@ -15,14 +13,6 @@ from quizgen.model.paper import Paper
 from quizgen.model.part_names import find_part
 from quizgen.model.student import Student
 from quizgen.model.submission import Response
-from quizgen.render.look import Look
-from quizgen.workflows.authoring.samples import plan_for, sample_papers
-
-
-@lru_cache(maxsize=32)
-def sample(exercise: Exercise, case: str | None, seed: int, look: Look) -> Paper:
-    """The paper that `preview` gives for this seed."""
-    return sample_papers(plan_for([exercise], case), look, [seed])[0]
 
 
 def try_answers(paper: Paper, answers: Mapping[str, str]) -> list[Mark]:

@@ -189,7 +189,7 @@ def _with_manual(mark: Mark, entry: Entry[ManualMark]) -> Mark:
     manual = entry.value
     mark = replace(mark, manual=entry.number)
     if manual.seen != mark.seen:
-        if manual.score is None and manual.retyped is None:
+        if not manual.settles:
             return mark
         return replace(
             mark,

@@ -28,6 +28,11 @@ class ManualMark(Decision, frozen=True, kw_only=True):
     rubric: tuple[int, ...] = ()
     """The indexes of the rubric's steps that were met."""
 
+    @property
+    def settles(self) -> bool:
+        """Whether it bears on the score, and is not just a comment or a mark taken back."""
+        return self.score is not None or self.retyped is not None
+
 
 class Assignment(Decision, frozen=True, kw_only=True):
     """Says whose a submission is and which paper it answers, which settles those doubts."""

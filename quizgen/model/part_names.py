@@ -1,6 +1,7 @@
 """Find the part that an instructor means by a label or a name."""
 
 from collections.abc import Iterable
+from string import ascii_lowercase
 
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import IssuedPart, Paper, Variant
@@ -31,3 +32,8 @@ def _label(variant: Variant, part: IssuedPart) -> str:
 
 def _name(variant: Variant, part: IssuedPart) -> str:
     return part.name
+
+
+def label_order(label: str) -> tuple[int, int, str]:
+    """Sorts `2a` before `10a`, and `1z` before `1aa`."""
+    return int(label.rstrip(ascii_lowercase)), len(label), label

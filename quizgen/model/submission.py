@@ -1,6 +1,7 @@
 """What a student handed in. Stored in the records."""
 
 import hashlib
+from dataclasses import dataclass
 from datetime import datetime
 
 import msgspec
@@ -98,3 +99,17 @@ class Submission(Struct, frozen=True, omit_defaults=True, kw_only=True):
             scan_info = ScanInfo(number=self.scan_info.number)
             content = msgspec.structs.replace(content, responses=(), pages=(), scan_info=scan_info)
         return hashlib.sha256(msgspec.json.encode(content)).hexdigest()[:12]
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    """A recorded submission, as the decisions about it leave it."""
+
+    id: str
+    number: int
+    at: str
+    batch: int
+    submission: Submission
+    withdrawn: bool = False
+    bundle: str = ""
+    """Shared by the scanned pages that are assigned together."""

@@ -12,7 +12,7 @@ from quizgen.model.paper_codes import tidy_code
 from quizgen.model.student import Student
 from quizgen.model.submission import Response
 from quizgen.submissions.labels import gist
-from quizgen.submissions.scans.prints import Prints
+from quizgen.submissions.printed_pages import Prints
 
 
 @dataclass(frozen=True)

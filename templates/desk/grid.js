@@ -10,7 +10,7 @@ const address = grid?.dataset.address;
 const SHARES = { f: 1, h: 0.5, z: 0 };
 
 const papers = new Map(); // Each row's paper as the desk last confirmed it.
-const cells = new Map(); // Likewise each box's score, with its `sight` of the records.
+const cells = new Map(); // Likewise each box's score, with its `seen` of the records.
 const entered = new Map(); // What each box held when it was last left or filled.
 const waiting = new Map(); // How many of each box's changes are in the line.
 const replacing = new Set(); // Rows that have marks on a paper other than the one shown.
@@ -90,10 +90,10 @@ async function save(box, typed) {
   }
   const score = typed in SHARES ? SHARES[typed] * cell.points : typed;
   try {
-    const data = await (await ask(address, { sight: cell.sight, score })).json();
+    const data = await (await ask(address, { seen: cell.seen, score })).json();
     made.push({ box, batch: data.batch });
     mended(box);
-    // Marks made earlier on this paper come back into sight when it replaces another.
+    // Marks made earlier on this paper come back into seen when it replaces another.
     fill(row, data, replacing.delete(row) ? scoreBoxes(row) : [box]);
   } catch (error) {
     // The message says what now stands, so entering the score again may replace it.

@@ -50,9 +50,9 @@ if (form) {
 
   if (retype) {
     const verdict = document.getElementById("verdict");
-    const sight = form.querySelector("[name=sight]").value;
+    const seen = form.querySelector("[name=seen]").value;
     const check = latest(
-      async () => (await ask(retype.dataset.try, { sight, retype: retype.value })).text(),
+      async () => (await ask(retype.dataset.try, { seen, retype: retype.value })).text(),
       (html) => (verdict.innerHTML = retype.value.trim() ? html : ""),
       (message) => (verdict.textContent = message),
     );

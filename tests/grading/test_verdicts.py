@@ -52,7 +52,7 @@ def test_a_manual_mark_survives_regrading_until_the_answer_changes(built):
 
 @pytest.mark.parametrize("score", [-1, 1.5, float("nan")])
 def test_a_score_must_fit_the_part(built, score):
-    with pytest.raises(QuizgenError, match="worth 1"):
+    with pytest.raises(QuizgenError, match="from 0 to 1"):
         quizgen.mark(built.course, "q", "001", "1a", score)
 
 

@@ -104,8 +104,8 @@ def test_later_marks_and_changed_answers_are_conflicts(proofs):
     quizgen.mark(proofs.course, "q", "001", "2a", 1, marker="prof")
     proofs.hand_in("003", {"2a": "Second thoughts"})
     said = {each.student: each.message for each in merge(proofs, sheet).conflicts}
-    assert "prof marked it since" in said["001"]
-    assert "answer has changed" in said["003"]
+    assert "prof has meanwhile marked" in said["001"]
+    assert "answer to 2a has changed" in said["003"]
     assert proof_scores(proofs) == ["1", "2", ""]
     merge(proofs, sheet, replace=True)
     assert proof_scores(proofs) == ["2", "2", ""]

@@ -4,13 +4,13 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
+from quizgen.exchange.results.feedback_pdf import feedback_document
 from quizgen.files import file_stem
 from quizgen.grading.state import QuizState
 from quizgen.model.delivery import Mailing
 from quizgen.model.paper import Paper
 from quizgen.model.student import Student
 from quizgen.render.manifest import digest
-from quizgen.workflows.delivery.feedback import feedback_document
 
 
 class Held(Exception):
@@ -35,15 +35,16 @@ class MailContents:
             return [each for each in self.state.enrolled if each.id in self._issues]
         return list(self.state.students if self._what == "feedback" else self.state.enrolled)
 
-    def parcel(self, student: Student, sent_before: str = "") -> Contents:
+    def contents(self, student: Student, sent_before: str = "") -> Contents:
         """`sent_before` is the code of the paper that they were last sent."""
         if self._what == "feedback":
             return self._feedback(student)
         if self._what == "class-notebook":
-            return self._pool_parcel
+            return self._pool_contents
         if self._what == "paper" and self._versions:
             # A late enrolment shifts the dealing, which must not change anyone's version.
-            code = sent_before if sent_before in self._versions else self._dealt.get(student.id)
+            dealt = self.state.dealt.get(student.id)
+            code = sent_before if sent_before in self._versions else dealt.code if dealt else None
         else:
             code = self._issues[student.id].code if student.id in self._issues else None
         if code is None:
@@ -51,7 +52,7 @@ class MailContents:
         return Contents(code, digest(self.state.heading, _shown(self.state.papers[code])))
 
     def files(
-        self, student: Student, parcel: Contents, formats: Collection[str]
+        self, student: Student, contents: Contents, formats: Collection[str]
     ) -> dict[str, bytes]:
         from quizgen.render.notebook.documents import notebook_text
 
@@ -63,7 +64,7 @@ class MailContents:
         if self._what == "class-notebook":
             return {f"{name}.ipynb": self._class_notebook}
         stem += "-makeup" if self._what == "makeup" else ""
-        paper, files = state.papers[parcel.code], {}
+        paper, files = state.papers[contents.code], {}
         if "pdf" in formats:
             files[f"{stem}.pdf"] = self._version_pdfs.get(paper.code) or self._pdf(paper, student)
         if "notebook" in formats:
@@ -105,17 +106,11 @@ class MailContents:
         return [issue.code for issue in self.state.current("version").values()]
 
     @cached_property
-    def _dealt(self) -> dict[str, str]:
-        """The versions in turn, in the order of the print file."""
-        in_order = enumerate(sorted(self.state.enrolled, key=lambda student: student.order))
-        return {each.id: self._versions[place % len(self._versions)] for place, each in in_order}
-
-    @cached_property
     def _pool(self) -> list[Paper]:
         return [self.state.papers[issue.code] for issue in self.state.current("pool").values()]
 
     @cached_property
-    def _pool_parcel(self) -> Contents:
+    def _pool_contents(self) -> Contents:
         return Contents("", digest(self.state.heading, [_shown(paper) for paper in self._pool]))
 
     @cached_property

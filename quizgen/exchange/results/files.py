@@ -7,10 +7,10 @@ from pathlib import Path
 from quizgen.exchange.results.report import report_html
 from quizgen.exchange.results.tables import answer_rows, grade_rows, labels_of
 from quizgen.files import file_stem, write_file
-from quizgen.grading.history import Attempt
-from quizgen.grading.state import QuizState
+from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.marks import Sheet
 from quizgen.model.progress import Progress, silent
+from quizgen.model.submission import Attempt
 from quizgen.render.manifest import Manifest, digest, look_digest
 from quizgen.tables.table import table_bytes
 
@@ -27,6 +27,13 @@ class Results:
     skipped: tuple[tuple[str, str], ...] = ()
     """Files that were passed over, and why."""
     notes: tuple[str, ...] = ()
+
+
+def update_results(state: QuizState, progress: Progress = silent) -> None:
+    """Bring `grades/` up to date after a change, if grading has begun."""
+    state = quiz_state(state.course, state.quiz)
+    if (state.folder / "grades").exists() or any(s.status != "missing" for s in state.sheets()):
+        write_results(state, progress)
 
 
 def write_results(state: QuizState, progress: Progress = silent) -> Results:

@@ -1,15 +1,10 @@
 """The rows of `grades.csv` and `answers.csv`."""
 
 from collections.abc import Iterable, Sequence
-from string import ascii_lowercase
 
 from quizgen.model.marks import Sheet, format_points
 from quizgen.model.paper import Paper
-
-
-def label_order(label: str) -> tuple[int, int, str]:
-    """Sorts `2a` before `10a`, and `1z` before `1aa`."""
-    return int(label.rstrip(ascii_lowercase)), len(label), label
+from quizgen.model.part_names import label_order
 
 
 def labels_of(sheets: Iterable[Sheet], papers: Iterable[Paper]) -> list[str]:

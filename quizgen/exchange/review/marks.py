@@ -2,60 +2,34 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
-from quizgen.course.records import Issue, Kind
-from quizgen.exchange.review.spreadsheets import GridRow, ItemRow, read_score
-from quizgen.grading.history import StudentHistory
+from quizgen.course.records import Kind
+from quizgen.exchange.review.spreadsheets import GridRow, ItemRow
+from quizgen.grading.conflicts import SeenPart
+from quizgen.grading.hand_marks import HandMark
+from quizgen.grading.scores import read_score
 from quizgen.grading.state import QuizState
 from quizgen.model.errors import QuizgenError
-from quizgen.model.paper import Paper
-from quizgen.model.paper_codes import tidy_code
 from quizgen.model.review_rows import ReviewItem
-from quizgen.model.student import Student
 
 REVIEW_ITEMS: Kind[ReviewItem] = Kind("review item", ReviewItem)
 _MOST_FAULTS = 20
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True)
 class Proposal:
+    """A mark that a row of a spreadsheet gives."""
+
     place: str
-    student: Student
-    code: str
-    slot: str
-    part: str
-    points: float
-    score: float
-    comment: str
-    marker: str
-    since: int
-    """The marker cannot have known of entries in the records after this one."""
-    item: ReviewItem | None = None
-    """What the marker was shown; None if they marked the paper itself."""
+    seen: SeenPart
+    mark: HandMark
 
 
 def export_stamp(state: QuizState) -> str:
     """Names the quiz and the last entry that bears on its marks."""
-    last = max(map(last_entry, state.history.by_student.values()), default=0)
+    last = max((each.last_entry for each in state.history.by_student.values()), default=0)
     return f"{state.quiz.id} #{last}"
-
-
-def last_entry(own_history: StudentHistory) -> int:
-    """The number in the records of the student's latest mark or submission."""
-    return max(
-        [0, *(e.number for e in own_history.marks), *(a.number for a in own_history.attempts)]
-    )
-
-
-def printed_paper(state: QuizState, student: Student) -> Issue | None:
-    """The paper that a student wrote on, if it can be only one."""
-    sheet, history = state.sheet(student), state.history
-    shared = [issue for issue in history.shared if issue.series != "pool"]
-    issues = [*history.by_student[student.id].papers, *shared]
-    if sheet.marks and sheet.code:
-        newer = (i for i in issues if i.series == "makeup" and i.code != sheet.code)
-        return None if any(newer) else history.issues[sheet.code]
-    return issues[0] if len(issues) == 1 else None
 
 
 def proposals(
@@ -94,19 +68,18 @@ def _from_item(
         )
     score = read_score(row.score, item.points, row.place)
     for each in item.answerers:
-        yield Proposal(
-            place=row.place,
-            student=state.directory.require(each.student),
-            code=each.code,
-            slot=item.slot,
-            part=item.part,
-            points=item.points,
-            score=score,
-            comment=row.comment,
-            marker=row.marker,
-            since=each.manual,
-            item=item,
-        )
+        variants = (paper := state.papers[each.code]).variants + paper.retired
+        parts = (part for v in variants if v.slot == item.slot for part in v.items + v.retired)
+        label = next(part.label for part in parts if part.name == item.part)
+        student, key = state.directory.require(each.student).id, (item.group, item.points)
+        seen = SeenPart(student, each.code, label, each.manual, item.seen, open=True, key=key)
+        yield _proposal(row, seen, score, row.comment)
+
+
+def _proposal(row: ItemRow | GridRow, seen: SeenPart, score: float, comment: str) -> Proposal:
+    reason = f"From {Path(row.place).name}"
+    mark = HandMark(score, comment=comment or None, marker=row.marker or None, reason=reason)
+    return Proposal(row.place, seen, mark)
 
 
 def _from_grid(state: QuizState, row: GridRow) -> Iterator[Proposal]:
@@ -116,39 +89,18 @@ def _from_grid(state: QuizState, row: GridRow) -> Iterator[Proposal]:
     ):
         raise QuizgenError(f"it was exported for '{row.export}', not for {state.quiz.id}.")
     student = state.directory.require(row.student)
-    paper = _paper(state, student, row.paper)
-    parts = {item.label: (variant, item) for variant, item in paper.parts()}
+    printed = None if row.paper else state.printed_paper(student)
+    if not (printed or row.paper):
+        raise QuizgenError(f"put the code or version of {student.id}'s paper in the column paper.")
+    paper = state.paper_to_mark(student, printed.code if printed else row.paper)
+    parts = {part.label: part for _, part in paper.parts()}
     for label, text in row.scores:
         comment = row.comments.get(label, "")
         if label not in parts and f"{label}a" in parts and f"{label}b" not in parts:
             label += "a"
         if label not in parts:
             raise QuizgenError(f"paper {paper.code} has no part {label}, only {', '.join(parts)}.")
-        variant, item = parts[label]
-        yield Proposal(
-            place=row.place,
-            student=student,
-            code=paper.code,
-            slot=variant.slot,
-            part=item.name,
-            points=item.points,
-            score=read_score(text, item.points, f"{row.place}, part {label}"),
-            comment=comment,
-            marker=row.marker,
-            since=int(since or 0),
+        score = read_score(text, parts[label].points, f"{row.place}, part {label}")
+        yield _proposal(
+            row, SeenPart(student.id, paper.code, label, int(since or 0)), score, comment
         )
-
-
-def _paper(state: QuizState, student: Student, typed: str) -> Paper:
-    if not typed:
-        if issue := printed_paper(state, student):
-            return state.papers[issue.code]
-        raise QuizgenError(f"put the code or version of {student.id}'s paper in the column paper.")
-    code = tidy_code(typed)
-    if code in state.papers:
-        paper = state.papers[code]
-    else:
-        paper = state.paper_of(student, typed.upper().removeprefix("VERSION "))
-    if paper.student not in (None, student.id) and paper.code != state.sheet(student).code:
-        raise QuizgenError(f"paper {paper.code} is {paper.student}'s, not {student.id}'s.")
-    return paper

@@ -10,7 +10,7 @@ from quizgen.model.errors import QuizgenError
 from quizgen.model.marks import Mark, Sheet, format_points
 from quizgen.model.paper import IssuedPart, Variant
 from quizgen.submissions.labels import LABEL, tidy_label
-from quizgen.tables.table import Cell, DateCell, Header, Row, Table, plain, read_tables
+from quizgen.tables.table import Cell, Header, Row, Table, plain, read_tables
 
 # What must come back stands last, where a row that has slipped a cell is noticed.
 ITEM_COLUMNS = (
@@ -103,25 +103,6 @@ def read_review(data: bytes, source: str) -> list[ItemRow | GridRow]:
             "student_id and one for each part (1a, 1b). `quizgen review export` writes both kinds."
         )
     return rows
-
-
-def read_score(text: str, points: float, place: str) -> float:
-    if isinstance(text, DateCell):
-        raise QuizgenError(
-            f"{place}: the spreadsheet turned the score into the date {text}. Type it as 0.5."
-        )
-    number = unicodedata.normalize("NFKC", text).replace(",", ".")
-    if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", number):
-        raise QuizgenError(
-            f"{place}: '{text[:40]}' is not a score. Type points, such as 1 or 0.5, or nothing."
-        )
-    score = float(number)
-    # Points such as 2/3 are printed, and so typed, to four places.
-    if abs(score - points) < 1e-4:
-        return points
-    if not 0 <= score <= points:
-        raise QuizgenError(f"{place}: the score {text} is not from 0 to {format_points(points)}.")
-    return abs(score)
 
 
 def _below(table: Table, header: Header) -> Iterator[Row]:

@@ -14,10 +14,10 @@ import numpy as np
 from quizgen.model.layout import Layout
 from quizgen.model.submission import Doubt, Response, ScanInfo
 from quizgen.submissions.issued_papers import IssuedPapers
+from quizgen.submissions.printed_pages import Prints
 from quizgen.submissions.scans import bubbles, ink, locating
 from quizgen.submissions.scans.parts import parts_on, responses
 from quizgen.submissions.scans.pictures import Picture, fitted, jpeg, pictures
-from quizgen.submissions.scans.prints import Prints
 from quizgen.submissions.scans.straightening import SCALE, printed_page, straighten
 from quizgen.submissions.work import Work
 

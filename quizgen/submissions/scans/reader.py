@@ -9,7 +9,7 @@ from typing import IO, TYPE_CHECKING
 
 from quizgen.model.errors import QuizgenError
 from quizgen.submissions.issued_papers import IssuedPapers
-from quizgen.submissions.scans.prints import Prints
+from quizgen.submissions.printed_pages import Prints
 from quizgen.submissions.scans.stack import stacked
 from quizgen.submissions.work import Work
 

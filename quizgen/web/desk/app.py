@@ -4,7 +4,7 @@ from flask import Flask, Response, abort, g, request, send_from_directory
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
-from quizgen.grading.hand_marks import Conflict
+from quizgen.grading.conflicts import Conflict
 from quizgen.model.errors import QuizgenError
 from quizgen.render.html.pages import html_page
 from quizgen.render.look import Look

@@ -2,12 +2,13 @@
 
 from flask import Blueprint, request
 
-from quizgen.grading.trial_marks import sample, try_answers
+from quizgen.grading.trial_marks import try_answers
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import Paper
 from quizgen.render.course_look import look_of
 from quizgen.web.desk.pages import fragment, open_course, page
 from quizgen.workflows.authoring.list_bank import exercises
+from quizgen.workflows.authoring.samples import sample
 
 views = Blueprint("bank", __name__, url_prefix="/bank")
 

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from quizgen.grading.hand_marks import Conflict
+from quizgen.grading.assigning import assign_submission, find_attempt, withdrawals
+from quizgen.grading.changes import signed
+from quizgen.grading.conflicts import Conflict
+from quizgen.grading.extensions import extension
 from quizgen.grading.page_owners import ID_DOUBTS
 from quizgen.grading.state import QuizState
 from quizgen.model.errors import QuizgenError
 from quizgen.model.submission import Doubt
 from quizgen.web.desk.pages import named_quiz, open_course, page
-from quizgen.workflows.corrections.submissions import assign, extend, find_attempt, withdraw
-from quizgen.workflows.grading.changes import results_postponed
 
 views = Blueprint("doubts", __name__, url_prefix="/quiz/<name>/files")
 
@@ -29,11 +30,10 @@ def listing(name: str) -> str:
 def settle(name: str) -> ResponseReturnValue:
     state = named_quiz(name)
     try:
-        with results_postponed():
-            _decide(state)
+        with state.course.records.transaction():
+            _decide(named_quiz(name))
     except QuizgenError as error:
-        message = str(error).replace("with --paper", "in the box for the paper")
-        return _page(named_quiz(name), message), 409 if isinstance(error, Conflict) else 400
+        return _page(named_quiz(name), str(error)), 409 if isinstance(error, Conflict) else 400
     finally:
         if named_quiz(name) is not state:
             open_course().owe_grades(state)
@@ -41,7 +41,7 @@ def settle(name: str) -> ResponseReturnValue:
 
 
 def _decide(state: QuizState) -> None:
-    course, quiz, form = state.course, state.quiz.path, request.form
+    form = request.form
     match form["action"]:
         case "assign":
             paper, number = form.get("paper", "").strip() or None, form.get("page", type=int)
@@ -53,13 +53,15 @@ def _decide(state: QuizState) -> None:
             for submission, shown in zip(submissions, form.getlist("shown"), strict=False):
                 _require_unmoved(state, submission, shown)
             for submission, student in zip(submissions, students, strict=True):
-                assign(course, quiz, submission, student.id, paper=paper, page=number)
+                assign_submission(
+                    named_quiz(state.quiz.name), submission, student.id, paper=paper, page=number
+                )
         case "withdraw" | "restore" as action:
-            withdraw(course, quiz, form["submission"], undo=action == "restore")
+            state.decide(map(signed, withdrawals(state, form["submission"], action == "restore")))
         case "date" if form["when"]:
-            extend(course, quiz, form["student"], handed_in=form["when"])
+            state.decide([signed(extension(state, form["student"], handed_in=form["when"]))])
         case "waive":
-            extend(course, quiz, form["student"])
+            state.decide([signed(extension(state, form["student"]))])
         case _:
             abort(400, _INCOMPLETE)
 
@@ -81,8 +83,8 @@ def _only_near_ids(doubts: Sequence[Doubt]) -> bool:
 def _page(state: QuizState, error: str = "") -> str:
     history, start = state.history, max(request.args.get("start", 0, int), 0)
     # Giving a scan its page number withdraws the unread copy, which is no loss to restore.
-    standing = (each.submission for each in history.attempts if not each.withdrawn)
-    placed = {work.digest for work in standing if work.scan_info}
+    counting = (each.submission for each in history.attempts if not each.withdrawn)
+    placed = {work.digest for work in counting if work.scan_info}
     doubted = [sheet for sheet in state.sheets() if sheet.doubts]
     lists: dict[str, Sequence[object]] = {
         "unmatched": history.unmatched,

@@ -2,20 +2,19 @@
 
 from flask import Blueprint, abort, request
 
-from quizgen.exchange.results.tables import label_order
-from quizgen.exchange.review.spreadsheets import read_score
-from quizgen.grading.hand_marks import Judgement, give_marks, undo_marks
+from quizgen.grading.hand_marks import HandMark, give_marks, undo_marks
 from quizgen.grading.pen_grid import ScoreBox, StudentRow, find_students, row_of
+from quizgen.grading.scores import read_score
 from quizgen.grading.state import QuizState
 from quizgen.model.marks import format_points
-from quizgen.model.part_names import find_part
+from quizgen.model.part_names import find_part, label_order
 from quizgen.web.desk.pages import (
     fragment,
     named_quiz,
     open_course,
     packed,
     page,
-    posted_sights,
+    posted_parts,
     sheet_named,
 )
 
@@ -58,14 +57,14 @@ def key(name: str) -> str:
 
 @views.post("")
 def save(name: str) -> dict[str, object]:
-    state, sight = named_quiz(name), posted_sights()[0]
-    student = sheet_named(state, sight.student).student
-    ((_, part),) = find_part([state.paper_of(student, sight.code)], sight.label)
+    state, seen = named_quiz(name), posted_parts()[0]
+    student = sheet_named(state, seen.student).student
+    ((_, part),) = find_part([state.paper_of(student, seen.code)], seen.label)
     typed, place = request.form["score"].strip(), f"{student.name or student.id}, {part.label}"
     score = read_score(typed, part.points, place) if typed else None
-    batch = give_marks(state, [sight], Judgement(score))
+    batch = give_marks(state, [seen], HandMark(score, remove=score is None))
     open_course().owe_grades(state)
-    return _data(_row(named_quiz(name), student.id, sight.code)) | {"batch": batch}
+    return _data(_row(named_quiz(name), student.id, seen.code)) | {"batch": batch}
 
 
 @views.post("/undo")
@@ -106,7 +105,7 @@ def _data(row: StudentRow) -> dict[str, object]:
 def _cell(cell: ScoreBox) -> dict[str, object]:
     mark = cell.mark
     return {
-        "sight": packed(cell.sight),
+        "seen": packed(cell.seen),
         "value": format_points(mark.score) if mark else "",
         "points": cell.item.points,
         "void": bool(mark and mark.reason == "void"),

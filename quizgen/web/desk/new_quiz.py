@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 from msgspec.structs import replace
 
 from quizgen.course.quiz import QuizFile, QuizProblem
-from quizgen.exchange.review.spreadsheets import read_score
+from quizgen.grading.scores import read_score
 from quizgen.model.errors import QuizgenError
 from quizgen.model.quiz_question import MOST_POINTS
 from quizgen.web.desk.pages import open_course, page

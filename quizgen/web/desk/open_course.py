@@ -1,12 +1,13 @@
 """The course behind the desk: whose turn it is to use it, and the work done between requests."""
 
 import gc
-import subprocess
-import sys
+import multiprocessing
+import signal
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
+from multiprocessing.connection import Connection
 from pathlib import Path
 
 from quizgen.course.folder import SETTINGS_FILE, Course
@@ -112,17 +113,31 @@ class OpenCourse:
 
     def _write_grades(self, path: Path, debt: object) -> None:
         """In a process of its own, since a thread would hold up the marker's next keystroke."""
-        command = [sys.executable, "-P", "-m", "quizgen", "grade", str(path)]
-        done = subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace"
-        )
+        context = multiprocessing.get_context("spawn")
+        troubles, report = context.Pipe(duplex=False)
+        with troubles, report:
+            writer = context.Process(target=_write_alone, args=(self.course.root, path, report))
+            writer.start()
+            writer.join()
+            trouble = troubles.recv() if troubles.poll() else "The grades could not be written."
         with self.turn:
-            if done.returncode:
-                self.trouble[path] = done.stderr.strip().removeprefix("Error: ")
+            if trouble:
+                self.trouble[path] = trouble
                 return
             self.trouble.pop(path, None)
             if self._stale[path] is debt:
                 del self._stale[path]
+
+
+def _write_alone(root: Path, quiz: Path, report: Connection) -> None:
+    """Write a quiz's `grades/`, and report the trouble, if there is any."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        with Course(root) as course:
+            write_results(quiz_state(course, quiz))
+        report.send("")
+    except (QuizgenError, OSError) as error:
+        report.send(str(error)[:1000])
 
 
 def _grades_lag(state: QuizState) -> bool:

@@ -8,7 +8,7 @@ from urllib.parse import quote
 import msgspec
 from flask import Response, abort, current_app, request, url_for
 
-from quizgen.grading.hand_marks import Sight
+from quizgen.grading.conflicts import SeenPart
 from quizgen.grading.review_queue import tally
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.marks import Sheet
@@ -71,16 +71,18 @@ def sheet_named(state: QuizState, student: str) -> Sheet:
     return state.sheet(state.everyone[student])
 
 
-def packed(sight: Sight) -> str:
-    return msgspec.json.encode(sight).decode()
+def packed(seen: SeenPart) -> str:
+    return msgspec.json.encode(seen).decode()
 
 
-def posted_sights() -> list[Sight]:
+def posted_parts() -> list[SeenPart]:
     try:
-        sights = [msgspec.json.decode(each, type=Sight) for each in request.form.getlist("sight")]
+        seen_parts = [
+            msgspec.json.decode(each, type=SeenPart) for each in request.form.getlist("seen")
+        ]
     except msgspec.DecodeError:
-        sights = []
-    return sights or abort(400, "The form was damaged. Load the page again.")
+        seen_parts = []
+    return seen_parts or abort(400, "The form was damaged. Load the page again.")
 
 
 def short(text: str) -> str:

@@ -3,16 +3,15 @@
 from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from quizgen.exchange.review.spreadsheets import read_score
 from quizgen.grading import review_queue
+from quizgen.grading.conflicts import Conflict, seen_now
 from quizgen.grading.hand_marks import (
-    Conflict,
-    Judgement,
+    HandMark,
     give_marks,
     marks_in,
-    sight_of,
     undo_marks,
 )
+from quizgen.grading.scores import read_score
 from quizgen.grading.state import QuizState
 from quizgen.grading.trial_marks import try_retyping
 from quizgen.model.decisions import ManualMark
@@ -25,7 +24,7 @@ from quizgen.web.desk.pages import (
     named_quiz,
     open_course,
     page,
-    posted_sights,
+    posted_parts,
     sheet_named,
 )
 
@@ -45,12 +44,12 @@ def answer(name: str) -> str:
 
 @views.post("")
 def save(name: str) -> ResponseReturnValue:
-    state, sights = named_quiz(name), posted_sights()
-    first = sights[0]
+    state, seen_parts = named_quiz(name), posted_parts()
+    first = seen_parts[0]
     try:
         paper = state.paper_of(sheet_named(state, first.student).student, first.code)
         ((_, part),) = find_part([paper], first.label)
-        batch = give_marks(state, sights, _judgement(part))
+        batch = give_marks(state, seen_parts, _hand_mark(part))
     except QuizgenError as error:
         shown = _page(named_quiz(name), first.label, first.student, str(error))
         return shown, 409 if isinstance(error, Conflict) else 400
@@ -74,10 +73,10 @@ def undo(name: str) -> ResponseReturnValue:
 
 @views.post("/try")
 def verdict(name: str) -> str:
-    state, sight = named_quiz(name), posted_sights()[0]
-    student = sheet_named(state, sight.student).student
+    state, seen = named_quiz(name), posted_parts()[0]
+    student = sheet_named(state, seen.student).student
     text = request.form["retype"]
-    return fragment("verdict", mark=try_retyping(state, student, sight.label, text))
+    return fragment("verdict", mark=try_retyping(state, student, seen.label, text))
 
 
 def _page(state: QuizState, label: str, student: str, error: str = "") -> str:
@@ -109,7 +108,7 @@ def _page(state: QuizState, label: str, student: str, error: str = "") -> str:
         place=next(places, None),
         variant=variant,
         item=part,
-        sights=[sight_of(state, s, s.code or "", mark.label) for s, _ in group.members],
+        seen_parts=[seen_now(state, s, s.code or "", mark.label) for s, _ in group.members],
         lead_up=review_queue.lead_up(group.sheet, mark) if part.follow else [],
         comments=list(zip(_COMMENT_KEYS, comments, strict=False)),
         step_keys=_STEP_KEYS,
@@ -132,15 +131,15 @@ def _chosen(
     return review_queue.next_open(state, label, after)
 
 
-def _judgement(part: IssuedPart) -> Judgement:
+def _hand_mark(part: IssuedPart) -> HandMark:
     form = request.form
     action, comment = form.get("action"), "\n".join(form.get("comment", "").strip().splitlines())
     if action == "reopen":
-        return Judgement(comment="", retype="")
+        return HandMark(comment="", remove=True)
     if action == "retype":
         if not form["retype"].strip():
             raise QuizgenError("Not saved: type the answer for the checker, or give a score.")
-        return Judgement(comment=comment, retype=form["retype"].strip())
+        return HandMark(comment=comment, retype=form["retype"].strip())
     steps = range(len(part.rubric))
     met = [step for step in steps if step in form.getlist("step", int)]
     earned = part.points * sum(part.rubric[step].share for step in met)
@@ -154,7 +153,7 @@ def _judgement(part: IssuedPart) -> Judgement:
         score = read_score(typed, part.points, "Not saved")
     else:
         raise QuizgenError("Not saved: give a score first.")
-    return Judgement(score, met, comment)
+    return HandMark(score, met, comment)
 
 
 def _made() -> list[int]:

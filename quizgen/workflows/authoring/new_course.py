@@ -1,6 +1,5 @@
-"""Start a course, or a new exercise in one."""
+"""Start a course."""
 
-import re
 import shutil
 from pathlib import Path
 
@@ -12,7 +11,6 @@ from quizgen.shipped import EXAMPLES
 # What holds the secret, keys or personal data.
 _PRIVATE = f"{RECORDS_FILE}*", "backups/", "scans/", "build/", "roster*"
 _REUSED = SETTINGS_FILE, "quizzes", "problem_bank", "templates", "fonts"
-_NAME = r"[a-z][a-z0-9]*(?:[-_][a-z0-9]+)*"
 
 
 def init(folder: str | Path, *, semester: bool = False, source: str | Path | None = None) -> Course:
@@ -40,25 +38,6 @@ def init(folder: str | Path, *, semester: bool = False, source: str | Path | Non
     course = Course(root)
     course.records  # noqa: B018 - opening them draws the secret
     return course
-
-
-def new_exercise(course: Course, exercise_id: str) -> Path:
-    """Write a working exercise into the course, to be edited into one's own."""
-    if not re.fullmatch(f"{_NAME}/{_NAME}", exercise_id):
-        raise QuizgenError(
-            f"'{exercise_id}' is not an id. Write TOPIC/NAME in lower-case letters, digits and "
-            "dashes, such as moments/poisson-mean."
-        )
-    path = course.root / "problem_bank" / f"{exercise_id.replace('-', '_')}.py"
-    if taken := course.bank().paths.get(exercise_id.replace("_", "-")):
-        raise QuizgenError(
-            f"{exercise_id} exists already, in {taken}. Choose another name, or edit "
-            f"{'that file' if taken.is_relative_to(course.root) else f'a copy of it at {path}'}."
-        )
-    name = "".join(word.capitalize() for word in re.split("[-_]", exercise_id.split("/")[1]))
-    model = (EXAMPLES / "exercise.py").read_text(encoding="utf-8")
-    write_file(path, model.replace("class Model(", f"class {name}Exercise("))
-    return path
 
 
 def _copy(source: Path, target: Path) -> None:

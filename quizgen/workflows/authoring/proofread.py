@@ -3,9 +3,10 @@
 import re
 
 from quizgen.authoring.exercise import Exercise
+from quizgen.course.plan import Plan
 from quizgen.course.quiz import Quiz
 from quizgen.model.errors import QuizgenError
-from quizgen.model.paper import Heading, Variant
+from quizgen.model.paper import Heading, Paper, Variant
 from quizgen.render.look import Look
 
 
@@ -29,3 +30,10 @@ def proofread(variant: Variant, exercise: Exercise, look: Look) -> None:
         if part := re.match(r"part (.+?), ", message):
             raise exercise.error(message[part.end() :], part[1]) from error
         raise exercise.error(message, "question") from error
+
+
+def proofread_paper(paper: Paper, plan: Plan, look: Look) -> Paper:
+    exercises = plan.exercises
+    for variant in paper.variants:
+        proofread(variant, exercises[variant.problem], look)
+    return paper

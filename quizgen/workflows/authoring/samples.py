@@ -1,13 +1,14 @@
 """Sample papers. They are never recorded, and their seeds owe nothing to the course's secret."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from quizgen.authoring.drawing import Request
 from quizgen.authoring.exercise import Exercise
 from quizgen.course.plan import Plan, Seeds, Slot
 from quizgen.model.paper import Paper
 from quizgen.render.look import Look
-from quizgen.workflows.building.new_papers import proofread_paper
+from quizgen.workflows.authoring.proofread import proofread_paper
 
 
 def plan_for(exercises: Iterable[Exercise], case: str | None = None) -> Plan:
@@ -23,3 +24,9 @@ def sample_papers(plan: Plan, look: Look, seeds: Sequence[int]) -> list[Paper]:
 
 def sample_seeds(seed: int) -> Seeds:
     return Seeds(b"", "sample", "sample", str(seed))
+
+
+@lru_cache(maxsize=32)
+def sample(exercise: Exercise, case: str | None, seed: int, look: Look) -> Paper:
+    """The paper that `preview` gives for this seed."""
+    return sample_papers(plan_for([exercise], case), look, [seed])[0]

@@ -6,12 +6,11 @@ from itertools import count
 from quizgen.course.folder import Course
 from quizgen.course.plan import Plan, Seeds
 from quizgen.course.quiz import Quiz
-from quizgen.model.paper import Paper, Series
+from quizgen.model.paper import Series
 from quizgen.model.paper_codes import code_from
 from quizgen.model.progress import Progress
 from quizgen.render.course_look import look_of
-from quizgen.render.look import Look
-from quizgen.workflows.authoring.proofread import proofread
+from quizgen.workflows.authoring.proofread import proofread_paper
 
 
 def deal(
@@ -34,10 +33,3 @@ def deal(
         codes = (code_from(seeds.number("code", str(retry))) for retry in count())
         paper = plan.paper(seeds, next(code for code in codes if not records.has_code(code)))
         records.add_paper(proofread_paper(paper, plan, look), drawing)
-
-
-def proofread_paper(paper: Paper, plan: Plan, look: Look) -> Paper:
-    exercises = plan.exercises
-    for variant in paper.variants:
-        proofread(variant, exercises[variant.problem], look)
-    return paper

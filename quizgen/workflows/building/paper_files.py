@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from quizgen.files import file_stem, write_file
-from quizgen.grading.state import QuizState
+from quizgen.grading.state import MAKEUP_FOLDER, QuizState
 from quizgen.model.paper import Series
 from quizgen.model.progress import Progress
 from quizgen.model.student import Student
@@ -15,7 +15,6 @@ from quizgen.render.class_files import OUTPUTS, Handout, publish
 from quizgen.render.notebook.documents import class_notebook_text, notebook_text, validate_notebook
 from quizgen.tables.table import table_bytes
 
-MAKEUP_FOLDER = "makeup"
 CLASS_NOTEBOOK = "class.ipynb"
 
 
@@ -56,7 +55,9 @@ def _print_named(
 def _print_versions(state: QuizState, only: Collection[str], progress: Progress) -> list[str]:
     handouts = _unnamed(state, "version")
     spares = len(handouts) if state.quiz.file.spares is None else state.quiz.file.spares
-    stack = list(islice(cycle(handouts), len(state.enrolled) + spares))
+    by_code = {each.paper.code: each for each in handouts}
+    stack = [by_code[issue.code] for issue in state.dealt.values()]
+    stack += islice(cycle(handouts), len(stack), len(stack) + spares)
     if _wants_keys(state.folder, only):
         _write_keys(state, state.folder, _in_print_order(state.enrolled), stack)
     return _publish(state, state.folder, handouts, [each.stem for each in stack], only, progress)

@@ -9,15 +9,15 @@ from msgspec.structs import replace
 from quizgen.course.folder import Course, QuizName
 from quizgen.course.plan import plan_of, sources_of
 from quizgen.course.records import EDITIONS
+from quizgen.grading.changes import Move, marker_name
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import Paper
 from quizgen.model.progress import Progress, silent
 from quizgen.render.class_files import OUTPUTS
-from quizgen.workflows.authoring.proofread import proofread_heading
-from quizgen.workflows.building.new_papers import proofread_paper
+from quizgen.workflows.authoring.proofread import proofread_heading, proofread_paper
 from quizgen.workflows.building.paper_files import print_papers
-from quizgen.workflows.grading.changes import Move, change, marker_name
+from quizgen.workflows.grading.deciding import apply
 
 _FILES = {"pdf": "students/*.pdf", "notebook": "students/*.ipynb", "key": "keys/*"}
 
@@ -66,7 +66,7 @@ def amend(
             signed = replace(edition, marker=marker_name(marker), reason=reason)
             records.add(state.quiz.id, EDITIONS, [signed])
 
-    moves = change(state, record, dry_run=dry_run, backup="amend", progress=progress)
+    moves = apply(state, record, dry_run=dry_run, backup="amend", progress=progress)
     built = [output for output in OUTPUTS if any(state.folder.glob(_FILES[output]))]
     if built and not dry_run:
         print_papers(state, built, progress)

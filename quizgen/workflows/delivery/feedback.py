@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from quizgen.course.folder import Course, QuizName
+from quizgen.exchange.results.feedback_pdf import feedback_document
 from quizgen.exchange.results.files import write_results
 from quizgen.files import file_stem, write_file
-from quizgen.grading.state import QuizState, quiz_state
+from quizgen.grading.state import quiz_state
 from quizgen.model.errors import QuizgenError
-from quizgen.model.marks import Sheet
 from quizgen.model.progress import Progress, silent
 
 
@@ -23,15 +23,3 @@ def feedback(course: Course, quiz: QuizName, *, progress: Progress = silent) -> 
         for path in progress([path for path in sheets if not path.exists()], "Typesetting"):
             write_file(path, feedback_document(state, sheets[path]))
     return list(sheets)
-
-
-def feedback_document(state: QuizState, sheet: Sheet) -> bytes:
-    """The PDF that a student gets back, whether as a file or by mail."""
-    from quizgen.render.pdf.documents import feedback_pdf
-    from quizgen.render.pdf.marked_scans import ScannedPage
-
-    handed_in = (each.submission for each in state.history.by_student[sheet.student.id].attempts)
-    leaves = {each.pages[0]: each.scan_info for each in handed_in if each.scan_info}
-    store = state.course.scans
-    scans = [ScannedPage(store.get(n), leaves[n].places) for n in sheet.pages]
-    return feedback_pdf(state.look, state.heading, state.papers[sheet.code or ""], sheet, scans)

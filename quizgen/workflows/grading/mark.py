@@ -1,19 +1,12 @@
 """Marks that a person gives."""
 
-import math
-from collections.abc import Sequence
-
-from msgspec.structs import replace
-
 from quizgen.course.folder import Course, QuizName
-from quizgen.course.records import Entry
-from quizgen.grading.state import QuizState, quiz_state
-from quizgen.model.decisions import ManualMark
-from quizgen.model.errors import QuizgenError
-from quizgen.model.marks import format_points
+from quizgen.grading.changes import Move
+from quizgen.grading.conflicts import seen_now
+from quizgen.grading.hand_marks import HandMark, give_marks
+from quizgen.grading.state import quiz_state
 from quizgen.model.part_names import find_part
-from quizgen.model.student import Student
-from quizgen.workflows.grading.changes import Move, decide, marker_name
+from quizgen.workflows.grading.deciding import apply
 
 
 def mark(
@@ -36,73 +29,9 @@ def mark(
     """
     state = quiz_state(course, quiz)
     who = state.directory.require(student)
-    decision = manual_mark(
-        state,
-        who,
-        part,
-        score,
-        retype=retype,
-        comment=comment,
-        reason=reason,
-        marker=marker,
-        paper=paper,
-    )
-    if score is None and retype is None and comment is not None:
-        decision = _keeping_score(decision, state.history.by_student[who.id].marks)
-    return decide(state, [decision])
-
-
-def _keeping_score(comment: ManualMark, earlier: Sequence[Entry[ManualMark]]) -> ManualMark:
-    """A comment alone leaves the standing mark as it is."""
-    for old in (entry.value for entry in reversed(earlier)):
-        if (old.code, old.slot, old.part) == (comment.code, comment.slot, comment.part):
-            if old.score is not None or old.retyped is not None:
-                return replace(
-                    old, comment=comment.comment, marker=comment.marker, reason=comment.reason
-                )
-            break
-    return comment
-
-
-def manual_mark(
-    state: QuizState,
-    student: Student,
-    part: str,
-    score: float | None,
-    *,
-    retype: str | None = None,
-    comment: str | None = None,
-    rubric: Sequence[int] = (),
-    reason: str = "",
-    marker: str | None = None,
-    paper: str | None = None,
-) -> ManualMark:
-    """A checked decision, ready to record. With no comment, the one that stands is kept."""
-    theirs = state.paper_of(student, paper)
-    sheet = state.sheet(student)
-    if theirs.student not in (None, student.id) and theirs.code != sheet.code:
-        raise QuizgenError(f"Paper {theirs.code} is {theirs.student}'s, not {student.id}'s.")
-    ((variant, item),) = find_part([theirs], part)
-    # Points such as 2/3 are printed, and so typed, to four places.
-    if score is not None and math.isclose(score, item.points, abs_tol=1e-4):
-        score = item.points
-    if score is not None and not 0 <= score <= item.points:
-        raise QuizgenError(
-            f"Part {item.label} is worth {format_points(item.points)}, so {student.id}'s score "
-            f"must be from 0 to that, not {score:g}."
-        )
-    standing = sheet.mark_on(theirs.code, item.label)
-    return ManualMark(
-        student=student.id,
-        code=theirs.code,
-        slot=variant.slot,
-        part=item.name,
-        seen=standing.seen if standing else "",
-        score=score,
-        out_of=item.points,
-        retyped=retype,
-        comment=(standing.comment if standing else "") if comment is None else comment,
-        rubric=tuple(rubric),
-        reason=reason,
-        marker=marker_name(marker),
-    )
+    theirs = state.paper_to_mark(who, paper)
+    ((_, found),) = find_part([theirs], part)
+    seen = seen_now(state, state.sheet(who), theirs.code, found.label)
+    remove = score is None and retype is None and comment is None
+    given = HandMark(score, (), comment, retype, remove, marker, reason)
+    return apply(state, lambda state: give_marks(state, [seen], given))

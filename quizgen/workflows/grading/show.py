@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from quizgen.course.folder import Course, QuizName
 from quizgen.course.records import DECISIONS, Entry
-from quizgen.grading.history import Attempt
 from quizgen.grading.state import quiz_state
 from quizgen.model.decisions import Acceptance, AnyDecision, Void
 from quizgen.model.marks import Sheet
 from quizgen.model.paper import Paper
+from quizgen.model.submission import Attempt
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 import re
 
-from tests.web.desk.visits import scores, sights
+from tests.web.desk.visits import scores, seen_parts
 
 
 def addresses(app, method):
@@ -39,7 +39,7 @@ def test_every_change_needs_the_forms_token(desk):
 
 
 def test_a_change_from_another_site_is_refused(desk, room):
-    form = {"csrf": desk.guard.form_token, "sight": sights(desk.review()), "action": "full"}
+    form = {"csrf": desk.guard.form_token, "seen": seen_parts(desk.review()), "action": "full"}
     for headers in (
         {"Origin": "http://desk.example"},
         {"Origin": "http://localhost:81"},

@@ -1,7 +1,7 @@
 import pytest
 
 import quizgen
-from tests.web.desk.visits import found, mark_of, scores, sights
+from tests.web.desk.visits import found, mark_of, scores, seen_parts
 
 
 def test_the_queue_takes_one_part_at_a_time_and_joins_identical_answers(desk, room):
@@ -37,7 +37,7 @@ def test_a_bad_score_is_refused_and_the_comment_kept(desk, room, score):
 def test_a_retyped_answer_is_judged_at_once_and_recorded_only_on_request(desk, room):
     shown, key = desk.review(), room.keys("001")["1a"]
     for text, verdict in {key: "Correct", "7": "Incorrect", "(7": "Cannot be read"}.items():
-        assert verdict in desk.post("/quiz/q/review/try", sight=sights(shown), retype=text).text
+        assert verdict in desk.post("/quiz/q/review/try", seen=seen_parts(shown), retype=text).text
     assert desk.mark(shown, action="retype", retype=" ").status_code == 400
     assert mark_of(room, "001", "1a").open
     desk.mark(shown, action="retype", retype=key)
@@ -51,7 +51,8 @@ def test_a_retyped_answer_follows_through(desk, room):
     room.hand_in("002", {"1a": "50", "1b": "(100"})
     shown = desk.review(part="1b")
     assert (
-        "Follow-through" in desk.post("/quiz/q/review/try", sight=sights(shown), retype="100").text
+        "Follow-through"
+        in desk.post("/quiz/q/review/try", seen=seen_parts(shown), retype="100").text
     )
 
 
@@ -62,10 +63,10 @@ def test_one_of_a_group_can_be_marked_apart(desk, room):
 
 
 def test_answers_after_different_earlier_ones_are_not_joined(versions, visit):
-    code = visit(versions).row("001", "A").json["cells"]["1a"]["sight"].split('"')[3]
+    code = visit(versions).row("001", "A").json["cells"]["1a"]["seen"].split('"')[3]
     for student, earlier in {"001": "50", "002": "50", "003": "60"}.items():
         versions.hand_in(student, {"1a": earlier, "1b": "(100"}, code)
-    assert len(sights(visit(versions).review(part="1b"))) == 2
+    assert len(seen_parts(visit(versions).review(part="1b"))) == 2
 
 
 def test_undo_goes_back_step_by_step_for_a_whole_group(desk, room):
@@ -100,7 +101,7 @@ def test_an_answer_that_changed_meanwhile_is_not_marked_unseen(desk, room):
     shown = desk.review()
     room.hand_in("001", {"1a": "(5"})
     response = desk.mark(shown, action="full")
-    assert "has changed since you opened it" in response.text
+    assert "has changed since it was shown" in response.text
     assert mark_of(room, "001", "1a").open
 
 
@@ -113,8 +114,8 @@ def test_a_part_that_was_amended_meanwhile_is_not_marked_unseen(desk, room):
 
 
 def test_a_damaged_form_is_refused(desk):
-    for sight in ([], "{", '["nobody","X","1a","","",0,""]', '["001","X","1a","","",0,""]'):
-        assert desk.post("/quiz/q/review", sight=sight, score="1").status_code in (400, 404)
+    for seen in ([], "{", '["nobody","X","1a",0]', '["001","X","1a",0]'):
+        assert desk.post("/quiz/q/review", seen=seen, score="1").status_code in (400, 404)
     for made in ("", "999", "x"):
         assert desk.post("/quiz/q/review/undo", made=made).status_code == 400
     assert desk.review(part="zz", after="x", made="1.y").status_code == 200

@@ -59,7 +59,7 @@ class Visitor:
     def mark(self, shown, **fields):
         """Send the marking form of a page that was fetched earlier."""
         action = found(r'id="marking"[^>]* action="(.*?)"', shown)[0]
-        return self.post(action, sight=sights(shown), **fields)
+        return self.post(action, seen=seen_parts(shown), **fields)
 
     def undo(self, shown):
         return self.post(found(r'action="([^"]*/undo.*?)"', shown)[0])
@@ -68,12 +68,12 @@ class Visitor:
         return self.get("/quiz/q/grid/row", query_string={"student": student, "paper": paper})
 
     def enter(self, row, label, score):
-        return self.post("/quiz/q/grid", sight=row.json["cells"][label]["sight"], score=score)
+        return self.post("/quiz/q/grid", seen=row.json["cells"][label]["seen"], score=score)
 
 
 def found(pattern, response):
     return [html.unescape(each) for each in re.findall(pattern, response.text)]
 
 
-def sights(response):
-    return found(r'name="sight" value="(.*?)"', response)
+def seen_parts(response):
+    return found(r'name="seen" value="(.*?)"', response)

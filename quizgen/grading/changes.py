@@ -1,17 +1,19 @@
 """Make a change to the records in one step, and report whose marks it moves."""
 
 import getpass
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
-from contextvars import ContextVar
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import TypeVar
 
-from quizgen.course.records import DECISIONS
-from quizgen.exchange.results.files import write_results
+from msgspec.structs import replace
+
 from quizgen.grading.state import QuizState, quiz_state
-from quizgen.model.decisions import AnyDecision
+from quizgen.model.decisions import Decision
 from quizgen.model.marks import Mark, Sheet
 from quizgen.model.progress import Progress, silent
+
+D = TypeVar("D", bound=Decision)
 
 
 @dataclass(frozen=True)
@@ -35,19 +37,6 @@ class _Rehearsed(Exception):
     """Rolls a dry run back."""
 
 
-_writes_results = ContextVar("writes_results", default=True)
-
-
-@contextmanager
-def results_postponed() -> Iterator[None]:
-    """Changes in this block leave `grades/` alone. The caller brings it up to date afterwards."""
-    before = _writes_results.set(False)
-    try:
-        yield
-    finally:
-        _writes_results.reset(before)
-
-
 def change(
     state: QuizState,
     record: Callable[[QuizState], object],
@@ -56,7 +45,7 @@ def change(
     backup: str = "",
     progress: Progress = silent,
 ) -> list[Move]:
-    """Call `record` in a transaction, then bring `grades/` up to date."""
+    """Call `record` in a transaction. The caller brings `grades/` up to date afterwards."""
     course, quiz = state.course, state.quiz
     with suppress(_Rehearsed), course.records.transaction():
         if backup and not dry_run:
@@ -68,9 +57,6 @@ def change(
         after = quiz_state(course, quiz).sheets(progress)
         if dry_run:
             raise _Rehearsed
-    begun = any(sheet.status != "missing" for sheet in after) or (state.folder / "grades").exists()
-    if begun and not dry_run and _writes_results.get():
-        write_results(state, progress)
     moves = (
         Move(before.get(s.student.id) or Sheet(student=s.student, status="missing"), s)
         for s in after
@@ -78,13 +64,8 @@ def change(
     return [move for move in moves if _outcome(move.before) != _outcome(move.after) or move.parts]
 
 
-def decide(
-    state: QuizState, decisions: Iterable[AnyDecision], *, dry_run: bool = False, backup: str = ""
-) -> list[Move]:
-    def record(state: QuizState) -> None:
-        state.course.records.add(state.quiz.id, DECISIONS, decisions)
-
-    return change(state, record, dry_run=dry_run, backup=backup)
+def signed(decision: D, marker: str | None = None, reason: str = "") -> D:
+    return replace(decision, marker=marker_name(marker), reason=reason)
 
 
 def marker_name(given: str | None) -> str:

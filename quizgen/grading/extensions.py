@@ -1,0 +1,30 @@
+"""A student's own due date."""
+
+from datetime import date
+
+from quizgen.course.quiz import deadline
+from quizgen.grading.state import QuizState
+from quizgen.model.decisions import Extension
+from quizgen.model.errors import QuizgenError
+
+
+def extension(
+    state: QuizState,
+    student: str,
+    due: str | date | None = None,
+    handed_in: str | date | None = None,
+) -> Extension:
+    """With neither time, the student's work is never late."""
+    who = state.directory.require(student).id
+    own_history = state.history.by_student[who]
+    makeups = [issue.after for issue in own_history.papers if issue.series == "makeup"]
+    # Giving one of the two times keeps the other.
+    granted = own_history.extension(since=max(makeups, default=0)) or Extension(student=who)
+    until = deadline(due, "The due date") if due else None
+    if handed_in and not (until := until or granted.due or state.quiz.late_rule.due):
+        raise QuizgenError(f"{state.quiz.path} sets no `due`. Set it, or give a due date here.")
+    return Extension(
+        student=who,
+        due=until,
+        handed_in=deadline(handed_in, "--handed-in") if handed_in else granted.handed_in,
+    )
