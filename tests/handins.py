@@ -5,9 +5,10 @@ import zipfile
 
 from quizgen.model.paper import Criterion, Heading, IssuedPart, Option, Paper, Variant
 from quizgen.model.paper_codes import code_from
+from quizgen.model.shown import shown
 from quizgen.model.student import Student
 from quizgen.render.look import Look
-from quizgen.render.notebook.documents import notebook_text
+from quizgen.render.notebook.documents import key_notebook_text, notebook_text
 from quizgen.submissions import IssuedPapers, read_submissions
 
 HEADING = Heading(title="Quiz 1", course="STAT 000", instructions="Like so:\n\nAnswer 1a: 7")
@@ -79,7 +80,10 @@ LOOK = Look(macros=(("Var", r"\operatorname{Var}"),))
 
 
 def issued(student=ZOE, paper=None, key=False):
-    return loaded(notebook_text(LOOK, HEADING, paper or PAPERS[student.id], student, key))
+    paper = paper or PAPERS[student.id]
+    if key:
+        return loaded(key_notebook_text(LOOK, HEADING, paper, student))
+    return loaded(notebook_text(LOOK, HEADING, shown(paper), student))
 
 
 def loaded(text):

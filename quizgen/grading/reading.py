@@ -10,6 +10,7 @@ from quizgen.grading.state import MAKEUP_FOLDER, QuizState
 from quizgen.model.errors import QuizgenError
 from quizgen.model.layout import Layout
 from quizgen.model.paper import Paper
+from quizgen.model.shown import shown
 from quizgen.model.submission import Submission
 from quizgen.submissions.issued_papers import IssuedPapers
 from quizgen.submissions.printed_pages import Prints
@@ -45,7 +46,7 @@ def _printed(state: QuizState, layout: Layout) -> bytes:
     if path.is_file() and _is_printing(pdf := path.read_bytes(), layout):
         return pdf
     student = state.everyone.get(paper.student or "")
-    return scannable_pdf(state.look, state.heading, paper, student)[0]
+    return scannable_pdf(state.look, state.heading, shown(paper), student)[0]
 
 
 def _is_printing(pdf: bytes, layout: Layout) -> bool:

@@ -24,11 +24,7 @@ class Criterion(Struct, frozen=True):
 
 
 class IssuedPart(Struct, frozen=True, omit_defaults=True, kw_only=True):
-    """One part of an exercise as it was issued.
-
-    `label`, `prompt`, `instructions`, `points`, `space`, `kind` and `options` may be shown to a
-    student. Everything else gives the answer away.
-    """
+    """One part of an exercise as it was issued, with its key. A student sees a `ShownPart`."""
 
     name: str
     label: str

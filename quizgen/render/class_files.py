@@ -17,10 +17,11 @@ from quizgen.model.layout import Layout
 from quizgen.model.paper import Heading, Paper
 from quizgen.model.paper_codes import ALPHABET
 from quizgen.model.progress import Progress, silent
+from quizgen.model.shown import shown
 from quizgen.model.student import Student
 from quizgen.render.look import Look
 from quizgen.render.manifest import Manifest, digest, look_digest
-from quizgen.render.pdf.documents import paper_pdf, printed_name, scannable_pdf, table_pdf
+from quizgen.render.pdf.documents import key_pdf, printed_name, scannable_pdf, table_pdf
 from quizgen.render.pdf.merge import merge
 from quizgen.render.pdf.typeset import TYPST_VERSION
 
@@ -94,7 +95,7 @@ def publish(
     named = {job.name: job for job in jobs + table}
     printed = [named[f"students/{stem}.pdf"] for stem in stack]
     # Each copy of a shared version has its own number, which ties its scanned pages together.
-    shared = {h.stem: h.paper for h in handouts if h.shared}
+    shared = {h.stem: shown(h.paper) for h in handouts if h.shared}
     for copy, stem in enumerate(stack, 1):
         if stem in shared:
             make = partial(scannable_pdf, look, heading, shared[stem], None, copy)
@@ -146,12 +147,14 @@ def _make(name: str, look: Look, heading: Heading, handout: Handout) -> _Made:
     paper, student = handout.paper, handout.student
     key = name.startswith("keys/")
     if name.endswith(".ipynb"):
-        from quizgen.render.notebook.documents import notebook_text
+        from quizgen.render.notebook.documents import key_notebook_text, notebook_text
 
-        return notebook_text(look, heading, paper, student, key=key), None
+        if key:
+            return key_notebook_text(look, heading, paper, student), None
+        return notebook_text(look, heading, shown(paper), student), None
     if key:
-        return paper_pdf(look, heading, paper, student, key=True), None
-    return scannable_pdf(look, heading, paper, student)
+        return key_pdf(look, heading, paper, student), None
+    return scannable_pdf(look, heading, shown(paper), student)
 
 
 def _table_pieces(handouts: Sequence[Handout]) -> Iterator[tuple[str, list[Handout]]]:

@@ -12,6 +12,7 @@ import jinja2
 from quizgen.files import decode
 from quizgen.model.errors import QuizgenError
 from quizgen.model.marks import format_points
+from quizgen.model.shown import ShownExercise, ShownPaper, ShownPart
 from quizgen.render.typst_values import literal
 from quizgen.shipped import TEMPLATES
 
@@ -59,6 +60,20 @@ class _Template(jinja2.Template):
             return super().render(*args, **kwargs)
 
 
+class _Undefined(jinja2.StrictUndefined):
+    """Says why a student's paper lacks what a template asks of it."""
+
+    @property
+    def _undefined_message(self) -> str:
+        owner = self._undefined_obj
+        if not isinstance(owner, ShownPaper | ShownExercise | ShownPart):
+            return super()._undefined_message
+        return (
+            f"`{self._undefined_name}` is not among what a student may see, and a student's paper "
+            f"is given nothing else. Here you can use: {', '.join(owner.__struct_fields__)}"
+        )
+
+
 def load_template(folder: Path | None, name: str) -> jinja2.Template:
     with _blaming(folder):
         return _environment(folder, Path(name).suffix).get_template(name)
@@ -69,7 +84,7 @@ def _environment(folder: Path | None, suffix: str) -> jinja2.Environment:
     html = suffix in (".html", ".css")
     environment = jinja2.Environment(
         loader=Loader(folder),
-        undefined=jinja2.StrictUndefined,
+        undefined=_Undefined,
         autoescape=html,
         finalize=literal if suffix == ".typ" else None,
         trim_blocks=True,

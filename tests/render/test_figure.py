@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 from quizgen.model.figure import Figure, Series
+from quizgen.model.shown import shown
 from quizgen.render.figures.drawing import figure_svg
 from quizgen.render.figures.geometry import axis
 from quizgen.render.look import Look
@@ -43,4 +44,6 @@ def test_the_highlight_sits_on_its_point_and_labels_are_plain():
 def test_degenerate_data_still_draws(points, style):
     figure = Figure("The caption.", "x", "y", (Series(style, points),), points[:1])
     assert "nan" not in figure_svg(figure)
-    assert "The caption." in text_of(paper_pdf(Look(), HEADING, paper(variant(figure=figure)), ADA))
+    assert "The caption." in text_of(
+        paper_pdf(Look(), HEADING, shown(paper(variant(figure=figure))), ADA)
+    )

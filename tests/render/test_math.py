@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from quizgen.model.errors import QuizgenError
+from quizgen.model.shown import shown
 from quizgen.render.html.pages import markdown_html, math_html
 from quizgen.render.look import Look
 from quizgen.render.math.mathml import parse_math
@@ -136,8 +137,8 @@ def test_money_code_and_bars_are_not_taken_for_markup():
 
 def test_markdown_structure_reaches_the_pdf():
     text = "3. *one*\n4. **two**\n   - inner\n\n```\nx <- c(1)\n```\n\n> #quote @a <b> [c]; // d"
-    shown = text_of(paper_pdf(Look(), HEADING, paper(variant(question=text)), ADA))
-    assert "3. one 4. two • inner x <- c(1) #quote @a <b> [c]; // d" in shown
+    printed = text_of(paper_pdf(Look(), HEADING, shown(paper(variant(question=text))), ADA))
+    assert "3. one 4. two • inner x <- c(1) #quote @a <b> [c]; // d" in printed
 
 
 def test_macros_take_arguments_and_override_the_defaults():

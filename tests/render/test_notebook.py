@@ -12,9 +12,15 @@ from nbclient import NotebookClient
 
 from quizgen.model.errors import QuizgenError
 from quizgen.model.figure import Figure, Series
+from quizgen.model.shown import shown
 from quizgen.model.student import Student
 from quizgen.render.look import Look
-from quizgen.render.notebook.documents import class_notebook_text, notebook_text, validate_notebook
+from quizgen.render.notebook.documents import (
+    class_notebook_text,
+    key_notebook_text,
+    notebook_text,
+    validate_notebook,
+)
 from quizgen.render.notebook.kernel import answer, pool_index
 from quizgen.submissions import IssuedPapers
 from tests.handins import (
@@ -59,7 +65,7 @@ def run():
 
 
 def for_the_class(student_id=""):
-    notebook = loaded(class_notebook_text(LOOK, HEADING, POOL))
+    notebook = loaded(class_notebook_text(LOOK, HEADING, [*map(shown, POOL)]))
     cell = cell_of(notebook, "STUDENT_ID")
     cell["source"] = cell["source"].replace('""', f'"{student_id}"')
     return notebook
@@ -71,9 +77,10 @@ def pool_paper(student):
 
 @pytest.mark.parametrize(("student", "key"), [(ZOE, False), (ZOE, True), (None, False)])
 def test_notebooks_are_valid_and_repeatable(student, key):
-    text = notebook_text(LOOK, HEADING, PAPER, student, key)
+    make, paper = (key_notebook_text, PAPER) if key else (notebook_text, shown(PAPER))
+    text = make(LOOK, HEADING, paper, student)
     nbformat.validate(json.loads(text), version=4, version_minor=5)
-    assert text == notebook_text(LOOK, HEADING, PAPER, student, key)
+    assert text == make(LOOK, HEADING, paper, student)
     assert "operatorname{Var}" in text
 
 
@@ -111,15 +118,15 @@ def test_a_course_s_template_is_checked_and_cannot_reach_a_key(tmp_path):
     look, path = Look(templates=tmp_path), tmp_path / "notebook.md"
     path.write_text("<< exercises[0].parts[0].key >>")
     with pytest.raises(QuizgenError, match=r"notebook\.md, line 1"):
-        notebook_text(look, HEADING, PAPER, ZOE)
+        notebook_text(look, HEADING, shown(PAPER), ZOE)
     look, path = Look(templates=tmp_path / "a"), tmp_path / "a/notebook.md"
     save(path, '<< cell.answer("1a") >>')
     with pytest.raises(QuizgenError, match="part 1b needs exactly one cell"):
-        notebook_text(look, HEADING, PAPER, ZOE)
+        notebook_text(look, HEADING, shown(PAPER), ZOE)
     look, path = Look(templates=tmp_path / "b"), tmp_path / "b/notebook.md"
     save(path, '<% include "shipped/notebook.md" %><% call cell.field(kind="x") %><% endcall %>')
     with pytest.raises(QuizgenError, match="Jupyter would refuse"):
-        validate_notebook(notebook_text(look, HEADING, PAPER, ZOE))
+        validate_notebook(notebook_text(look, HEADING, shown(PAPER), ZOE))
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,11 @@ from msgspec.structs import replace
 
 from quizgen.model.errors import QuizgenError
 from quizgen.model.layout import Stamp
+from quizgen.model.shown import shown
 from quizgen.model.student import Student
 from quizgen.render.look import Look
 from quizgen.render.pdf import typeset
-from quizgen.render.pdf.documents import booklet_pdf, paper_pdf
+from quizgen.render.pdf.documents import booklet_pdf, key_pdf, paper_pdf
 from quizgen.render.pdf.layout import read_layout
 from tests.render.pages import page_texts, picture, text_of
 from tests.render.papers import ADA, HEADING, full_paper, paper, part, variant
@@ -18,7 +19,7 @@ LOOK = Look()
 
 def test_every_page_says_whose_it_is():
     issued = full_paper(exercises=5)
-    pdf = paper_pdf(LOOK, HEADING, issued, ADA)
+    pdf = paper_pdf(LOOK, HEADING, shown(issued), ADA)
     pages = page_texts(pdf)
     assert len(pages) > 2
     assert b"/StructTreeRoot" in pdf
@@ -35,11 +36,11 @@ def test_every_page_says_whose_it_is():
 def test_a_students_pdf_does_not_depend_on_the_key():
     secret = {"key": "1", "key_shown": "$1$", "solution": "Other.", "answer": {"kind": "number"}}
     one, other = paper(variant(part())), paper(variant(part(**secret), parameters={"N": 9}))
-    assert paper_pdf(LOOK, HEADING, one, ADA) == paper_pdf(LOOK, HEADING, other, ADA)
+    assert paper_pdf(LOOK, HEADING, shown(one), ADA) == paper_pdf(LOOK, HEADING, shown(other), ADA)
 
 
 def test_a_key_has_solutions_rubrics_mistakes_and_a_marked_plot():
-    pdf = paper_pdf(LOOK, HEADING, full_paper(), ADA, key=True)
+    pdf = key_pdf(LOOK, HEADING, full_paper(), ADA)
     for words in (
         "successive likelihoods",
         "Takes the limit. (1 point)",
@@ -64,16 +65,18 @@ def test_a_booklet_keeps_solutions_at_the_back():
 )
 def test_names_print_without_the_systems_fonts(name):
     assert not typeset.typesetter(LOOK).lacks(name)
-    assert name in text_of(paper_pdf(LOOK, HEADING, paper(), Student("s9", name)))
+    assert name in text_of(paper_pdf(LOOK, HEADING, shown(paper()), Student("s9", name)))
 
 
 @pytest.mark.parametrize("name", ["محمد علي", "Zoë 😀", "a\x00\u202e\n\ud800b", "W" * 300, ""])
 def test_no_name_breaks_a_build(name):
-    assert "s9" in text_of(paper_pdf(LOOK, HEADING, paper(), Student("s9", name)))
+    assert "s9" in text_of(paper_pdf(LOOK, HEADING, shown(paper()), Student("s9", name)))
 
 
 def test_a_name_that_no_font_has_gives_way_to_the_id():
-    assert "Name: s9 " in text_of(paper_pdf(LOOK, HEADING, paper(), Student("s9", "Li \u0378")))
+    assert "Name: s9 " in text_of(
+        paper_pdf(LOOK, HEADING, shown(paper()), Student("s9", "Li \u0378"))
+    )
 
 
 def test_a_courses_font_comes_before_the_fallback(tmp_path):
@@ -82,14 +85,14 @@ def test_a_courses_font_comes_before_the_fallback(tmp_path):
         for old, new in (("Noto Sans CJK", "Ours Sans CJK"), ("NotoSansCJK", "OursSansCJK")):
             font = font.replace(old.encode(encoding), new.encode(encoding))
     look, student = Look(fonts=tmp_path), Student("s9", "李明")
-    assert b"+NotoSansCJK" in paper_pdf(look, HEADING, paper(), student)
+    assert b"+NotoSansCJK" in paper_pdf(look, HEADING, shown(paper()), student)
     (tmp_path / "ours.otf").write_bytes(font)
-    assert b"+OursSansCJK" in paper_pdf(look, HEADING, paper(), student)
+    assert b"+OursSansCJK" in paper_pdf(look, HEADING, shown(paper()), student)
 
 
 @pytest.mark.parametrize(("size", "width"), [("letter", 612), ("a4", 595.28)])
 def test_the_layout_says_where_the_ink_is(size, width):
-    pdf = paper_pdf(Look(size), HEADING, full_paper(series="version", holder="B"), None)
+    pdf = paper_pdf(Look(size), HEADING, shown(full_paper(series="version", holder="B")), None)
     layout = read_layout(pdf)
     assert (layout.width, layout.pages) == (pytest.approx(width), len(page_texts(pdf)))
     places = {(r.kind, r.label, r.option, r.column, r.digit) for r in layout.regions}
@@ -117,7 +120,7 @@ def test_each_pages_qr_code_reads_at_100_dpi():
     zxingcpp = pytest.importorskip("zxingcpp")
     for exercises in (5, 1, 3):
         issued = full_paper(exercises=exercises)
-        pdf = paper_pdf(LOOK, HEADING, issued, ADA)
+        pdf = paper_pdf(LOOK, HEADING, shown(issued), ADA)
         layout = read_layout(pdf)
         for page in range(1, layout.pages + 1):
             (found,) = zxingcpp.read_barcodes(picture(pdf, page, 100 / 72))
@@ -127,7 +130,7 @@ def test_each_pages_qr_code_reads_at_100_dpi():
 
 def test_the_edition_changes_with_whatever_moves_the_boxes():
     def edition(look=LOOK, issued=None):
-        return read_layout(paper_pdf(look, HEADING, issued or paper(), ADA)).edition
+        return read_layout(paper_pdf(look, HEADING, shown(issued or paper()), ADA)).edition
 
     amended = paper(variant(part(space=5)))
     assert len({edition(), edition(), edition(Look("a4")), edition(issued=amended)}) == 3
@@ -145,7 +148,7 @@ def test_a_prompt_stays_with_its_box_and_the_box_on_the_page(kind):
         )
         for letter, (n, lines) in zip("abcdefgh", sizes, strict=True)
     ]
-    pdf = paper_pdf(LOOK, HEADING, paper(variant(*items)), ADA)
+    pdf = paper_pdf(LOOK, HEADING, shown(paper(variant(*items))), ADA)
     pages, regions = page_texts(pdf), read_layout(pdf).regions
     assert len(regions) == len(items)
     for region in regions:
@@ -155,12 +158,14 @@ def test_a_prompt_stays_with_its_box_and_the_box_on_the_page(kind):
 
 def test_a_course_overrides_a_template_even_after_first_use(tmp_path):
     look = Look(templates=tmp_path)
-    assert "Good luck" not in text_of(paper_pdf(look, HEADING, paper(), ADA))
+    assert "Good luck" not in text_of(paper_pdf(look, HEADING, shown(paper()), ADA))
     (tmp_path / "quiz.typ").write_text(
         '<% extends "shipped/quiz.typ" %><% block front %>'
         "<< code(super()) >>Good luck, #<< name >>!<% endblock %>"
     )
-    assert "in its box. Good luck, Ada Example!" in text_of(paper_pdf(look, HEADING, paper(), ADA))
+    assert "in its box. Good luck, Ada Example!" in text_of(
+        paper_pdf(look, HEADING, shown(paper()), ADA)
+    )
 
 
 @pytest.mark.parametrize(
@@ -170,4 +175,4 @@ def test_a_course_overrides_a_template_even_after_first_use(tmp_path):
 def test_a_fault_in_a_template_names_file_and_line(tmp_path, name, fault):
     (tmp_path / name).write_text(f"<# A comment\nof two lines. #>\nHello\n{fault}\n")
     with pytest.raises(QuizgenError, match=rf"{name}, line 4"):
-        paper_pdf(Look(templates=tmp_path), replace(HEADING, date=""), paper(), ADA)
+        paper_pdf(Look(templates=tmp_path), replace(HEADING, date=""), shown(paper()), ADA)

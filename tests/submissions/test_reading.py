@@ -3,6 +3,7 @@ import os
 import pytest
 
 from quizgen.model.errors import QuizgenError
+from quizgen.model.shown import shown
 from quizgen.model.student import Student
 from quizgen.render.pdf.documents import paper_pdf
 from quizgen.submissions import IssuedPapers, Skipped, folders, read_submissions
@@ -132,7 +133,7 @@ def test_what_a_walk_skips_goes_to_review_if_it_was_uploaded(tmp_path, reason):
 def test_a_build_folder_holds_no_work_but_a_named_key_is_read(tmp_path):
     files = {
         "students/0012345.ipynb": issued(),
-        "students/0012345.pdf": paper_pdf(LOOK, HEADING, PAPERS[ZOE.id], ZOE),
+        "students/0012345.pdf": paper_pdf(LOOK, HEADING, shown(PAPERS[ZOE.id]), ZOE),
         ".lock": b"",
         ".pieces/key-table-0": b"%PDF",
         "print.pdf": b"%PDF",

@@ -8,7 +8,7 @@ from quizgen.exchange.results.feedback_pdf import feedback_document
 from quizgen.files import file_stem
 from quizgen.grading.state import QuizState
 from quizgen.model.delivery import Mailing
-from quizgen.model.paper import Paper
+from quizgen.model.shown import ShownPaper, shown
 from quizgen.model.student import Student
 from quizgen.render.manifest import digest
 
@@ -49,7 +49,7 @@ class MailContents:
             code = self._issues[student.id].code if student.id in self._issues else None
         if code is None:
             raise Held("has no paper yet; run `quizgen build`")
-        return Contents(code, digest(self.state.heading, _shown(self.state.papers[code])))
+        return Contents(code, digest(self.state.heading, _wording(shown(self.state.papers[code]))))
 
     def files(
         self, student: Student, contents: Contents, formats: Collection[str]
@@ -64,7 +64,7 @@ class MailContents:
         if self._what == "class-notebook":
             return {f"{name}.ipynb": self._class_notebook}
         stem += "-makeup" if self._what == "makeup" else ""
-        paper, files = state.papers[contents.code], {}
+        paper, files = shown(state.papers[contents.code]), {}
         if "pdf" in formats:
             files[f"{stem}.pdf"] = self._version_pdfs.get(paper.code) or self._pdf(paper, student)
         if "notebook" in formats:
@@ -88,7 +88,7 @@ class MailContents:
         marks = [(m.label, m.answer, m.score, m.points, m.comment, m.rubric) for m in sheet.marks]
         return Contents(sheet.code, digest(issue.digest, sheet.score, marks, sheet.pages))
 
-    def _pdf(self, paper: Paper, student: Student) -> bytes:
+    def _pdf(self, paper: ShownPaper, student: Student) -> bytes:
         from quizgen.render.pdf.documents import scannable_pdf
 
         state = self.state
@@ -106,12 +106,13 @@ class MailContents:
         return [issue.code for issue in self.state.current("version").values()]
 
     @cached_property
-    def _pool(self) -> list[Paper]:
-        return [self.state.papers[issue.code] for issue in self.state.current("pool").values()]
+    def _pool(self) -> list[ShownPaper]:
+        issues = self.state.current("pool").values()
+        return [shown(self.state.papers[issue.code]) for issue in issues]
 
     @cached_property
     def _pool_contents(self) -> Contents:
-        return Contents("", digest(self.state.heading, [_shown(paper) for paper in self._pool]))
+        return Contents("", digest(self.state.heading, [_wording(paper) for paper in self._pool]))
 
     @cached_property
     def _class_notebook(self) -> bytes:
@@ -120,8 +121,11 @@ class MailContents:
         return class_notebook_text(self.state.look, self.state.heading, self._pool).encode()
 
 
-def _shown(paper: Paper) -> object:
-    """What a student sees of a paper, so that mending a key alone sends nothing again."""
+def _wording(paper: ShownPaper) -> object:
+    """What a student sees of a paper, so that mending a key alone sends nothing again.
+
+    Its digest is recorded with each letter: changing this form would mail every paper again.
+    """
     return (
         paper.code,
         paper.points,

@@ -9,10 +9,11 @@ from typing import Any
 
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import Heading, Paper
+from quizgen.model.shown import ShownPaper, shown
 from quizgen.model.student import Student
 from quizgen.render.look import Look
 from quizgen.render.notebook import kernel, seals
-from quizgen.render.notebook.view import View, exercise_view, heading_view, literal
+from quizgen.render.notebook.view import View, exercise_view, heading_view, literal, worked_views
 
 _WORDS = {
     name: getattr(seals, name)
@@ -67,10 +68,21 @@ class _Cells:
         return ""
 
 
-def notebook_text(
-    look: Look, heading: Heading, paper: Paper, student: Student | None, key: bool = False
-) -> str:
+def notebook_text(look: Look, heading: Heading, paper: ShownPaper, student: Student | None) -> str:
     """The notebook for a paper. With no student, it has a line for them to give their id."""
+    exercises = [exercise_view(look, exercise) for exercise in paper.variants]
+    return _paper_notebook(look, heading, paper, student, exercises=exercises, key=False)
+
+
+def key_notebook_text(look: Look, heading: Heading, paper: Paper, student: Student | None) -> str:
+    """The same notebook with its answers filled in, and their solutions."""
+    exercises = worked_views(look, paper)
+    return _paper_notebook(look, heading, shown(paper), student, exercises=exercises, key=True)
+
+
+def _paper_notebook(
+    look: Look, heading: Heading, paper: ShownPaper, student: Student | None, **view: object
+) -> str:
     return _notebook(
         look,
         "notebook.md",
@@ -80,12 +92,11 @@ def notebook_text(
         student=student and {"id": literal(student.id), "name": literal(student.name)},
         version=paper.holder if paper.series == "version" else "",
         points=paper.points,
-        exercises=[exercise_view(look, variant, key) for variant in paper.variants],
-        key=key,
+        **view,
     )
 
 
-def class_notebook_text(look: Look, heading: Heading, pool: Sequence[Paper]) -> str:
+def class_notebook_text(look: Look, heading: Heading, pool: Sequence[ShownPaper]) -> str:
     """One notebook for everyone, in which a student's id picks their paper from the pool."""
     papers = sorted(pool, key=lambda paper: int(paper.holder))
     labels: dict[int, dict[str, None]] = {}
@@ -100,7 +111,7 @@ def class_notebook_text(look: Look, heading: Heading, pool: Sequence[Paper]) -> 
         heading=heading_view(look, heading),
         codes=" ".join(paper.code for paper in papers),
         # A seal must count only once it is displayed, so it is broken up here.
-        papers=[repr(_shown(look, paper)).replace("<!-- ", r"<!--\x20") for paper in papers],
+        papers=[repr(_displayed(look, paper)).replace("<!-- ", r"<!--\x20") for paper in papers],
         chooser=f"{_source(kernel.pool_index)}\n\n\n{_source(kernel.show_exercise)}",
         exercises=[{"number": n, "labels": sorted(labels[n])} for n in sorted(labels)],
     )
@@ -137,14 +148,14 @@ def _notebook(look: Look, name: str, code: str, labels: Sequence[str], **view: o
     return f'{{"cells": [\n{lines}\n], {rest[1:]}\n'
 
 
-def _shown(look: Look, paper: Paper) -> dict[int, tuple[str, View]]:
+def _displayed(look: Look, paper: ShownPaper) -> dict[int, tuple[str, View]]:
     """Each exercise of a pool's paper as one text, with its data."""
-    shown = {}
+    texts = {}
     for variant in paper.variants:
         exercise = exercise_view(look, variant)
         text = look.template("notebook_shown.md").render(exercise=exercise, **_WORDS).strip()
-        shown[variant.number] = seals.sealed(text, paper.code, "shown"), exercise["data"]
-    return shown
+        texts[variant.number] = seals.sealed(text, paper.code, "shown"), exercise["data"]
+    return texts
 
 
 def _body(caller: Callable[[], str]) -> str:

@@ -1,4 +1,4 @@
-"""What a notebook's template is given. A student's view has no field that holds a key."""
+"""What a notebook's template is given: Markdown that any editor shows, and data as Python."""
 
 import base64
 import builtins
@@ -9,7 +9,8 @@ import re
 from typing import Any
 
 from quizgen.model.figure import Figure
-from quizgen.model.paper import Heading, IssuedPart, Variant
+from quizgen.model.paper import Heading, IssuedPart, Paper
+from quizgen.model.shown import ShownExercise, ShownPart, shown
 from quizgen.render.look import Look
 
 View = dict[str, Any]
@@ -32,23 +33,27 @@ def heading_view(look: Look, heading: Heading) -> View:
     }
 
 
-def exercise_view(look: Look, variant: Variant, key: bool = False) -> View:
-    data = {name + "_" * (name in _TAKEN): value for name, value in variant.data.items()}
+def exercise_view(look: Look, exercise: ShownExercise) -> View:
+    data = {name + "_" * (name in _TAKEN): value for name, value in exercise.data.items()}
     return {
-        "number": variant.number,
-        "title": look.expand(variant.title),
-        "question": look.expand(variant.question),
-        "figure": _picture(look, variant.figure),
+        "number": exercise.number,
+        "title": look.expand(exercise.title),
+        "question": look.expand(exercise.question),
+        "figure": _picture(look, exercise.figure),
         "data": data,
         "code": "\n".join(_assignment(name, value) for name, value in data.items()),
-        "parts": [
-            _part_view(look, part) | (_key_view(look, part) if key else {})
-            for part in variant.items
-        ],
+        "parts": [_part_view(look, part) for part in exercise.items],
     }
 
 
-def _part_view(look: Look, part: IssuedPart) -> View:
+def worked_views(look: Look, paper: Paper) -> list[View]:
+    """The exercises as the student has them, with each part's key added."""
+    keys = {part.label: _key_view(look, part) for _, part in paper.parts()}
+    views = [exercise_view(look, exercise) for exercise in shown(paper).variants]
+    return [view | {"parts": [p | keys[p["label"]] for p in view["parts"]]} for view in views]
+
+
+def _part_view(look: Look, part: ShownPart) -> View:
     return {
         "label": part.label,
         "points": part.points,

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from quizgen.model.layout import Layout, Stamp
 from quizgen.model.marks import Mark, Sheet
 from quizgen.model.paper import Heading, Paper
+from quizgen.model.shown import ShownPaper
 from quizgen.model.student import Student
 from quizgen.render.feedback import marked_exercises, standing
 from quizgen.render.figures.drawing import figure_typst
@@ -31,17 +32,18 @@ class TableRow(NamedTuple):
     answers: list[tuple[str, Code]]
 
 
-def paper_pdf(
-    look: Look, heading: Heading, paper: Paper, student: Student | None, key: bool = False
-) -> bytes:
-    """A student's paper, or its worked key."""
-    if key:
-        return compile_pdf(look, _paper_source("key.typ", look, heading, paper, student))
+def key_pdf(look: Look, heading: Heading, paper: Paper, student: Student | None) -> bytes:
+    """A paper's worked key."""
+    return compile_pdf(look, _paper_source("key.typ", look, heading, paper, student))
+
+
+def paper_pdf(look: Look, heading: Heading, paper: ShownPaper, student: Student | None) -> bytes:
+    """A student's paper."""
     return scannable_pdf(look, heading, paper, student)[0]
 
 
 def scannable_pdf(
-    look: Look, heading: Heading, paper: Paper, student: Student | None, copy: int = 0
+    look: Look, heading: Heading, paper: ShownPaper, student: Student | None, copy: int = 0
 ) -> tuple[bytes, Layout | None]:
     """A student's paper and its layout. `copy` numbers one copy of a shared version."""
     source = _paper_source("quiz.typ", look, heading, paper, student)
@@ -54,7 +56,12 @@ def scannable_pdf(
         return pdf, find_layout(pdf)
 
     # The QR codes state the number of pages, which is known only afterwards.
-    make = (look, heading, paper.series, *((v.problem, v.case) for v in paper.variants))
+    make = (
+        look,
+        heading,
+        paper.series,
+        *((v.title, *(i.space for i in v.items)) for v in paper.variants),
+    )
     guess = _page_counts.get(make, 1)
     pdf, layout = compile_as(guess)
     if layout and layout.pages != guess:
@@ -121,7 +128,7 @@ def printed_name(look: Look, student: Student) -> str:
     return student.id if unprintable(look, student.name) else student.name
 
 
-def _holder(look: Look, paper: Paper, student: Student | None) -> str:
+def _holder(look: Look, paper: Paper | ShownPaper, student: Student | None) -> str:
     if student is None:
         return f"Version {paper.holder}" if paper.series == "version" else ""
     name = printed_name(look, student)
@@ -134,7 +141,7 @@ def _paper_source(
     template: str,
     look: Look,
     heading: Heading,
-    paper: Paper,
+    paper: Paper | ShownPaper,
     student: Student | None,
     **more: object,
 ) -> str:

@@ -12,6 +12,7 @@ from quizgen.course.plan import plan_of
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import Heading, Paper, Variant
 from quizgen.model.progress import Progress, silent
+from quizgen.model.shown import shown
 from quizgen.render.course_look import look_of
 from quizgen.render.look import Look
 from quizgen.workflows.authoring.proofread import proofread
@@ -113,11 +114,16 @@ def _one_draw(
 
 
 def _typeset(variant: Variant, exercise: Exercise, look: Look) -> None:
-    from quizgen.render.notebook.documents import notebook_text, validate_notebook
-    from quizgen.render.pdf.documents import paper_pdf
+    from quizgen.render.notebook.documents import (
+        key_notebook_text,
+        notebook_text,
+        validate_notebook,
+    )
+    from quizgen.render.pdf.documents import key_pdf, paper_pdf
 
     paper = Paper(quiz="check", code="SAMPLE", series="sample", holder="1", variants=(variant,))
     heading = Heading(title=exercise.title)
-    for key in (False, True):
-        paper_pdf(look, heading, paper, None, key=key)
-        validate_notebook(notebook_text(look, heading, paper, None, key=key))
+    paper_pdf(look, heading, shown(paper), None)
+    validate_notebook(notebook_text(look, heading, shown(paper), None))
+    key_pdf(look, heading, paper, None)
+    validate_notebook(key_notebook_text(look, heading, paper, None))

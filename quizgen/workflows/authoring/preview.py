@@ -10,6 +10,7 @@ from quizgen.files import file_stem, write_file
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import Heading
 from quizgen.model.progress import Progress, silent
+from quizgen.model.shown import shown
 from quizgen.render.course_look import in_course, look_of
 from quizgen.shipped import files_stamp
 from quizgen.workflows.authoring.samples import plan_for, sample_papers
@@ -27,8 +28,8 @@ def preview(
     progress: Progress = silent,
 ) -> list[Path]:
     """Write sample papers and their keys for an exercise's id or a quiz file. Records nothing."""
-    from quizgen.render.notebook.documents import notebook_text
-    from quizgen.render.pdf.documents import paper_pdf
+    from quizgen.render.notebook.documents import key_notebook_text, notebook_text
+    from quizgen.render.pdf.documents import key_pdf, paper_pdf
 
     name = str(target)
     if course.is_quiz(name):
@@ -43,13 +44,13 @@ def preview(
         look = look_of(course)
     heading = in_course(heading, course)
     folder = course.root / "build" / "preview" / file_stem(name.replace("/", "-"))
-    written = {}
+    written: dict[Path, bytes | str] = {}
     for paper in progress(sample_papers(plan, look, range(seed, seed + draws)), "Rendering"):
-        for key in (False, True):
-            stem = folder / f"{'key' if key else 'paper'}-{paper.holder}"
-            written[stem.with_suffix(".pdf")] = paper_pdf(look, heading, paper, None, key=key)
-            notebook = notebook_text(look, heading, paper, None, key=key)
-            written[stem.with_suffix(".ipynb")] = notebook.encode()
+        number, seen = paper.holder, shown(paper)
+        written[folder / f"paper-{number}.pdf"] = paper_pdf(look, heading, seen, None)
+        written[folder / f"paper-{number}.ipynb"] = notebook_text(look, heading, seen, None)
+        written[folder / f"key-{number}.pdf"] = key_pdf(look, heading, paper, None)
+        written[folder / f"key-{number}.ipynb"] = key_notebook_text(look, heading, paper, None)
     for path, content in written.items():
         write_file(path, content)
     return list(written)

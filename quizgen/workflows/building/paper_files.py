@@ -10,6 +10,7 @@ from quizgen.files import file_stem, write_file
 from quizgen.grading.state import MAKEUP_FOLDER, QuizState
 from quizgen.model.paper import Series
 from quizgen.model.progress import Progress
+from quizgen.model.shown import shown
 from quizgen.model.student import Student
 from quizgen.render.class_files import OUTPUTS, Handout, publish
 from quizgen.render.notebook.documents import class_notebook_text, notebook_text, validate_notebook
@@ -66,7 +67,7 @@ def _print_versions(state: QuizState, only: Collection[str], progress: Progress)
 def _print_pool(state: QuizState, only: Collection[str], progress: Progress) -> list[str]:
     handouts = _unnamed(state, "pool")
     if "notebook" in only or (state.folder / CLASS_NOTEBOOK).exists():
-        text = class_notebook_text(state.look, state.heading, [each.paper for each in handouts])
+        text = class_notebook_text(state.look, state.heading, [shown(h.paper) for h in handouts])
         write_file(state.folder / CLASS_NOTEBOOK, text)
     return _publish(state, state.folder / "pool", handouts, [], {"key"} & {*only}, progress)
 
@@ -86,7 +87,7 @@ def _publish(
 ) -> list[str]:
     # The course's own templates could write notebooks that Jupyter refuses.
     if state.look.templates and "notebook" in only and handouts:
-        validate_notebook(notebook_text(state.look, state.heading, handouts[0].paper, None))
+        validate_notebook(notebook_text(state.look, state.heading, shown(handouts[0].paper), None))
     return publish(
         folder,
         state.look,

@@ -1,0 +1,94 @@
+"""What a student may see of a paper. These types hold no key, and are never stored.
+
+Code that makes something for a student before the keys are released takes these, not a `Paper`.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import Struct
+
+from quizgen.model.figure import Figure
+from quizgen.model.paper import IssuedPart, Option, Paper, Series, Variant
+
+
+class ShownPart(Struct, frozen=True, kw_only=True):
+    """An `IssuedPart` without its key, or anything else that tells of the answer."""
+
+    label: str
+    prompt: str
+    instructions: str
+    points: float
+    space: int
+    kind: str
+    by_hand: bool
+    options: tuple[Option, ...]
+
+
+class ShownExercise(Struct, frozen=True, kw_only=True):
+    """A `Variant` without its parameters, or the author's names for it, which can be hints."""
+
+    number: int
+    title: str
+    question: str
+    figure: Figure | None
+    data: dict[str, Any]
+    points: float
+    items: tuple[ShownPart, ...]
+
+
+class ShownPaper(Struct, frozen=True, kw_only=True):
+    """A `Paper` without its keys, or what an amendment removed."""
+
+    quiz: str
+    code: str
+    series: Series
+    holder: str
+    student: str | None
+    attempt: int
+    points: float
+    variants: tuple[ShownExercise, ...]
+
+    def parts(self) -> Iterator[tuple[ShownExercise, ShownPart]]:
+        for exercise in self.variants:
+            for part in exercise.items:
+                yield exercise, part
+
+
+def shown(paper: Paper) -> ShownPaper:
+    """What a student may see of it. A new field of a paper stays hidden until it is named here."""
+    return ShownPaper(
+        quiz=paper.quiz,
+        code=paper.code,
+        series=paper.series,
+        holder=paper.holder,
+        student=paper.student,
+        attempt=paper.attempt,
+        points=paper.points,
+        variants=tuple(map(_exercise, paper.variants)),
+    )
+
+
+def _exercise(variant: Variant) -> ShownExercise:
+    return ShownExercise(
+        number=variant.number,
+        title=variant.title,
+        question=variant.question,
+        figure=variant.figure,
+        data=variant.data,
+        points=variant.points,
+        items=tuple(map(_part, variant.items)),
+    )
+
+
+def _part(part: IssuedPart) -> ShownPart:
+    return ShownPart(
+        label=part.label,
+        prompt=part.prompt,
+        instructions=part.instructions,
+        points=part.points,
+        space=part.space,
+        kind=part.kind,
+        by_hand=part.by_hand,
+        options=part.options,
+    )
