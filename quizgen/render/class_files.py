@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import msgspec
+import pypdfium2
 
 from quizgen.files import write_file
 from quizgen.model.layout import Layout
@@ -22,7 +23,7 @@ from quizgen.model.student import Student
 from quizgen.render.look import Look
 from quizgen.render.manifest import Manifest, digest, look_digest
 from quizgen.render.pdf.documents import key_pdf, printed_name, scannable_pdf, table_pdf
-from quizgen.render.pdf.merge import merge
+from quizgen.render.pdf.layout import PDFIUM
 from quizgen.render.pdf.typeset import TYPST_VERSION
 
 OUTPUTS = ("pdf", "notebook", "key")
@@ -120,8 +121,8 @@ def publish(
         for name, pieces in joined.items():
             if pieces[0].output in only and not manifest.is_fresh(name, wanted[name]):
                 steps = progress(pieces, f"Joining {name}", len(pieces))
-                pdfs = ((folder / piece.name).read_bytes() for piece in steps)
-                _write_stream(folder / name, merge(pdfs, duplex=name == "print.pdf"))
+                paths = (folder / piece.name for piece in steps)
+                _join(folder / name, paths, duplex=name == "print.pdf")
                 manifest.record(name, wanted[name])
         manifest.keep_only(wanted)
     finally:
@@ -174,11 +175,16 @@ def _rows(look: Look, heading: Heading, handouts: Sequence[Handout]) -> _Made:
     return table_pdf(look, heading, [(h.paper, h.student) for h in handouts]), None
 
 
-def _write_stream(path: Path, content: Iterable[bytes]) -> None:
-    """Replace a file that is too large to hold in memory."""
+def _join(path: Path, pieces: Iterable[Path], *, duplex: bool) -> None:
+    """With `duplex`, each piece starts on a new sheet. The result has no accessibility tags."""
     with TemporaryDirectory(dir=path.parent, prefix=".draft-") as drafts:
-        with (draft := Path(drafts, path.name)).open("wb") as file:
-            file.writelines(content)
+        with PDFIUM, pypdfium2.PdfDocument.new() as joined:
+            for piece in pieces:
+                with pypdfium2.PdfDocument(piece.read_bytes()) as pages:
+                    joined.import_pages(pages)
+                    if duplex and len(pages) % 2:
+                        joined.new_page(*pages.get_page_size(0)).close()
+            joined.save(draft := Path(drafts, path.name))
         draft.replace(path)
 
 
