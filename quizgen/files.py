@@ -1,31 +1,38 @@
 """Reading text, and writing files so that a kill never leaves half of one."""
 
 import hashlib
-import math
+import logging
 import os
 import re
 import threading
 from pathlib import Path
+from typing import NamedTuple
 
 from quizgen.model.errors import QuizgenError
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = ("utf-8", "utf-16le", "utf-16be", "cp1252")
 _PLAIN_NAME = re.compile(r"[A-Za-z0-9_][\w.@+-]{0,79}(?<!\.)")
 WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
-def decode(data: bytes, source: str) -> str:
-    """The text of a file that a person saved, without its byte order mark."""
-    import charset_normalizer
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # Our own error says what it would.
 
-    matches = charset_normalizer.from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-    )
-    # Our order, not its guess: it takes short UTF-8 such as "θ^{2}" for cp1252.
-    match = min(matches, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
-    if match is None:
-        raise QuizgenError(f"{source}: this is not a text file. Save it as UTF-8 text.")
-    return str(match)
+
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
+    byte_order_mark: bytes
+
+
+def decode(data: bytes, source: str) -> Decoded:
+    """The text of a file that a person saved, and how it was saved."""
+    from bs4 import UnicodeDammit
+
+    read = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
+    text, encoding = read.unicode_markup or "", read.original_encoding or ""
+    if encoding not in _ENCODINGS or (text and read.contains_replacement_characters):
+        raise QuizgenError("this is not a text file. Save it as UTF-8 text.", source)
+    return Decoded(text, encoding, data[: len(data) - len(read.markup)])
 
 
 def file_stem(student_id: str) -> str:

@@ -62,8 +62,7 @@ class Exercise:
         """An error that points at the author's line, or else at where the part is named."""
         line = line or self._line_naming(part)
         place = f"{self.path}:{line}" if line else str(self.path)
-        subject = self.id if part in ("", "question") else f"{self.id}, part '{part}'"
-        return QuizgenError(f"{place}: {subject}: {message}")
+        return QuizgenError(message, f"{place}: {self.id}", "" if part == "question" else part)
 
     def _line_naming(self, part: str) -> int | None:
         if not part:

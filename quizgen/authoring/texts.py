@@ -4,6 +4,7 @@ import inspect
 import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, lru_cache
+from itertools import accumulate
 from numbers import Real
 from typing import Any
 
@@ -13,11 +14,11 @@ from jinja2 import nodes
 from quizgen.authoring import numbers_in_text, numerals
 from quizgen.authoring.numerals import Numeral
 from quizgen.model.lost_backslashes import lost_backslash
+from quizgen.model.math_spans import in_math
 
 # Jinja prints each value between these, since only the finished text shows what is in math.
 _OPEN, _CLOSE = "\x02", "\x03"
 _VALUE = re.compile(f"{_OPEN}([fmn])(.*?){_CLOSE}", re.DOTALL)
-_DOLLARS = re.compile(r"\\.|(\$\$?)")
 _JINJA = re.compile(r"<[<%#]")
 _LONE_STATEMENT = re.compile(r"^ *(<%(?:(?!%>).)*%>)\n", re.MULTILINE)
 _LOSSLESS = {"frac", "coef", "power", "matrix", "join"}
@@ -122,11 +123,10 @@ def fill(source: str, owner: object, values: Mapping[str, object] | None = None)
 
 def _place(tagged: str) -> str:
     pieces = _VALUE.split(tagged)
-    text, math, number_ends = "", False, -1
-    for index in range(0, len(pieces) - 1, 3):
-        before, tag, printed, after = pieces[index : index + 4]
+    text, number_ends = "", -1
+    for index, math in enumerate(_gaps_in_math(tuple(pieces[::3]))):
+        before, tag, printed, after = pieces[3 * index : 3 * index + 4]
         text += before
-        math ^= sum(map(bool, _DOLLARS.findall(before))) % 2 == 1
         if tag == "m":
             text += printed if math else f"${printed}$"
             continue
@@ -138,6 +138,13 @@ def _place(tagged: str) -> str:
         else:
             text = numbers_in_text.in_text(text, number, after)
     return text + pieces[-1]
+
+
+@lru_cache(maxsize=1024)
+def _gaps_in_math(texts: tuple[str, ...]) -> list[bool]:
+    """Whether a value between each text and the next stands in a formula."""
+    ends = accumulate(len(text) + 1 for text in texts[:-1])
+    return in_math("x".join(texts), (end - 1 for end in ends))
 
 
 @lru_cache(maxsize=1024)

@@ -2,7 +2,6 @@
 
 import hashlib
 import hmac
-import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
@@ -125,16 +124,16 @@ def _restored(variant: Variant, requests: Iterable[Request], seeds: Seeds) -> Va
 
 def plan_of(quiz: Quiz, bank: Bank, issued: Sequence[Place] = ()) -> Plan:
     slots, places = [], places_of(quiz.file.problem, issued)
+    if any(entry.question is not None for entry in quiz.file.problem):
+        bank.load_kinds()
     for number, (place, entry) in enumerate(zip(places, quiz.file.problem, strict=False), 1):
         try:
             slots.append(_slot(place.slot, entry, quiz, bank))
         except QuizgenError as error:
-            # A question written in place has named the file already, and an id made up for it.
-            own = (
-                rf"{re.escape(str(quiz.path))}(:\d+)?: {re.escape(f'{quiz.id}/{place.slot}')}[,:] "
-            )
-            trouble = re.sub(f"^{own}", "", str(error))
-            raise QuizgenError(f"{quiz.path}: problem {number}: {trouble}") from error
+            # A question written in place has this file and a made-up id for its place.
+            inline = entry.question is not None
+            trouble = error.at(f"problem {number}") if inline else f"problem {number}: {error}"
+            raise QuizgenError(str(trouble), quiz.path) from error
     return Plan(tuple(slots), places)
 
 
@@ -160,7 +159,6 @@ def _slot(name: str, entry: QuizProblem, quiz: Quiz, bank: Bank) -> Slot:
     if entry.question is None:
         exercises = [bank[each] for each in ([entry.id] if entry.id else sorted(set(entry.among)))]
     else:
-        bank.load_kinds()
         exercises = [inline_exercise(entry, f"{quiz.id}/{name}", quiz.path)]
     parts = tuple(entry.parts) if entry.parts else None
     requests = [

@@ -80,17 +80,19 @@ def read_quiz(path: Path) -> Quiz:
     file = read_toml(path, QuizFile)
     if not file.problem:
         raise QuizgenError(
-            f"{path}: it sets no exercise. Add a line `[[problem]]`, and under it a line such as "
-            '`id = "intro/capture-recapture"`.'
+            "it sets no exercise. Add a line `[[problem]]`, and under it a line such as "
+            '`id = "intro/capture-recapture"`.',
+            path,
         )
     for number, entry in enumerate(file.problem, 1):
         if trouble := _trouble(entry):
-            raise QuizgenError(f"{path}: problem {number}: {trouble}")
+            raise QuizgenError(f"problem {number}: {trouble}", path)
     if file.spares and not file.versions:
-        raise QuizgenError(
-            f"{path}: `spares` are copies of shared versions, so set `versions` too."
-        )
-    due = None if file.due is None else deadline(file.due, f"{path}: due")
+        raise QuizgenError("`spares` are copies of shared versions, so set `versions` too.", path)
+    try:
+        due = None if file.due is None else deadline(file.due, "due")
+    except QuizgenError as error:
+        raise QuizgenError(str(error), path) from None
     return Quiz(path, file, LateRule(due, file.late_penalty, file.late_penalty_per_day))
 
 

@@ -10,6 +10,7 @@ import msgspec
 
 from quizgen.files import decode
 from quizgen.model.errors import QuizgenError
+from quizgen.model.math_spans import in_math
 
 T = TypeVar("T")
 
@@ -26,31 +27,32 @@ _TYPE_WORDS = {
 
 def read_toml(path: Path, shape: type[T]) -> T:
     try:
-        table = tomllib.loads(decode(path.read_bytes(), str(path)))
+        table = tomllib.loads(decode(path.read_bytes(), str(path)).text)
     except tomllib.TOMLDecodeError as error:
         hint = (
             "Put text with LaTeX in 'single quotes'."
             if "Unescaped" in str(error)
             else 'Each line should read `name = "text"`, `name = 3` or `[[problem]]`.'
         )
-        raise QuizgenError(f"{path}: {error}. {hint}") from None
+        raise QuizgenError(f"{error}. {hint}", path) from None
     if damaged := _control_character(table):
         raise QuizgenError(
-            f"{path}: in {damaged[:60]!r}, double quotes turned a LaTeX backslash into a control "
-            "character. Put that text in 'single quotes'."
+            f"in {damaged[:60]!r}, double quotes turned a LaTeX backslash into a control "
+            "character. Put that text in 'single quotes'.",
+            path,
         )
     try:
         return msgspec.convert(table, shape)
     except msgspec.ValidationError as error:
-        raise QuizgenError(f"{path}: {_explained(str(error), shape)}") from None
+        raise QuizgenError(f"{_explained(str(error), shape)}", path) from None
 
 
 def _control_character(value: object) -> str | None:
     r"""Text in which `\frac`, `\bar`, `\theta`, `\rho` or `\nu` lost its backslash."""
     if isinstance(value, str):
-        return (
-            value if re.search(r"[\x08\x0c]|\$[^$]*(?:[\t\r][a-z]|\n(?:u|eq?)\b)", value) else None
-        )
+        suspects = re.finditer(r"[\t\r][a-z]|\n(?:u|eq?)\b", value)
+        damaged = any(in_math(value, (each.start() for each in suspects)))
+        return value if damaged or "\b" in value or "\f" in value else None
     members = (
         value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
     )

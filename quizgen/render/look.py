@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from quizgen.model.math_spans import replace_math
 from quizgen.render.math.macros import expand_macros
-from quizgen.render.math.spans import replace_math
 
 if TYPE_CHECKING:
     from jinja2 import Template

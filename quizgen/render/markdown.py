@@ -10,10 +10,10 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from quizgen.model.errors import QuizgenError
+from quizgen.model.math_spans import replace_math
 from quizgen.render.look import Look
 from quizgen.render.math.macros import FormulaError
 from quizgen.render.math.mathml import parse_math
-from quizgen.render.math.spans import replace_math
 
 # While Markdown is parsed, each formula is one of these private characters. So nothing in math
 # is taken for emphasis or a table's bar, and draws that differ only in math share one parse.

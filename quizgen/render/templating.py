@@ -49,7 +49,7 @@ class Loader(jinja2.BaseLoader):
 
         path, _ = loaded = state()
         shipped = path.is_relative_to(TEMPLATES)
-        text = path.read_text("utf-8") if shipped else decode(path.read_bytes(), str(path))
+        text = path.read_text("utf-8") if shipped else decode(path.read_bytes(), str(path)).text
         return text, str(path), lambda: state() == loaded
 
 

@@ -19,11 +19,11 @@ _LEFTOVER = re.compile(r"\\[^A-Za-z(\[]|(\\[A-Za-z]{2,}|\\\((?!.*\\\))|\$(?!\.?\
 
 def validate(look: Look, variant: Variant) -> None:
     """Raise QuizgenError, naming the exercise and the part, if a text cannot be typeset."""
-    for place, text in _texts(variant):
+    for part, field, text in _texts(variant):
         try:
             check_text(look, text)
         except QuizgenError as error:
-            raise QuizgenError(f"Exercise {variant.problem}, {place}: {error}") from None
+            raise QuizgenError(f"{field}: {error}", f"Exercise {variant.problem}", part) from None
 
 
 @lru_cache(maxsize=2048)
@@ -51,14 +51,14 @@ def _check_prose(skeleton: str) -> None:
         )
 
 
-def _texts(variant: Variant) -> Iterator[tuple[str, str]]:
-    yield "title", variant.title
-    yield "question", variant.question
+def _texts(variant: Variant) -> Iterator[tuple[str, str, str]]:
+    yield "", "title", variant.title
+    yield "", "question", variant.question
     for text in _figure_texts(variant.figure):
-        yield "figure", text
+        yield "", "figure", text
     for part in variant.items:
         for field, text in _item_texts(part):
-            yield f"part {part.name}, {field}", text
+            yield part.name, field, text
 
 
 def _item_texts(part: IssuedPart) -> Iterator[tuple[str, str]]:

@@ -41,7 +41,7 @@ class FoundFile:
 
     def read(self) -> bytes:
         if self.size > MAX_FILE_MB * _MB:
-            raise QuizgenError(f"{self.source}: a file may have at most {MAX_FILE_MB} MB.")
+            raise QuizgenError(f"a file may have at most {MAX_FILE_MB} MB.", self.source)
         with self.open() as stream:
             return stream.read()
 
@@ -76,11 +76,11 @@ def _on_disk(path: Path, names: tuple[str, ...], named: bool) -> Iterator[FoundF
 
     def opened() -> IO[bytes]:
         if not named and not path.is_file():  # A pipe would keep us waiting for ever.
-            raise QuizgenError(f"{source}: it cannot be opened as a file.")
+            raise QuizgenError("it cannot be opened as a file.", source)
         try:
             return path.open("rb")
         except OSError as error:
-            raise QuizgenError(f"{source}: it cannot be opened: {error.strerror}.") from None
+            raise QuizgenError(f"it cannot be opened: {error.strerror}.", source) from None
 
     entry = FoundFile(source, tuple(map(storable, names)), opened, size, str(size), named)
     yield from _unzipped(entry, path) if path.suffix.lower() == ".zip" and size else [entry]
@@ -131,13 +131,13 @@ def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, source: str) -> I
             with archive.open(member) as stream:
                 shutil.copyfileobj(stream, copy)
         except Exception:  # Each way of compressing has its own errors.
-            raise QuizgenError(f"{source}: it is damaged, or locked with a password.") from None
+            raise QuizgenError("it is damaged, or locked with a password.", source) from None
         copy.seek(0)
         yield copy
 
 
 def _refused(entry: FoundFile, why: str) -> FoundFile:
     def opened() -> IO[bytes]:
-        raise QuizgenError(f"{entry.source}: {why}")
+        raise QuizgenError(why, entry.source)
 
     return replace(entry, open=opened, size=0)

@@ -57,7 +57,7 @@ def read_submissions(
     """Read files, folders and zips. A bad file becomes a submission with a doubt."""
     for path in paths:
         if not path.exists():
-            raise QuizgenError(f"{path}: there is no such file or folder. Check the path.")
+            raise QuizgenError("there is no such file or folder. Check the path.", path)
     if paths and all(path.is_file() and is_scan(path.name) for path in paths):
         require_extra(f"{paths[0]}: ")
     return _read_all(paths, issued, progress)
@@ -156,12 +156,12 @@ def _pages(
 def _works(file: File, issued: IssuedPapers) -> list[Work]:
     if not file.data:
         raise (TableError if file.suffix == ".csv" else QuizgenError)(
-            f"{file.source}: the file is empty. Check that it was saved."
+            "the file is empty. Check that it was saved.", file.source
         )
     for reader in READERS:
         if (works := reader(file, issued)) is not None:
             return works
-    raise QuizgenError(f"{file.source}: answers cannot be read from this kind of file.")
+    raise QuizgenError("answers cannot be read from this kind of file.", file.source)
 
 
 def _why_not_work(work: Work, upload: Upload, met_on_the_way: bool, issued: IssuedPapers) -> str:
@@ -191,7 +191,7 @@ def _is_unmarked_pdf(entry: FoundFile) -> bool:
 def _unreadable(
     entry: FoundFile, data: bytes | None, error: QuizgenError, issued: IssuedPapers
 ) -> Work:
-    why = str(error).removeprefix(entry.source).lstrip(":, ")
+    why = error.message
     # What is left of a damaged notebook often still says whose it is.
     seen = set(filter(issued.knows, PATTERN.findall((data or b"")[:100_000].decode("latin-1"))))
     return Work(

@@ -1,6 +1,5 @@
 """Tables as text: CSV, TSV and their kin. Use them through `quizgen.tables.table`."""
 
-import codecs
 import csv
 import io
 import re
@@ -10,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
-from quizgen.files import decode
+from quizgen.files import Decoded, decode
 from quizgen.model.errors import QuizgenError
 from quizgen.tables.cells import Cell, Row
 
@@ -19,16 +18,14 @@ _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
 # Apostrophes in front are guarded too, so that reading can take off exactly one.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
-_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, b"")
 
 
 @dataclass(frozen=True)
 class Delimited:
     """A text table as it was saved."""
 
-    data: bytes
     source: str
-    text: str
+    saved: Decoded
     separator: str
 
     def rows(self) -> Iterator[Row]:
@@ -43,14 +40,12 @@ class Delimited:
             if moves or number in changes:
                 raw = self._edited_record(raw, changes.get(number, {}), insert if moves else None)
             records.append(raw)
-        mark = next(mark for mark in _MARKS if self.data.startswith(mark))
-        for encoding in ("utf-8", "utf-16-le", "utf-16-be", "cp1252"):
-            with suppress(UnicodeEncodeError):
-                if mark + self.text.encode(encoding) == self.data:
-                    return mark + "".join(records).encode(encoding)
-        raise QuizgenError(
-            f"{self.source}: its encoding cannot hold the new cells. Save it as UTF-8 text."
-        )
+        try:
+            return self.saved.byte_order_mark + "".join(records).encode(self.saved.encoding)
+        except UnicodeEncodeError:
+            raise QuizgenError(
+                "its encoding cannot hold the new cells. Save it as UTF-8 text.", self.source
+            ) from None
 
     def _edited_record(self, raw: str, changes: Mapping[int, Cell], insert: int | None) -> str:
         body = raw.rstrip("\r\n")
@@ -69,7 +64,7 @@ class Delimited:
 
     def _records(self) -> Iterator[tuple[list[str], str]]:
         """Each row's cells, and the text that they were read from."""
-        lines = list(io.StringIO(self.text, newline=""))
+        lines = list(io.StringIO(self.saved.text, newline=""))
         reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
         start = 0
         try:
@@ -81,16 +76,17 @@ class Delimited:
                 start = reader.line_num
         except csv.Error:
             raise QuizgenError(
-                f"{self.source}, line {start + 1}: a quotation mark is not closed, or a cell has "
-                f"over {csv.field_size_limit():,} characters. Close the quotation or cut the cell."
+                f"line {start + 1}: a quotation mark is not closed, or a cell has "
+                f"over {csv.field_size_limit():,} characters. Close the quotation or cut the cell.",
+                self.source,
             ) from None
 
 
 def read_delimited(data: bytes, source: str) -> Delimited:
-    text = decode(data, source)
-    if stated := _SEPARATOR_LINE.match(text):
-        return Delimited(data, source, text, stated[1])
-    return Delimited(data, source, text, max(_SEPARATORS, key=lambda mark: _fit(text, mark)))
+    saved = decode(data, source)
+    if stated := _SEPARATOR_LINE.match(saved.text):
+        return Delimited(source, saved, stated[1])
+    return Delimited(source, saved, max(_SEPARATORS, key=lambda mark: _fit(saved.text, mark)))
 
 
 def delimited_bytes(rows: Iterable[Sequence[Cell]]) -> bytes:

@@ -86,10 +86,10 @@ class Table:
 def read_tables(data: bytes, source: str) -> list[Table]:
     """The table in a text file, or each visible sheet of a workbook that holds anything."""
     if len(data) > MAX_TABLE_MB * 2**20:
-        raise QuizgenError(f"{source}: a table may have at most {MAX_TABLE_MB} MB. Split it.")
+        raise QuizgenError(f"a table may have at most {MAX_TABLE_MB} MB. Split it.", source)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise QuizgenError(
-            f"{source}: this is an old or password-protected Office file. Save it as xlsx or CSV."
+            "this is an old or password-protected Office file. Save it as xlsx or CSV.", source
         )
     sheets: Sequence[tuple[Delimited | Worksheet, Iterable[Row]]]
     if data.startswith(b"PK\x03\x04"):
@@ -99,7 +99,7 @@ def read_tables(data: bytes, source: str) -> list[Table]:
         sheets = [(text, text.rows())]
     filled = [(saved, kept) for saved, rows in sheets if (kept := [r for r in rows if r.width])]
     if not filled:
-        raise QuizgenError(f"{source}: the table is empty. Check that it was saved.")
+        raise QuizgenError("the table is empty. Check that it was saved.", source)
     return [
         Table(
             f"{source}, sheet {saved.title}"

@@ -48,9 +48,9 @@ def read_workbook(data: bytes, source: str) -> list[tuple[Worksheet, list[Row]]]
                 ]
     except Exception:  # openpyxl has no error of its own for a damaged file
         raise QuizgenError(
-            f"{source}: this is not an xlsx workbook, or it is damaged. Save it as xlsx or CSV."
+            "this is not an xlsx workbook, or it is damaged. Save it as xlsx or CSV.", source
         ) from None
-    raise QuizgenError(f"{source}: it unpacks to over {MAX_UNPACKED_MB} MB. Save it as CSV.")
+    raise QuizgenError(f"it unpacks to over {MAX_UNPACKED_MB} MB. Save it as CSV.", source)
 
 
 def workbook_bytes(rows: Iterable[Sequence[Cell]]) -> bytes:

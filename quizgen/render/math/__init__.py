@@ -1,1 +1,1 @@
-"""LaTeX math: finding it in text, its macros, and its MathML and Typst forms."""
+"""LaTeX math: its macros, and its MathML and Typst forms."""

@@ -40,11 +40,9 @@ class FormulaError(QuizgenError):
     """A formula that cannot be typeset."""
 
     def __init__(self, latex: str, fault: str) -> None:
-        super().__init__(latex, fault)
+        super().__init__(f"cannot typeset ${latex}$: {fault}")
         self.latex, self.fault = latex, fault
-
-    def __str__(self) -> str:
-        return f"cannot typeset ${self.latex}$: {self.fault}"
+        self.args = latex, fault  # What a copy is made from.
 
 
 def expand_macros(latex: str, macros: tuple[tuple[str, str], ...]) -> str:

@@ -35,14 +35,14 @@ def read_notebook(file: File, issued: IssuedPapers) -> list[Work] | None:
     if file.suffix != ".ipynb" and not (re.match(rb'{\s*"', opening)):
         return None
     try:
-        notebook = json.loads(decode(file.data, file.source), strict=False)
+        notebook = json.loads(decode(file.data, file.source).text, strict=False)
         if "worksheets" in notebook:
             notebook = _upgraded(notebook)
         cells = [_cell(cell) for cell in msgspec.convert(notebook["cells"], list[_Cell])]
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
         place = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
         raise QuizgenError(
-            f"{file.source}: the notebook is damaged or cut short{place}. Ask for it again."
+            f"the notebook is damaged or cut short{place}. Ask for it again.", file.source
         ) from None
     return [read_cells(file.source, cells, issued)]
 

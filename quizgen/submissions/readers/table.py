@@ -59,12 +59,12 @@ def _read(file: File, issued: IssuedPapers) -> list[Work]:
     try:
         tables = read_tables(file.data, file.source)
     except QuizgenError as error:
-        raise TableError(str(error)) from None
+        raise TableError(error.message, error.place) from None
     works: list[Work] = []
     usable = False
     for table in tables:
         if table.header("student_id", "status", "max_score") or table.header("part", "verdict"):
-            raise NotWorkError(f"{table.source}: this table holds marks. Name the students' work.")
+            raise NotWorkError("this table holds marks. Name the students' work.", table.source)
         if header := table.header_where(_is_long):
             works += _long(table, header, issued)
         elif header := table.header_where(_is_form):
@@ -73,10 +73,11 @@ def _read(file: File, issued: IssuedPapers) -> list[Work]:
     if not usable:
         row = max(tables[0].rows[:10], key=lambda row: row.width)
         raise TableError(
-            f"{tables[0].place(row)}: no answers can be found under the titles "
+            f"no answers can be found under the titles "
             f"{', '.join(repr(cell[:30]) for cell in row.cells[:8])}. Name the columns "
             "student_id,part,answer. For a form, have a column 'Student ID' or 'Email', and start "
-            "each question's title with its label, as in '1b. Find the MLE'."
+            "each question's title with its label, as in '1b. Find the MLE'.",
+            tables[0].place(row),
         )
     return works
 

@@ -15,7 +15,7 @@ _MARKS = {"sup": "^{", "sub": "_{"}
 def read_text(file: File, issued: IssuedPapers) -> list[Work] | None:
     if file.suffix not in ("", ".txt", ".text", ".md", ".py", ".rmd", ".qmd"):
         return None
-    cell = NotebookCell(decode(file.data, file.source), code=file.suffix == ".py")
+    cell = NotebookCell(decode(file.data, file.source).text, code=file.suffix == ".py")
     return [read_cells(file.source, [cell], issued)]
 
 
@@ -23,7 +23,7 @@ def read_html(file: File, issued: IssuedPapers) -> list[Work] | None:
     if file.suffix not in (".html", ".htm"):
         return None
     page = _Page()
-    page.feed(decode(file.data, file.source))
+    page.feed(decode(file.data, file.source).text)
     page.close()
     return [read_cells(file.source, [NotebookCell("".join(page.texts))], issued)]
 

@@ -12,13 +12,12 @@ from quizgen.grading.conflicts import SeenPart
 from quizgen.grading.review_queue import tally
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.marks import Sheet
+from quizgen.model.math_spans import text_and_math
 from quizgen.render.course_look import look_of
 from quizgen.render.feedback import outcome
 from quizgen.render.html.pages import html_page
 from quizgen.web.desk.guard import DOCUMENT_POLICY
 from quizgen.web.desk.open_course import OpenCourse
-
-_MATH = re.compile(r"\$\$([^$]+)\$\$|\$([^$\s](?:[^$]*[^$\s])?)\$")
 
 
 def open_course() -> OpenCourse:
@@ -41,7 +40,7 @@ def fragment(template: str, **context: object) -> str:
         csrf=current_app.config["GUARD"].form_token,
         outcome=outcome,
         packed=packed,
-        prose=_prose,
+        prose=text_and_math,
         short=short,
         **context,
     )
@@ -89,9 +88,3 @@ def short(text: str) -> str:
     """A message without the folders that lead to the course or to a dropped file."""
     text = text.replace(f"{open_course().course.root}{os.sep}", "")
     return re.sub(r"build[/\\][^/\\]+[/\\]uploads[/\\][\w-]+[/\\]dropped[/\\]", "", text)
-
-
-def _prose(text: str) -> list[tuple[str, str]]:
-    """A student's proof as pairs: plain text, and the LaTeX that follows it."""
-    pieces = [*_MATH.split(text), "", ""]
-    return [(pieces[n], pieces[n + 1] or pieces[n + 2]) for n in range(0, len(pieces), 3)]

@@ -14,7 +14,7 @@ def judge_lines(course: Course, data: bytes, source: str) -> Iterator[dict[str, 
     if (course.root / "problem_bank").is_dir():
         course.bank().load_kinds()
     broken = []
-    for number, line in enumerate(decode(data, source).split("\n"), 1):
+    for number, line in enumerate(decode(data, source).text.split("\n"), 1):
         if not line.strip():
             continue
         try:

@@ -43,4 +43,4 @@ def _require_sound(course: Course, path: Path, text: str) -> None:
         try:
             plan_of(read_quiz(trial), course.bank())
         except QuizgenError as error:
-            raise QuizgenError(str(error).replace(str(trial), "Not written")) from None
+            raise error.at("Not written") if error.place == str(trial) else error from None

@@ -1,7 +1,5 @@
 """Make sure that a variant's texts can be typeset."""
 
-import re
-
 from quizgen.authoring.exercise import Exercise
 from quizgen.course.plan import Plan
 from quizgen.course.quiz import Quiz
@@ -26,10 +24,7 @@ def proofread(variant: Variant, exercise: Exercise, look: Look) -> None:
     try:
         validate(look, variant)
     except QuizgenError as error:
-        message = str(error).removeprefix(f"Exercise {variant.problem}, ")
-        if part := re.match(r"part (.+?), ", message):
-            raise exercise.error(message[part.end() :], part[1]) from error
-        raise exercise.error(message, "question") from error
+        raise exercise.error(error.message, error.part or "question") from error
 
 
 def proofread_paper(paper: Paper, plan: Plan, look: Look) -> Paper:
