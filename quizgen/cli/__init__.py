@@ -5,11 +5,15 @@ import os
 import sys
 
 import typer
+from typer.core import TyperArgument
 
 from quizgen.cli import correcting, desk, handing_out, spreadsheets, weekly, writing
 from quizgen.cli.arguments import opened
 from quizgen.cli.terminal import complain
 from quizgen.model.errors import QuizgenError
+
+# Typer has no setting that keeps Python's types, as in "QUIZ <path>", out of the help.
+TyperArgument.display_type_rich = lambda self, ctx: None  # type: ignore[method-assign]
 
 app = typer.Typer(
     help="Auto-graded quizzes with different numbers for every student. Start with `quizgen demo`.",

@@ -63,7 +63,7 @@ def mark(
     student: StudentName,
     part: PartName,
     score: Annotated[
-        float | None, typer.Argument(metavar="[SCORE]", parser=_number, help="In points.")
+        float | None, typer.Argument(metavar="SCORE", parser=_number, help="In points.")
     ] = None,
     retype: Annotated[
         str | None,
@@ -188,7 +188,7 @@ def extend(
     due: Annotated[
         str | None,
         typer.Argument(
-            metavar="[DUE]", help="Such as 2027-09-14T17:00. Leave it out to waive lateness."
+            metavar="DUE", help="Such as 2027-09-14T17:00. Leave it out to waive lateness."
         ),
     ] = None,
     handed_in: Annotated[
@@ -211,7 +211,7 @@ def extend(
 def makeup(
     quiz: Quiz,
     students: Annotated[
-        list[str], typer.Argument(metavar="STUDENT...", help="Their ids, logins, emails or names.")
+        list[str], typer.Argument(metavar="STUDENT", help="Their ids, logins, emails or names.")
     ],
 ) -> None:
     """Draw make-up papers, with fresh numbers for the same grade."""

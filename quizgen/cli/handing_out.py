@@ -147,7 +147,7 @@ def feedback(quiz: Quiz) -> None:
 @commands.command()
 def practice(
     targets: Annotated[
-        list[str], typer.Argument(metavar="ID|TOPIC|QUIZ...", help="The exercises to set.")
+        list[str], typer.Argument(metavar="ID|TOPIC|QUIZ", help="The exercises to set.")
     ],
     draws: Annotated[int, typer.Option(min=1, metavar="N", help="How many sets of them.")] = 1,
     seed: Seed = 1,

@@ -26,7 +26,7 @@ def gradebook(
     out: Annotated[Path, typer.Option(metavar="FILE", help="The file to write.")],
     quizzes: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[QUIZ]...", help="By default, all that are built."),
+        typer.Argument(metavar="QUIZ", help="By default, all that are built."),
     ] = None,
     into: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The gradebook, as your LMS exports it.")
@@ -102,7 +102,7 @@ def export(
 @review.command()
 def merge(
     quiz: Quiz,
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="The filled sheets.")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE", help="The filled sheets.")],
     replace: Annotated[
         bool, typer.Option("--replace", help="Override marks made since the export.")
     ] = False,

@@ -14,7 +14,7 @@ commands = typer.Typer()
 
 @commands.command()
 def demo(
-    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Where to put it.")] = Path(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to put it.")] = Path(
         "build/demo"
     ),
 ) -> None:
@@ -101,7 +101,7 @@ def grade(
     paths: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="[PATH]...", help="Files, folders, zips or scans. With none, list what is open."
+            metavar="PATH", help="Files, folders, zips or scans. With none, list what is open."
         ),
     ] = None,
     roster: Annotated[

@@ -20,7 +20,7 @@ commands = typer.Typer()
 def list_bank(
     words: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[WORD]...", help="Only exercises with all these words."),
+        typer.Argument(metavar="WORD", help="Only exercises with all these words."),
     ] = None,
     topic: Annotated[str | None, typer.Option(metavar="NAME", help="Only this topic.")] = None,
     tag: Annotated[
@@ -90,7 +90,7 @@ def preview(
 def check(
     targets: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[ID|TOPIC|QUIZ]...", help="By default, the whole bank."),
+        typer.Argument(metavar="ID|TOPIC|QUIZ", help="By default, the whole bank."),
     ] = None,
     draws: Annotated[
         int, typer.Option(min=1, metavar="N", help="How many draws of each case.")

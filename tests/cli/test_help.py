@@ -14,4 +14,4 @@ def test_help_is_whole_and_names_no_python_type(command, tmp_path, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     result = run(tmp_path, *command.split(), "--help")
     assert result.status == 0
-    assert not re.findall(r"[a-z,]\.\.\.$|<(?:str|int|float|path|function)", result.out, re.M)
+    assert not re.findall(r"[a-z,]\.\.\.$|\[\[|<(?:str|int|float|path|function)", result.out, re.M)

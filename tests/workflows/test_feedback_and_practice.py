@@ -32,12 +32,12 @@ def test_a_booklet_has_other_numbers_and_its_solutions_at_the_back(built):
     questions, solutions = text_of(built.root / "p.pdf").split("Solutions", 1)
     assert (questions.count("Double it"), questions.count("Add them")) == (2, 0)
     assert solutions.count("Add them") == 2
-    shown = re.findall(r"Let\D+(\d+)\s*and\D+(\d+)", questions)
+    shown = re.findall(r"Let𝑎=(\d+)and𝑏=(\d+)", "".join(questions.split()))
     practised = {(int(a), int(b)) for a, b in shown}
     papers = [built.paper(student) for student in ("001", "002", "003")]
     issued = {tuple(paper.variants[0].parameters.values()) for paper in papers}
     assert (len(practised), len(issued), len(practised | issued)) == (2, 3, 5)
-    assert all(str(a + b) in solutions for a, b in practised)
+    assert all(str(a + b) in "".join(solutions.split()) for a, b in practised)
     other = quizgen.practice(built.course, "own", draws=2, seed=3).path
     assert text_of(other).split("Solutions")[0] != questions
     assert built.course.records.state("q") == state

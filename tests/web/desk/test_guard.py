@@ -80,4 +80,6 @@ def test_a_students_text_stays_text(desk, room):
         assert "&lt;img src=x" in response.text
         assert "<img src=x" not in response.text
         assert "<script>alert" not in response.text
-    assert "<msup><mi>x</mi><mn>2</mn>" in desk.review(part=room.proof, student="003").text
+    proof = desk.review(part=room.proof, student="003").text
+    for power, letter in enumerate("xabcd", 2):
+        assert f"<msup><mi>{letter}</mi><mn>{power}</mn>" in proof

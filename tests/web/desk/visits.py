@@ -10,6 +10,7 @@ from quizgen.web.desk.open_course import OpenCourse
 from tests.courses import PROOF, QUIZ, Classroom
 
 HOSTILE = r"<img src=x onerror=alert(1)> $\text{<script>alert(1)</script>}$ $x^2$"
+HOSTILE += r" \(a^3\) \[b^4\] $ c^5 $ \begin{align} d^6 &= 1 \end{align}"
 
 
 def classroom(root, settings=""):
