@@ -1,6 +1,7 @@
 """Writing a quiz's files for a whole class, on several cores, skipping what has not changed."""
 
 import os
+import re
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -177,6 +178,8 @@ def _rows(look: Look, heading: Heading, handouts: Sequence[Handout]) -> _Made:
 
 def _join(path: Path, pieces: Iterable[Path], *, duplex: bool) -> None:
     """With `duplex`, each piece starts on a new sheet. The result has no accessibility tags."""
+    # A rebuild gives the same bytes, so PDFium may add neither the time nor a random id.
+    pypdfium2.raw.FPDF_SetSandBoxPolicy(pypdfium2.raw.FPDF_POLICY_MACHINETIME_ACCESS, False)
     with TemporaryDirectory(dir=path.parent, prefix=".draft-") as drafts:
         with PDFIUM, pypdfium2.PdfDocument.new() as joined:
             for piece in pieces:
@@ -185,6 +188,11 @@ def _join(path: Path, pieces: Iterable[Path], *, duplex: bool) -> None:
                     if duplex and len(pages) % 2:
                         joined.new_page(*pages.get_page_size(0)).close()
             joined.save(draft := Path(drafts, path.name))
+        with draft.open("r+b") as file:
+            trailer = file.seek(-200, os.SEEK_END)
+            without_id = re.sub(rb"/ID\[.*?\]", lambda found: b" " * len(found[0]), file.read())
+            file.seek(trailer)
+            file.write(without_id)
         draft.replace(path)
 
 

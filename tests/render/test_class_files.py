@@ -49,10 +49,7 @@ def test_another_process_writes_the_same_bytes_from_an_unguarded_script(tmp_path
         [sys.executable, "-c", script, tmp_path / "b"], check=True, cwd=pytestconfig.rootpath
     )
     assert len(files(tmp_path / "a")) == 3 * 4 + 2
-    first, second = files(tmp_path / "a"), files(tmp_path / "b")
-    for joined in ("print.pdf", "keys/table.pdf"):  # PDFium gives these a date and a random id.
-        assert page_texts(first.pop(joined)) == page_texts(second.pop(joined))
-    assert first == second
+    assert files(tmp_path / "a") == files(tmp_path / "b")
 
 
 def test_the_print_file_follows_the_stack_and_starts_each_paper_on_a_sheet(tmp_path):
