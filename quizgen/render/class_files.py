@@ -81,7 +81,11 @@ def publish(
     """
     manifest = Manifest(folder)
     common = digest(look_digest(look), TYPST_VERSION, heading)
-    inputs = {h.stem: digest(common, h.packed, h.student) for h in handouts}
+    # The printed name changes when the computer gains a font.
+    inputs = {
+        h.stem: digest(common, h.packed, h.student, h.student and printed_name(look, h.student))
+        for h in handouts
+    }
     # Files of one kind follow each other, because Typst remembers only its last few documents.
     jobs = [
         _Job(name.format(h.stem), output, inputs[h.stem], partial(_make, name, look, heading, h))

@@ -136,7 +136,7 @@ def test_a_layout_that_was_not_recorded_is_offered_again(tmp_path):
 
 
 def test_a_name_that_cannot_print_gets_a_note_on_every_build(tmp_path):
-    handouts = [handout(0, "李明"), handout(1, "\u0378")]
+    handouts = [handout(0, "Nguyễn"), handout(1, "\u0378")]
     for _ in range(2):
         (note,) = build(tmp_path, handouts, only=["pdf"])
         assert "s1" in note

@@ -69,10 +69,10 @@ def test_advice_that_is_also_the_message_is_given_once(read):
 
 def test_a_pdf_spells_out_what_no_font_has_and_keeps_a_long_answer_on_the_page():
     marks = sheet(
-        paper(), {"answer": "李\u0378" + "9" * 900, "read_latex": "x\u0378", "read_as": "x"}
+        paper(), {"answer": "Ж\u0378" + "9" * 900, "read_latex": "x\u0378", "read_as": "x"}
     )
     pdf = feedback_pdf(Look(), HEADING, paper(), marks)
-    assert "李[U+0378]" in text_of(pdf).replace("\u200b", "").replace(" ", "")
+    assert "Ж[U+0378]" in text_of(pdf).replace("\u200b", "").replace(" ", "")
     assert picture(pdf, scale=1)[:, 555:].min() == 255
 
 

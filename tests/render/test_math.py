@@ -26,7 +26,7 @@ FORMULAS = [
 STYLE = (
     Look()
     .template("style.typ")
-    .render(look=Look(), heading=HEADING, fonts=("New Computer Modern", "Noto Sans CJK JP"))
+    .render(look=Look(), heading=HEADING, fonts=("New Computer Modern",))
 )
 
 
@@ -121,7 +121,7 @@ def test_a_typo_names_the_exercise_and_the_part(text, clue):
     faulty = variant(part(name="mle", mistakes=({"key": "1", "feedback": text},)))
     with pytest.raises(QuizgenError) as error:
         validate(Look(), faulty)
-    assert "intro/pond, part mle" in str(error.value)
+    assert "intro/pond, part 'mle'" in str(error.value)
     assert clue in str(error.value)
 
 

@@ -1,6 +1,6 @@
-from pathlib import Path
-
 import pytest
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.ttGlyphPen import TTGlyphPen
 from msgspec.structs import replace
 
 from quizgen.model.errors import QuizgenError
@@ -61,7 +61,7 @@ def test_a_booklet_keeps_solutions_at_the_back():
 
 
 @pytest.mark.parametrize(
-    "name", ["O'Neil_&#", '#panic("x") \\ $ ]', "Nguyễn Thị", "李明", "김민준"]
+    "name", ["O'Neil_&#", '#panic("x") \\ $ ]', "Nguyễn Thị", "Жанна", "Σοφία"]
 )
 def test_names_print_without_the_systems_fonts(name):
     assert not typeset.typesetter(LOOK).lacks(name)
@@ -79,15 +79,34 @@ def test_a_name_that_no_font_has_gives_way_to_the_id():
     )
 
 
-def test_a_courses_font_comes_before_the_fallback(tmp_path):
-    font = next(Path(typeset._CJK_FOLDER).glob("*.otf")).read_bytes()
-    for encoding in ("ascii", "utf-16-be"):
-        for old, new in (("Noto Sans CJK", "Ours Sans CJK"), ("NotoSansCJK", "OursSansCJK")):
-            font = font.replace(old.encode(encoding), new.encode(encoding))
+def test_a_name_in_another_script_prints_from_the_systems_fonts_or_as_the_id():
+    text = text_of(paper_pdf(LOOK, HEADING, shown(paper()), Student("s9", "李明")))
+    installed = not typeset.typesetter(LOOK, system=True).lacks("李明")
+    assert ("李明" in text, "Name: s9 " in text) == (installed, not installed)
+
+
+def test_a_courses_font_comes_before_the_systems(tmp_path):
+    pen = TTGlyphPen(None)
+    pen.moveTo((0, 0))
+    pen.lineTo((500, 700))
+    pen.lineTo((1000, 0))
+    pen.closePath()
+    glyphs = dict.fromkeys([".notdef", "li", "ming"], pen.glyph())
+    font = FontBuilder(1000)
+    font.setupGlyphOrder(list(glyphs))
+    font.setupCharacterMap({ord("李"): "li", ord("明"): "ming"})
+    font.setupGlyf(glyphs)
+    font.setupHorizontalMetrics(dict.fromkeys(glyphs, (1000, 0)))
+    font.setupHorizontalHeader(ascent=800, descent=-200)
+    font.setupNameTable({"familyName": "Ours", "styleName": "Regular", "psName": "Ours"})
+    font.setupOS2(fsType=0)
+    font.setupPost()
     look, student = Look(fonts=tmp_path), Student("s9", "李明")
-    assert b"+NotoSansCJK" in paper_pdf(look, HEADING, shown(paper()), student)
-    (tmp_path / "ours.otf").write_bytes(font)
-    assert b"+OursSansCJK" in paper_pdf(look, HEADING, shown(paper()), student)
+    assert b"+Ours" not in paper_pdf(look, HEADING, shown(paper()), student)
+    font.save(tmp_path / "ours.ttf")
+    pdf = paper_pdf(look, HEADING, shown(paper()), student)
+    assert b"+Ours" in pdf
+    assert "李明" in text_of(pdf)
 
 
 @pytest.mark.parametrize(("size", "width"), [("letter", 612), ("a4", 595.28)])

@@ -7,7 +7,6 @@ import threading
 from contextlib import suppress
 from functools import lru_cache
 from importlib.metadata import version
-from importlib.resources import files
 from pathlib import Path
 
 import typst
@@ -18,8 +17,6 @@ from quizgen.render.typst_values import quote
 from quizgen.shipped import TEMPLATES
 
 _TEXT_FONTS = ("New Computer Modern", "Libertinus Serif", "New Computer Modern Math")
-_CJK_FONT = "Noto Sans CJK JP"
-_CJK_FOLDER = str(files("noto_cjk_sans_jp_regular"))
 TYPST_VERSION = version("typst")
 _ASCII = re.compile(r"[\x00-\x7f]+")
 
@@ -29,9 +26,9 @@ class Typesetter:
 
     def __init__(self, folder: Path | None, system: bool) -> None:
         course = [str(folder)] if folder else []
-        self._fonts = typst.Fonts(system, True, [*course, _CJK_FOLDER])
+        self._fonts = typst.Fonts(system, True, course)
         added = sorted(typst.Fonts(False, False, course).families())
-        self.families = (*_TEXT_FONTS, *added, _CJK_FONT)
+        self.families = (*_TEXT_FONTS, *added)
         self._threads = threading.local()
         self._has: dict[str, bool] = {}
 
