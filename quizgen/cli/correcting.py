@@ -45,7 +45,7 @@ def confirmed(apply: Callable[..., list["Move"]], yes: bool) -> None:
 
 
 def _number(text: str) -> float:
-    """As a review sheet takes it, with a decimal point or comma."""
+    """As a review spreadsheet takes it, with a decimal point or comma."""
     try:
         return float(str(text).replace(",", "."))
     except ValueError:

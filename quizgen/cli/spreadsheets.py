@@ -1,4 +1,4 @@
-"""The commands that carry marks in spreadsheets: gradebooks and review sheets."""
+"""The commands that carry marks in spreadsheets: gradebooks and review spreadsheets."""
 
 from enum import StrEnum
 from pathlib import Path
@@ -109,7 +109,7 @@ def merge(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would move.")] = False,
     marker: Marker = None,
 ) -> None:
-    """Record the marks in review sheets, and report conflicts."""
+    """Record the marks in review spreadsheets, and report conflicts."""
     merged = quizgen.review_merge(
         course_of(quiz),
         quiz,

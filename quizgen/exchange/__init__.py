@@ -1,1 +1,1 @@
-"""What leaves the course: gradebooks, review sheets and mail."""
+"""What leaves the course: gradebooks, review spreadsheets and mail."""

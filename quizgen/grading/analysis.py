@@ -31,7 +31,7 @@ class Interval(NamedTuple):
 class PartAnalysis:
     label: str
     variant: Variant
-    item: IssuedPart
+    example: IssuedPart
     """One student's, to name the part by."""
     outcomes: Counter[str]
     """How many were `right`, `partial`, `wrong`, `blank`, `open` or `void`."""
@@ -135,7 +135,7 @@ def _part(
     return PartAnalysis(
         label=statistics.mode(mark.label for _, mark in pairs),
         variant=variant,
-        item=part,
+        example=part,
         outcomes=outcomes,
         success=success,
         mistakes=Counter(named).most_common(),

@@ -19,7 +19,7 @@ _FALSE_ALARMS = 0.1
 """How many students in a whole class may be expected to be named by chance."""
 _NUMBER = re.compile(r"(-?\d{1,15}(?:\.\d{1,20})?(?:e[+-]?\d\d?)?)(?:/([1-9]\d{0,15}))?")
 
-Part = tuple[str, str]
+PartName = tuple[str, str]
 
 
 class Key(NamedTuple):
@@ -39,14 +39,14 @@ class Keys:
     """The keys of all papers, without the rest of them."""
 
     def __init__(self, papers: Iterable[Paper]) -> None:
-        self.examples: dict[Part, tuple[Variant, IssuedPart]] = {}
-        self.by_part: dict[Part, dict[str, Key]] = defaultdict(dict)
+        self.examples: dict[PartName, tuple[Variant, IssuedPart]] = {}
+        self.by_part: dict[PartName, dict[str, Key]] = defaultdict(dict)
         for paper in papers:
-            for variant, item in paper.parts():
-                part = variant.slot, item.name
-                self.examples[part] = variant, item
-                options = {option.letter.upper(): option.id for option in item.options}
-                self.by_part[part][paper.code] = Key(item.key, options)
+            for variant, part in paper.parts():
+                where = variant.slot, part.name
+                self.examples[where] = variant, part
+                options = {option.letter.upper(): option.id for option in part.options}
+                self.by_part[where][paper.code] = Key(part.key, options)
 
     def of(self, sheet: Sheet, mark: Mark) -> Key:
         return self.by_part[mark.slot, mark.part][sheet.code or ""]
@@ -109,7 +109,9 @@ def fits_elsewhere(sheets: Sequence[Sheet], keys: Keys) -> list[Fit]:
     return list(filter(None, fits))
 
 
-def _fit(sheet: Sheet, wrong: list[Mark], indexes: dict[Part, _Index], tries: int) -> Fit | None:
+def _fit(
+    sheet: Sheet, wrong: list[Mark], indexes: dict[PartName, _Index], tries: int
+) -> Fit | None:
     clues = []
     for mark in wrong:
         index, answer = indexes[mark.slot, mark.part], gist(mark.read_as)

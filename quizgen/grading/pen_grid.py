@@ -13,7 +13,7 @@ from quizgen.model.student import Student
 
 @dataclass(frozen=True)
 class ScoreBox:
-    item: IssuedPart
+    part: IssuedPart
     mark: Mark | None
     seen: SeenPart
 

@@ -18,7 +18,7 @@ def score_within(score: float, points: float, place: str) -> float:
         return points
     if not 0 <= score <= points:
         raise QuizgenError(
-            f"{place}: the score must be from 0 to {format_points(points)}, not {score:g}."
+            f"the score must be from 0 to {format_points(points)}, not {score:g}.", place
         )
     return abs(score)
 
@@ -26,11 +26,11 @@ def score_within(score: float, points: float, place: str) -> float:
 def read_score(text: str, points: float, place: str) -> float:
     if isinstance(text, DateCell):
         raise QuizgenError(
-            f"{place}: the spreadsheet turned the score into the date {text}. Type it as 0.5."
+            f"the spreadsheet turned the score into the date {text}. Type it as 0.5.", place
         )
     number = unicodedata.normalize("NFKC", text).replace(",", ".")
     if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", number):
         raise QuizgenError(
-            f"{place}: '{text[:40]}' is not a score. Type points, such as 1 or 0.5, or nothing."
+            f"'{text[:40]}' is not a score. Type points, such as 1 or 0.5, or nothing.", place
         )
     return score_within(float(number), points, place)

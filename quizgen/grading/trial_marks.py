@@ -23,15 +23,15 @@ def try_answers(paper: Paper, answers: Mapping[str, str]) -> list[Mark]:
 def try_retyping(state: QuizState, student: Student, label: str, text: str) -> Mark:
     """The mark that this text would get in place of the student's, after their earlier answers."""
     paper = state.paper_of(student)
-    ((variant, item),) = find_part([paper], label)
+    ((variant, part),) = find_part([paper], label)
     work = work_of(state.history.by_student[student.id], state.history.shared)
     retyped = {m.label: m.retyped for m in state.sheet(student).marks if m.retyped is not None}
-    responses = {**work.responses, **_responses(retyped | {item.label: text})}
+    responses = {**work.responses, **_responses(retyped | {part.label: text})}
     exercise = replace(paper, variants=(variant,))
     marks = mark_paper(
         student.id, exercise, responses, {}, state.history.class_decisions, by_pen=False
     )
-    return next(mark for mark in marks if mark.label == item.label)
+    return next(mark for mark in marks if mark.label == part.label)
 
 
 def _responses(answers: Mapping[str, str]) -> dict[str, Response]:

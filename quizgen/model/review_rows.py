@@ -1,4 +1,4 @@
-"""What a row of an exported review sheet stands for. Stored in the records."""
+"""What a row of an exported review spreadsheet stands for. Stored in the records."""
 
 import hashlib
 

@@ -11,8 +11,8 @@ import pytest
 
 import quizgen
 from quizgen.course import records
+from quizgen.exchange.mail.letters import DELIVERIES
 from quizgen.exchange.review.marks import REVIEW_ITEMS
-from quizgen.workflows.delivery.send import DELIVERIES
 
 KINDS = [records.EDITIONS, records.ENROLMENTS, records.SUBMISSIONS, records.DECISIONS]
 KINDS += [records.LAYOUTS, DELIVERIES, REVIEW_ITEMS]

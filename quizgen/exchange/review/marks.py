@@ -1,4 +1,4 @@
-"""What the rows of a review sheet propose: for whom, on which part, and on what basis."""
+"""What the rows of a review spreadsheet propose: for whom, on which part, and on what basis."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -49,7 +49,7 @@ def proposals(
             else:
                 notes.append(f"{row.place}: a comment with no score is not recorded.")
         except QuizgenError as error:
-            faults.append(str(error) if row.place in str(error) else f"{row.place}: {error}")
+            faults.append(str(error if error.place else error.at(row.place)))
     if faults:
         more = [f"and {len(faults) - _MOST_FAULTS:,} more"] if len(faults) > _MOST_FAULTS else []
         lines = "Nothing was merged. Mend this, then merge again:", *faults[:_MOST_FAULTS], *more
@@ -63,7 +63,7 @@ def _from_item(
     item = items.get(row.item)
     if item is None:
         raise QuizgenError(
-            f"{state.quiz.name} has no item '{row.item}'. Check that the sheet is this quiz's, "
+            f"{state.quiz.name} has no item '{row.item}'. Check that the file is this quiz's, "
             "and that the column `item` is as it was exported."
         )
     score = read_score(row.score, item.points, row.place)

@@ -1,4 +1,4 @@
-"""The two shapes of review sheet: a row for each open answer, or a grid of students and parts."""
+"""The two shapes of review spreadsheet: a row for each open answer, or a grid of students."""
 
 import re
 import unicodedata
@@ -99,7 +99,7 @@ def read_review(data: bytes, source: str) -> list[ItemRow | GridRow]:
         recognised |= header is not None
     if not recognised:
         raise QuizgenError(
-            f"{source}: this is not a review sheet. It needs the columns item and score, or else "
+            f"{source}: this holds no marks to merge. It needs the columns item and score, or else "
             "student_id and one for each part (1a, 1b). `quizgen review export` writes both kinds."
         )
     return rows

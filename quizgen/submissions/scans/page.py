@@ -92,8 +92,10 @@ class PageReader:
         circles = [r for r in layout.regions if r.page == number and r.kind in ("option", "digit")]
         states = bubbles.states(written, circles)
         digits = bubbles.gridded_id({r: state for r, state in states.items() if r.kind == "digit"})
-        items = {part.label: part for _, part in self._issued.papers[layout.code].parts()}
-        found = responses(written, layout, number, states, items, lambda at: self._keep(page[at]))
+        by_label = {part.label: part for _, part in self._issued.papers[layout.code].parts()}
+        found = responses(
+            written, layout, number, states, by_label, lambda at: self._keep(page[at])
+        )
         return replace(
             work,
             responses=tuple(msgspec.structs.replace(each, page=name) for each in found),

@@ -107,7 +107,7 @@ def _cell(cell: ScoreBox) -> dict[str, object]:
     return {
         "seen": packed(cell.seen),
         "value": format_points(mark.score) if mark else "",
-        "points": cell.item.points,
+        "points": cell.part.points,
         "void": bool(mark and mark.reason == "void"),
         "manual": bool(mark and mark.manual),
     }

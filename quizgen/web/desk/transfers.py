@@ -43,10 +43,7 @@ def term_table() -> Response:
 def fill_gradebook() -> str:
     with tempfile.TemporaryDirectory() as folder:
         theirs = _save(_uploads("into")[0], Path(folder))
-        try:
-            return page("filled", exported=_export(f"filled-{theirs.name}", theirs))
-        except QuizgenError as error:
-            raise QuizgenError(str(error).replace(str(theirs), theirs.name)) from None
+        return page("filled", exported=_export(f"filled-{theirs.name}", theirs))
 
 
 @views.get("/gradebook/<file>")

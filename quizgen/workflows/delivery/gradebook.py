@@ -73,11 +73,11 @@ def gradebook(
     notes += [f"{'Left out' if skip_open else 'NOT FINAL'}: {line}" for line in pending]
     notes += (f"Nobody has a score for {each.quiz.name} yet." for each in found if not each.sat)
     if into:
-        data = Path(into).read_bytes()
+        data, source = Path(into).read_bytes(), Path(into).name
         if data.startswith(b"PK\x03\x04") != (path.suffix.lower() == ".xlsx"):
-            raise QuizgenError(f"{path} will have the format of {into}, so end both names alike.")
+            raise QuizgenError(f"{path} will have the format of {source}, so end both names alike.")
         wanted = [each for each in found if each.sat or quizzes] or found
-        result = fill(data, str(into), wanted, column=column, named=bool(quizzes))
+        result = fill(data, source, wanted, column=column, named=bool(quizzes))
         content, filled = result.content, result.filled
         notes += result.notes
     else:

@@ -1,4 +1,4 @@
-"""Take marks back from review sheets, except where they conflict."""
+"""Take marks back from review spreadsheets, except where they conflict."""
 
 from pathlib import Path
 
@@ -20,7 +20,7 @@ def review_merge(
     dry_run: bool = False,
     progress: Progress = silent,
 ) -> Merged:
-    """Record the sheets' marks in one step. One bad score, and none is recorded.
+    """Record the spreadsheets' marks in one step. One bad score, and none is recorded.
 
     `replace` lets them override marks made since the export. `marker` signs rows that name nobody.
     """
