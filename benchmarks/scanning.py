@@ -12,7 +12,7 @@ from simulated_scans import FAINT, PENS, Writer, as_pdf, printed_pages, scan
 
 import quizgen
 from quizgen.grading.state import quiz_state
-from quizgen.render.pdf.layout import read_layout
+from quizgen.render.pdf.layout import find_layout
 
 EXERCISES = "intro/capture-recapture", "intro/statistic", "asymptotics/modes"
 MARKS = {
@@ -69,7 +69,7 @@ def sit(root, ids, versions, rng):
         papers = quiz_state(course, "q").papers
         for place, student in enumerate(ids):
             stem = f"version-{'ABC'[place % 3]}" if versions else student
-            layout = read_layout((root / f"build/q/students/{stem}.pdf").read_bytes())
+            layout = find_layout((root / f"build/q/students/{stem}.pdf").read_bytes())
             kinds = {part.label: part.kind for _, part in papers[layout.code].parts()}
             pen = PENS[rng.integers(len(PENS))]
             pages = list(islice(sheets, layout.pages + layout.pages % 2))

@@ -10,7 +10,7 @@ pytest.importorskip("cv2")
 import quizgen
 from benchmarks.simulated_scans import BALLPOINT, Writer, as_pdf, printed_pages, scan
 from quizgen.grading.state import quiz_state
-from quizgen.render.pdf.layout import read_layout
+from quizgen.render.pdf.layout import find_layout
 from tests.courses import QUIZ, Classroom
 
 ANN, BOB, CY = "4071", "4072", "9385"
@@ -34,7 +34,7 @@ class Sitting(Classroom):
 
     def layout(self, student):
         stem = "version-A" if self.versions else student
-        return read_layout((self.output / f"students/{stem}.pdf").read_bytes())
+        return find_layout((self.output / f"students/{stem}.pdf").read_bytes())
 
     def copy(self, student, pen=BALLPOINT, file=None):
         """A writer for each page of the student's copy in print.pdf, or of another file."""

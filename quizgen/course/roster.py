@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from quizgen.course.directory import Directory, only, tidy_id
 from quizgen.model.errors import QuizgenError
 from quizgen.model.student import Student
-from quizgen.tables.table import DateCell, Header, Row, Table, plain, read_tables
+from quizgen.tables.cells import DateCell, Row, plain
+from quizgen.tables.table import Header, Table, read_tables
 
 
 def _titles(listed: str) -> tuple[str, ...]:

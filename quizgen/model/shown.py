@@ -6,10 +6,10 @@ Code that makes something for a student before the keys are released takes these
 from collections.abc import Iterator
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, convert
 
 from quizgen.model.figure import Figure
-from quizgen.model.paper import IssuedPart, Option, Paper, Series, Variant
+from quizgen.model.paper import Option, Paper, Series
 
 
 class ShownPart(Struct, frozen=True, kw_only=True):
@@ -57,38 +57,4 @@ class ShownPaper(Struct, frozen=True, kw_only=True):
 
 def shown(paper: Paper) -> ShownPaper:
     """What a student may see of it. A new field of a paper stays hidden until it is named here."""
-    return ShownPaper(
-        quiz=paper.quiz,
-        code=paper.code,
-        series=paper.series,
-        holder=paper.holder,
-        student=paper.student,
-        attempt=paper.attempt,
-        points=paper.points,
-        variants=tuple(map(_exercise, paper.variants)),
-    )
-
-
-def _exercise(variant: Variant) -> ShownExercise:
-    return ShownExercise(
-        number=variant.number,
-        title=variant.title,
-        question=variant.question,
-        figure=variant.figure,
-        data=variant.data,
-        points=variant.points,
-        items=tuple(map(_part, variant.items)),
-    )
-
-
-def _part(part: IssuedPart) -> ShownPart:
-    return ShownPart(
-        label=part.label,
-        prompt=part.prompt,
-        instructions=part.instructions,
-        points=part.points,
-        space=part.space,
-        kind=part.kind,
-        by_hand=part.by_hand,
-        options=part.options,
-    )
+    return convert(paper, ShownPaper, from_attributes=True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from quizgen.model.submission import Doubt, Response
-from quizgen.tables.table import plain
+from quizgen.tables.cells import plain
 
 MAX_ANSWER = 20_000
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from quizgen.model.errors import QuizgenError
-from quizgen.tables.table import Cell, table_bytes
+from quizgen.tables.cells import Cell
+from quizgen.tables.table import table_bytes
 
 _NARROWEST, _WIDEST = 10, 45
 _TYPED_WIDTHS = {"comment": 35, "marker": 14}

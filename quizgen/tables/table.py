@@ -4,21 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from quizgen.model.errors import QuizgenError
-from quizgen.tables.cells import Cell, DateCell, Row, plain
+from quizgen.tables.cells import Cell, Row, plain
 from quizgen.tables.delimited import Delimited, delimited_bytes, read_delimited
 from quizgen.tables.workbook import Worksheet, read_workbook, workbook_bytes
-
-__all__ = [
-    "Cell",
-    "DateCell",
-    "Header",
-    "Row",
-    "Table",
-    "plain",
-    "read_table",
-    "read_tables",
-    "table_bytes",
-]
 
 MAX_TABLE_MB = 50
 _HEADER_WITHIN = 50

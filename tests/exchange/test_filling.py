@@ -8,8 +8,9 @@ import pytest
 
 from quizgen.course.quiz import LateRule, Quiz, QuizFile
 from quizgen.exchange.gradebooks.filling import fill
-from quizgen.exchange.gradebooks.scores import QuizScores, Score
+from quizgen.exchange.gradebooks.scores import QuizScores
 from quizgen.model.errors import QuizgenError
+from quizgen.model.marks import Sheet
 from quizgen.model.student import Student
 from quizgen.tables.table import table_bytes
 
@@ -59,7 +60,11 @@ EMPTY = [""] * 5
 
 def scores(title="Quiz 1", zero=False):
     quiz = Quiz(Path("week.toml"), QuizFile(title=title), LateRule())
-    return QuizScores(quiz, {s.id: Score(s, status, n, 4) for s, status, n in CLASS}, zero)
+    return QuizScores(
+        quiz,
+        {s.id: Sheet(student=s, status=status, score=n, max_score=4) for s, status, n in CLASS},
+        zero,
+    )
 
 
 def filled(text, *quizzes, column=None, named=True):

@@ -9,7 +9,7 @@ from quizgen.model.student import Student
 from quizgen.render import class_files as publishing
 from quizgen.render.class_files import Handout, publish
 from quizgen.render.look import Look
-from quizgen.render.pdf.layout import read_layout
+from quizgen.render.pdf.layout import find_layout
 from tests.render.pages import page_texts, picture, text_of
 from tests.render.papers import HEADING, full_paper, paper
 
@@ -130,7 +130,7 @@ def test_a_layout_that_was_not_recorded_is_offered_again(tmp_path):
         build(tmp_path, on_layout=fail_second)
     build(tmp_path, on_layout=record)
     assert layouts == [
-        read_layout((tmp_path / f"students/{h.stem}.pdf").read_bytes()) for h in CLASS
+        find_layout((tmp_path / f"students/{h.stem}.pdf").read_bytes()) for h in CLASS
     ]
     assert threads == {threading.current_thread()}
 

@@ -10,7 +10,7 @@ from quizgen.model.student import Student
 from quizgen.render.look import Look
 from quizgen.render.pdf import typeset
 from quizgen.render.pdf.documents import booklet_pdf, key_pdf, paper_pdf
-from quizgen.render.pdf.layout import read_layout
+from quizgen.render.pdf.layout import find_layout
 from tests.render.pages import page_texts, picture, text_of
 from tests.render.papers import ADA, HEADING, full_paper, paper, part, variant
 
@@ -48,8 +48,7 @@ def test_a_key_has_solutions_rubrics_mistakes_and_a_marked_plot():
     ):
         assert words in text_of(pdf)
     assert "with its maximum marked" in text_of(pdf)
-    with pytest.raises(QuizgenError, match="no scanning marks"):
-        read_layout(pdf)
+    assert find_layout(pdf) is None
 
 
 def test_a_booklet_keeps_solutions_at_the_back():
@@ -112,7 +111,7 @@ def test_a_courses_font_comes_before_the_systems(tmp_path):
 @pytest.mark.parametrize(("size", "width"), [("letter", 612), ("a4", 595.28)])
 def test_the_layout_says_where_the_ink_is(size, width):
     pdf = paper_pdf(Look(size), HEADING, shown(full_paper(series="version", holder="B")), None)
-    layout = read_layout(pdf)
+    layout = find_layout(pdf)
     assert (layout.width, layout.pages) == (pytest.approx(width), len(page_texts(pdf)))
     places = {(r.kind, r.label, r.option, r.column, r.digit) for r in layout.regions}
     assert len(places) == len(layout.regions) == 2 + 90 + 3 + 3
@@ -140,7 +139,7 @@ def test_each_pages_qr_code_reads_at_100_dpi():
     for exercises in (5, 1, 3):
         issued = full_paper(exercises=exercises)
         pdf = paper_pdf(LOOK, HEADING, shown(issued), ADA)
-        layout = read_layout(pdf)
+        layout = find_layout(pdf)
         for page in range(1, layout.pages + 1):
             (found,) = zxingcpp.read_barcodes(picture(pdf, page, 100 / 72))
             assert Stamp.parse(found.text) == Stamp(issued.code, page, layout.pages, layout.edition)
@@ -149,7 +148,7 @@ def test_each_pages_qr_code_reads_at_100_dpi():
 
 def test_the_edition_changes_with_whatever_moves_the_boxes():
     def edition(look=LOOK, issued=None):
-        return read_layout(paper_pdf(look, HEADING, shown(issued or paper()), ADA)).edition
+        return find_layout(paper_pdf(look, HEADING, shown(issued or paper()), ADA)).edition
 
     amended = paper(variant(part(space=5)))
     assert len({edition(), edition(), edition(Look("a4")), edition(issued=amended)}) == 3
@@ -168,7 +167,7 @@ def test_a_prompt_stays_with_its_box_and_the_box_on_the_page(kind):
         for letter, (n, lines) in zip("abcdefgh", sizes, strict=True)
     ]
     pdf = paper_pdf(LOOK, HEADING, shown(paper(variant(*items))), ADA)
-    pages, regions = page_texts(pdf), read_layout(pdf).regions
+    pages, regions = page_texts(pdf), find_layout(pdf).regions
     assert len(regions) == len(items)
     for region in regions:
         assert f"Prompt-{region.label[1]}" in pages[region.page - 1]

@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from quizgen.model.errors import QuizgenError
-from quizgen.tables.table import DateCell, read_table, table_bytes
+from quizgen.tables.cells import DateCell
+from quizgen.tables.table import read_table, table_bytes
 
 RISKY = ["=1+1", "+x", "-x", "@a", "\tb", "'=c", "''-d", "'e", "-3", "007", "a;=b", "#N/A"]
 

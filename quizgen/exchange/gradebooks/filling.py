@@ -10,7 +10,7 @@ from quizgen.exchange.gradebooks.lms.matching import Match, match_rows
 from quizgen.exchange.gradebooks.scores import QuizScores, listed, students_of
 from quizgen.model.errors import QuizgenError
 from quizgen.model.marks import format_points
-from quizgen.tables.table import Cell
+from quizgen.tables.cells import Cell
 
 _NO_GRADE = "", "-", "needs grading", "in progress"
 

@@ -6,22 +6,14 @@ from functools import cached_property
 from statistics import mode
 
 from quizgen.course.quiz import Quiz
-from quizgen.model.marks import Status
+from quizgen.model.marks import Sheet, Status
 from quizgen.model.student import Student
-
-
-@dataclass(frozen=True, slots=True)
-class Score:
-    student: Student
-    status: Status
-    points: float | None
-    out_of: float
 
 
 @dataclass(frozen=True)
 class QuizScores:
     quiz: Quiz
-    scores: Mapping[str, Score]
+    scores: Mapping[str, Sheet]
     """By student id."""
     missing_as_zero: bool
     so_far: bool = False
@@ -30,7 +22,7 @@ class QuizScores:
     @cached_property
     def maximum(self) -> float:
         """What most papers are worth. After a redraw, some may be worth more or less."""
-        return mode([each.out_of for each in self.scores.values() if each.out_of] or [0.0])
+        return mode([each.max_score for each in self.scores.values() if each.max_score] or [0.0])
 
     @cached_property
     def sat(self) -> bool:
@@ -39,12 +31,16 @@ class QuizScores:
 
     def share(self, student: str) -> float | None:
         """The student's result, from 0 to 1, if they have one."""
-        score = self.scores.get(student)
-        if score is None or not self.maximum:
+        sheet = self.scores.get(student)
+        if sheet is None or not self.maximum:
             return None
-        if score.points is not None and score.out_of and (score.status == "graded" or self.so_far):
-            return score.points / score.out_of
-        return 0.0 if score.status == "missing" and self.missing_as_zero and self.sat else None
+        if (
+            sheet.score is not None
+            and sheet.max_score
+            and (sheet.status == "graded" or self.so_far)
+        ):
+            return sheet.score / sheet.max_score
+        return 0.0 if sheet.status == "missing" and self.missing_as_zero and self.sat else None
 
     def status(self, student: str) -> Status | None:
         return self.scores[student].status if student in self.scores else None
@@ -52,8 +48,8 @@ class QuizScores:
 
 def students_of(quizzes: list[QuizScores]) -> list[Student]:
     """Everyone in any of the quizzes, with the identities that the last of them knows."""
-    scores = (score for quiz in quizzes for score in quiz.scores.values())
-    return list({score.student.id: score.student for score in scores}.values())
+    scores = (sheet for quiz in quizzes for sheet in quiz.scores.values())
+    return list({sheet.student.id: sheet.student for sheet in scores}.values())
 
 
 def listed(names: list[str], most: int = 30) -> str:

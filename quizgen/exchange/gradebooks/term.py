@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from quizgen.exchange.gradebooks.scores import QuizScores, students_of
 from quizgen.model.marks import format_points
-from quizgen.tables.table import Cell
+from quizgen.tables.cells import Cell
 
 _WORDS = {"excused": "EX", "review": "review"}
 

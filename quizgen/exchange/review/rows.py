@@ -10,7 +10,7 @@ from quizgen.model.marks import Mark, Sheet
 from quizgen.model.paper import Paper
 from quizgen.model.part_names import find_part, label_order
 from quizgen.model.review_rows import Answerer, ReviewItem
-from quizgen.tables.table import Cell
+from quizgen.tables.cells import Cell
 
 
 def one_of_each_make(state: QuizState) -> list[Paper]:

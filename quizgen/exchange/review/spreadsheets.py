@@ -10,7 +10,8 @@ from quizgen.model.errors import QuizgenError
 from quizgen.model.marks import Mark, Sheet, format_points
 from quizgen.model.paper import IssuedPart, Variant
 from quizgen.submissions.labels import LABEL, tidy_label
-from quizgen.tables.table import Cell, Header, Row, Table, plain, read_tables
+from quizgen.tables.cells import Cell, Row, plain
+from quizgen.tables.table import Header, Table, read_tables
 
 # What must come back stands last, where a row that has slipped a cell is noticed.
 ITEM_COLUMNS = (

@@ -7,7 +7,6 @@ import msgspec
 import pypdfium2
 import segno
 
-from quizgen.model.errors import QuizgenError
 from quizgen.model.layout import Layout, Stamp
 
 _DARK = re.compile(b"\x01+")
@@ -32,9 +31,3 @@ def find_layout(pdf: bytes) -> Layout | None:
     with PDFIUM, pypdfium2.PdfDocument(pdf) as document:
         keywords = document.get_metadata_value("Keywords")
     return msgspec.json.decode(keywords, type=Layout) if keywords.startswith("{") else None
-
-
-def read_layout(pdf: bytes) -> Layout:
-    if (layout := find_layout(pdf)) is None:
-        raise QuizgenError("This PDF has no scanning marks: quiz.typ must include scanning.typ.")
-    return layout

@@ -12,7 +12,8 @@ from quizgen.submissions.labels import INTRO, LABEL, settle, tidy_label
 from quizgen.submissions.readers.answer_text import typed_response
 from quizgen.submissions.readers.times import read_times
 from quizgen.submissions.work import File, NotWorkError, TableError, Work
-from quizgen.tables.table import DateCell, Header, Row, Table, read_tables
+from quizgen.tables.cells import DateCell, Row
+from quizgen.tables.table import Header, Table, read_tables
 
 _STUDENTS = (*roster.IDS, *roster.LOGINS, *roster.EMAILS, *roster.NAMES)
 _PARTS = ("part", "label", "question")

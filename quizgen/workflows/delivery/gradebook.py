@@ -4,13 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from quizgen.course.directory import respelled
 from quizgen.course.folder import Course, QuizName
 from quizgen.course.output_paths import output_path, same_file
 from quizgen.course.quiz import Quiz
 from quizgen.course.records import DECISIONS, SUBMISSIONS, Records
 from quizgen.exchange.gradebooks.filling import fill
-from quizgen.exchange.gradebooks.scores import QuizScores, Score, listed
+from quizgen.exchange.gradebooks.scores import QuizScores, listed
 from quizgen.exchange.gradebooks.term import term_rows
 from quizgen.files import write_file
 from quizgen.grading.state import QuizState, quiz_state
@@ -59,7 +61,7 @@ def gradebook(
         known = (student for each in found for student in each.scores)
         students = respelled([sheet.student for sheet in sheets], known)
         scores = {
-            student.id: Score(student, sheet.status, sheet.score, sheet.max_score)
+            student.id: replace(sheet, student=student, marks=())
             for student, sheet in zip(students, sheets, strict=True)
         }
         found.append(QuizScores(state.quiz, scores, missing_as_zero, force and not skip_open))

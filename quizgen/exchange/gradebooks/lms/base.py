@@ -7,7 +7,8 @@ from typing import ClassVar
 
 from quizgen.model.errors import QuizgenError
 from quizgen.model.marks import format_points
-from quizgen.tables.table import Cell, Header, Table
+from quizgen.tables.cells import Cell
+from quizgen.tables.table import Header, Table
 
 
 @dataclass(frozen=True)

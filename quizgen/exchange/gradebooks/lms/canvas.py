@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from quizgen.exchange.gradebooks.lms.base import Column, Gradebook, NewColumn, read_number
-from quizgen.tables.table import Cell, Header, Row, plain
+from quizgen.tables.cells import Cell, Row, plain
+from quizgen.tables.table import Header
 
 # Canvas takes a column with such a title for a total, and drops it.
 _TOTAL = re.compile(r"(Current|Final|Override) (Score|Points|Grade|Status)", re.IGNORECASE)

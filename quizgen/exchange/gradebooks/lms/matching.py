@@ -10,7 +10,7 @@ from quizgen.course.directory import Directory
 from quizgen.course.roster import people_in, same_person
 from quizgen.exchange.gradebooks.lms.base import Gradebook
 from quizgen.model.student import Student
-from quizgen.tables.table import Row
+from quizgen.tables.cells import Row
 
 
 class Match(NamedTuple):
