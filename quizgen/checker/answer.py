@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self
 
 from quizgen.checker import limits
 from quizgen.checker.errors import ReadError
+from quizgen.checker.form import Form, form_of
 from quizgen.checker.notation.keys import notation
 from quizgen.checker.result import Mistake, Result
 
@@ -82,6 +83,20 @@ class Answer(ABC):
     def shown_key(self) -> str:
         """The key as Markdown."""
         return f"`{self.key}`"
+
+    @property
+    def form(self) -> Form:
+        """What is due, without the key. `preview` reads a text by it."""
+        return form_of(self.to_data())
+
+    def read_as(self, text: str) -> list[tuple[str, str]]:
+        """Each reading of a text, as notation and as LaTeX. It may raise ReadError."""
+        if len(text) > self.longest:
+            raise ReadError(_TOO_LONG.reason, _TOO_LONG.message)
+        return self.shown_readings(text)
+
+    def shown_readings(self, text: str) -> list[tuple[str, str]]:
+        return []
 
     def to_data(self) -> dict[str, Any]:
         options = {name: _copied(value) for name, value in self._options.items()}

@@ -182,6 +182,18 @@ class Notated(Answer):
             result = TOO_LARGE
         return Result(result.verdict, result.reason, result.message, *shown, result.credit)
 
+    def shown_readings(self, text: str) -> list[tuple[str, str]]:
+        found = [self.read(side) for side in self.sides(text)][-1]
+        trees, errors = [], []
+        for reading in found:
+            try:
+                trees += [self.shape(reading.tree)] if reading.by_the_rules else []
+            except ReadError as error:
+                errors.append(error)
+        if not trees:
+            raise errors[0]
+        return [(to_text(tree), to_latex(tree)) for tree in trees]
+
     def understand(self, text: str) -> Node:
         """The tree of a text that has just one reading; of a chain, its last member."""
         return self.shape(only_reading(self.read(self.sides(text)[-1])))

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from quizgen.checker import Form, form_of
 from quizgen.model.figure import Figure
 
 
@@ -54,6 +55,10 @@ class IssuedPart(Struct, frozen=True, omit_defaults=True, kw_only=True):
     @property
     def kind(self) -> str:
         return str(self.answer["kind"])
+
+    @property
+    def form(self) -> Form:
+        return form_of(self.answer)
 
     @property
     def by_hand(self) -> bool:

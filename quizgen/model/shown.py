@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec import Struct, convert
 
+from quizgen.checker import Form
 from quizgen.model.figure import Figure
 from quizgen.model.paper import Option, Paper, Series
 
@@ -23,6 +24,8 @@ class ShownPart(Struct, frozen=True, kw_only=True):
     kind: str
     by_hand: bool
     options: tuple[Option, ...]
+    form: Form
+    """For `quizgen.checker.preview`."""
 
 
 class ShownExercise(Struct, frozen=True, kw_only=True):

@@ -120,9 +120,15 @@ class Choice(Answer):
     def spell(self, ids: frozenset[str]) -> str:
         return ", ".join(sorted(self.letters[id] for id in ids)) or "none"
 
+    def _shown(self, picked: frozenset[str]) -> tuple[str, str]:
+        return self.spell(picked), rf"\text{{{self.spell(picked)}}}"
+
+    def shown_readings(self, text: str) -> list[tuple[str, str]]:
+        result = self.judge(text)
+        return [(result.read_as, result.read_latex)]
+
     def verdict(self, picked: frozenset[str], credit: float) -> Result:
-        shown = self.spell(picked)
-        read = (shown, rf"\text{{{shown}}}")
+        read = self._shown(picked)
         if picked == self.right:
             return Result("correct", "equal", "Correct.", *read, 1.0)
         if credit:
