@@ -1,6 +1,7 @@
 """Argument parsing and printing. Commands import their workflows late, to start quickly."""
 
 import io
+import logging
 import os
 import sys
 
@@ -9,7 +10,7 @@ from typer.core import TyperArgument
 
 from quizgen.cli import correcting, desk, handing_out, spreadsheets, weekly, writing
 from quizgen.cli.arguments import opened
-from quizgen.cli.terminal import complain
+from quizgen.cli.terminal import Notices, complain
 from quizgen.model.errors import QuizgenError
 
 # Typer has no setting that keeps Python's types, as in "QUIZ <path>", out of the help.
@@ -59,6 +60,9 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     try:
         with opened:
+            log, notices = logging.getLogger("quizgen"), Notices()
+            log.addHandler(notices)
+            opened.callback(log.removeHandler, notices)
             app(prog_name="quizgen")
     except QuizgenError as error:
         complain(str(error))

@@ -1,5 +1,6 @@
 """Printing, and progress bars."""
 
+import logging
 import os
 import re
 import sys
@@ -19,6 +20,13 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 def say(text: str = "", colour: str | None = None) -> None:
     typer.secho(_CONTROL.sub("?", text), fg=colour)
+
+
+class Notices(logging.Handler):
+    """Prints what any command may come across on its way, such as an edited due time."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        say(with_short_paths(record.getMessage()), "yellow")
 
 
 def complain(text: str) -> None:

@@ -11,6 +11,7 @@ from msgspec import Meta, Struct, field
 from quizgen.course.settings import PaperSize
 from quizgen.course.toml import read_toml
 from quizgen.model.errors import QuizgenError
+from quizgen.model.late_rule import LateRule
 from quizgen.model.paper import Heading
 from quizgen.model.quiz_question import MOST_POINTS, InlineQuestion
 
@@ -43,19 +44,11 @@ class QuizFile(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tr
 
 
 @dataclass(frozen=True)
-class LateRule:
-    """The shares of a score that late work loses: once, and for each day begun."""
-
-    due: datetime | None = None
-    once: float = 0
-    per_day: float = 0
-
-
-@dataclass(frozen=True)
 class Quiz:
     path: Path
     file: QuizFile
     late_rule: LateRule
+    """As written, perhaps with no zone. `QuizState.timing` has it in the course's."""
 
     @property
     def name(self) -> str:
@@ -97,12 +90,12 @@ def read_quiz(path: Path) -> Quiz:
 
 
 def deadline(written: object, place: str) -> datetime:
-    """A moment with its time zone. A day alone means its end, and the zone defaults to ours."""
+    """A day alone means its end. With no zone, it is a time on the course's clocks."""
     text = str(written).strip()
     try:
         if re.fullmatch(r"[\d-]+", text):
-            return datetime.combine(date.fromisoformat(text), time.max).astimezone()
-        return datetime.fromisoformat(text).astimezone()
+            return datetime.combine(date.fromisoformat(text), time.max)
+        return datetime.fromisoformat(text)
     except ValueError:
         raise QuizgenError(
             f"{place}: cannot read '{text}' as a time. Write it as 2027-09-14 17:00:00."

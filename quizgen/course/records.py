@@ -12,7 +12,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import msgspec
 
 from quizgen.course.database import Database
-from quizgen.model.decisions import AnyDecision
+from quizgen.model.decisions import AnyDecision, QuizRules, Regrading
 from quizgen.model.edition import Edition, Enrolment
 from quizgen.model.layout import Layout
 from quizgen.model.paper import Paper, Series
@@ -33,6 +33,8 @@ EDITIONS: Kind[Edition] = Kind("edition", Edition)
 ENROLMENTS: Kind[Enrolment] = Kind("enrolment", Enrolment)
 SUBMISSIONS: Kind[Submission] = Kind("submission", Submission)
 DECISIONS: Kind[AnyDecision] = Kind("decision", AnyDecision)
+RULES: Kind[QuizRules] = Kind("rules", QuizRules)
+REGRADINGS: Kind[Regrading] = Kind("regrading", Regrading)
 LAYOUTS: Kind[Layout] = Kind("layout", Layout)
 
 
@@ -101,7 +103,7 @@ class Records(Database):
     def state(self, quiz: str) -> tuple[int, ...]:
         """Changes whenever anything that bears on this quiz's marks is recorded."""
         last = "(SELECT max(number) FROM entries WHERE quiz = ?1 AND kind = '{}')"
-        bearing = EDITIONS, ENROLMENTS, SUBMISSIONS, DECISIONS
+        bearing = EDITIONS, ENROLMENTS, SUBMISSIONS, DECISIONS, RULES, REGRADINGS
         kinds = ", ".join(last.format(kind.name) for kind in bearing)
         query = f"SELECT (SELECT max(number) FROM papers WHERE quiz = ?1), {kinds}"
         return (self.rollbacks, *self.run(query, quiz)[0])

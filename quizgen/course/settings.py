@@ -4,6 +4,9 @@ from enum import StrEnum
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
+from msgspec.structs import force_setattr
+
+from quizgen.course.zones import zone_named
 
 
 class PaperSize(StrEnum):
@@ -33,7 +36,13 @@ class MailSettings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     title: str = ""
     paper: PaperSize = PaperSize.LETTER
+    timezone: str = ""
+    """Of every time that names no zone of its own."""
     roster: str | list[str] = "roster.csv"
     """Further files add other identities, such as Moodle's participant numbers."""
     macros: dict[str, str] = {}
     mail: MailSettings | None = None
+
+    def __post_init__(self) -> None:
+        if self.timezone:
+            force_setattr(self, "timezone", zone_named(self.timezone))

@@ -1,6 +1,7 @@
 """Make a change to the records in one step, and report whose marks it moves."""
 
 import getpass
+import logging
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,12 +9,16 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from quizgen.course.records import RULES
+from quizgen.grading.late_rules import described
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.decisions import Decision
-from quizgen.model.marks import Mark, Sheet
+from quizgen.model.marks import Mark, Sheet, format_points
 from quizgen.model.progress import Progress, silent
 
 D = TypeVar("D", bound=Decision)
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,43 @@ def change(
     progress: Progress = silent,
 ) -> list[Move]:
     """Call `record` in a transaction. The caller brings `grades/` up to date afterwards."""
+    if not dry_run:
+        follow_rules(state, progress)
+    return _moves(state, record, dry_run, backup, progress)
+
+
+def follow_rules(state: QuizState, progress: Progress = silent) -> QuizState:
+    """Record an edit of the due time, a penalty, the weight or the zone, and say what it moves."""
+    course, quiz = state.course, state.quiz
+    state = quiz_state(course, quiz)
+    old, new = state.rules, state.stated_rules
+    if (old.late, old.weight) == (new.late, new.weight):
+        return state
+    moves = _moves(
+        state, lambda _: course.records.add(quiz.id, RULES, [signed(new)]), False, "", progress
+    )
+    lines = (
+        f"  {m.after.student.id}  {m.after.student.name}  {_total(m.before)} -> {_total(m.after)}"
+        for m in moves
+    )
+    outcome = "That moves these marks:" if moves else "That moves no mark."
+    told = f"{quiz.name}: recorded the change from {described(old)} to {described(new)}. {outcome}"
+    _log.warning("\n".join([told, *lines]))
+    return quiz_state(course, quiz)
+
+
+def _total(sheet: Sheet) -> str:
+    score = f"{format_points(sheet.score)}/{format_points(sheet.max_score)}"
+    return score if sheet.status == "graded" else sheet.status
+
+
+def _moves(
+    state: QuizState,
+    record: Callable[[QuizState], object],
+    dry_run: bool,
+    backup: str,
+    progress: Progress,
+) -> list[Move]:
     course, quiz = state.course, state.quiz
     with suppress(_Rehearsed), course.records.transaction():
         if backup and not dry_run:

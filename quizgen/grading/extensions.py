@@ -16,15 +16,11 @@ def extension(
 ) -> Extension:
     """With neither time, the student's work is never late."""
     who = state.directory.require(student).id
-    own_history = state.history.by_student[who]
-    makeups = [issue.after for issue in own_history.papers if issue.series == "makeup"]
+    own, rule = state.history.by_student[who], state.timing.rule
     # Giving one of the two times keeps the other.
-    granted = own_history.extension(since=max(makeups, default=0)) or Extension(student=who)
-    until = deadline(due, "The due date") if due else None
-    if handed_in and not (until := until or granted.due or state.quiz.late_rule.due):
+    granted = own.extension(since=own.makeup.after if own.makeup else 0) or Extension(student=who)
+    until = rule.local(deadline(due, "The due date")) if due else None
+    if handed_in and not (until := until or granted.due or rule.due):
         raise QuizgenError(f"{state.quiz.path} sets no `due`. Set it, or give a due date here.")
-    return Extension(
-        student=who,
-        due=until,
-        handed_in=deadline(handed_in, "--handed-in") if handed_in else granted.handed_in,
-    )
+    came = rule.local(deadline(handed_in, "--handed-in")) if handed_in else granted.handed_in
+    return Extension(student=who, due=until, handed_in=came)

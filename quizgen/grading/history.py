@@ -19,7 +19,10 @@ from quizgen.model.decisions import (
     Void,
     Withdrawal,
 )
+from quizgen.model.late_rule import LateRule
 from quizgen.model.submission import Attempt, Submission
+
+_NO_RULE = LateRule()
 
 
 @dataclass
@@ -36,6 +39,11 @@ class StudentHistory:
     def last_entry(self) -> int:
         """The number in the records of their latest mark or submission."""
         return max([0, *(e.number for e in self.marks), *(a.number for a in self.attempts)])
+
+    @property
+    def makeup(self) -> Issue | None:
+        """The last that was drawn for them."""
+        return next((each for each in reversed(self.papers) if each.series == "makeup"), None)
 
     def marks_on(self, code: str, slot: str, part: str) -> list[Entry[ManualMark]]:
         """Every mark by hand that this part of this paper has had."""
@@ -62,12 +70,13 @@ class History:
         issues: Mapping[str, Issue],
         submissions: Sequence[Entry[Submission]],
         decisions: Sequence[Entry[AnyDecision]],
+        rule: LateRule = _NO_RULE,
     ) -> None:
         self.issues = issues
         self.shared = [issue for issue in issues.values() if issue.student is None]
         self.class_decisions = ClassDecisions()
         self.by_student: defaultdict[str, StudentHistory] = defaultdict(StudentHistory)
-        self.attempts = list(_attempts(submissions, decisions))
+        self.attempts = list(_attempts(submissions, decisions, rule))
         if any(attempt.submission.scan_info for attempt in self.attempts):
             self.attempts = _with_pages_tied(self.attempts, decisions, self.shared)
         for issue in issues.values():
@@ -154,13 +163,17 @@ def _with_pages_tied(
 
 
 def _attempts(
-    submissions: Sequence[Entry[Submission]], decisions: Sequence[Entry[AnyDecision]]
+    submissions: Sequence[Entry[Submission]],
+    decisions: Sequence[Entry[AnyDecision]],
+    rule: LateRule,
 ) -> Iterable[Attempt]:
     made = [entry.value for entry in decisions]
     assigned = {each.submission: each for each in made if isinstance(each, Assignment)}
     withdrawn = {each.submission: not each.undone for each in made if isinstance(each, Withdrawal)}
     for number, at, batch, submission in submissions:
         identity = submission.id
+        if submission.sent:
+            submission = replace(submission, sent=rule.local(submission.sent))
         if assignment := assigned.get(identity):
             # Saying whose a file is does not make it readable.
             doubts = () if submission.responses or submission.scan_info else submission.doubts

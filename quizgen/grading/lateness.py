@@ -1,11 +1,10 @@
 """The share of a score that is lost for lateness."""
 
-import math
 from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import datetime
 
-from quizgen.course.quiz import LateRule
 from quizgen.model.decisions import Extension
+from quizgen.model.late_rule import LateRule
 from quizgen.model.submission import Attempt, Doubt
 
 _HOW_LATE = Doubt(
@@ -26,7 +25,7 @@ def late_share(
         submission = attempt.submission
         sent = (extension and extension.handed_in) or submission.sent
         if sent and due:
-            days = math.ceil((sent.astimezone() - due.astimezone()) / timedelta(days=1))
+            days = _days_begun(rule, due, sent)
             shares.append(rule.once + rule.per_day * days if days > 0 else 0.0)
         elif submission.late:
             if extension and due and datetime.fromisoformat(attempt.at) <= due:
@@ -35,3 +34,13 @@ def late_share(
                 return _HOW_LATE
             shares.append(rule.once)
     return min(max(shares), 1.0)
+
+
+def _days_begun(rule: LateRule, due: datetime, sent: datetime) -> int:
+    """By the course's clocks, where a day may have 23 hours or 25."""
+    if sent <= due:
+        return 0
+    days = max((sent - due).days, 1)
+    while rule.days_after(due, days) < sent:
+        days += 1
+    return days

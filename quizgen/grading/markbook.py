@@ -7,11 +7,11 @@ from pathlib import Path
 
 import msgspec
 
-from quizgen.course.quiz import LateRule
 from quizgen.course.records import DECISIONS, SUBMISSIONS, Records
 from quizgen.files import write_file
 from quizgen.grading.history import History
 from quizgen.grading.sheets import sheet_of
+from quizgen.model.late_rule import LateRule
 from quizgen.model.marks import Sheet
 from quizgen.model.progress import Progress, silent
 from quizgen.model.student import Student
@@ -23,7 +23,10 @@ class Markbook:
     def __init__(self, records: Records, quiz: str, rule: LateRule, memory: "Memory") -> None:
         self.papers = records.papers(quiz)
         self.history = History(
-            self.papers.issues, records.entries(quiz, SUBMISSIONS), records.entries(quiz, DECISIONS)
+            self.papers.issues,
+            records.entries(quiz, SUBMISSIONS),
+            records.entries(quiz, DECISIONS),
+            rule,
         )
         self._rule = rule
         self._memory = memory

@@ -30,7 +30,7 @@ def issued_papers(state: QuizState) -> IssuedPapers:
         list(state.everyone.values()),
         state.papers,
         records.other_quizzes(quiz),
-        due=state.quiz.late_rule.due,
+        due=state.timing.rule.due,
         prints=Prints(state.course.scans, layouts, lru_cache(32)(lambda at: _printed(state, at))),
     )
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from quizgen.course.quiz import LateRule
 from quizgen.grading.attempts import CountedWork, work_of
 from quizgen.grading.history import History, StudentHistory
 from quizgen.grading.lateness import late_share
 from quizgen.grading.page_owners import ID_DOUBTS
 from quizgen.grading.scanned_pages import scanned
+from quizgen.model.late_rule import LateRule
 from quizgen.model.marks import Sheet
 from quizgen.model.paper import Paper
 from quizgen.model.student import Student

@@ -11,9 +11,11 @@ from pathlib import Path
 from quizgen.course.directory import Directory, respelled
 from quizgen.course.folder import Course, QuizName
 from quizgen.course.quiz import Quiz
-from quizgen.course.records import DECISIONS, ENROLMENTS, LAYOUTS, Issue
+from quizgen.course.records import DECISIONS, ENROLMENTS, LAYOUTS, RULES, Issue
 from quizgen.course.roster import read_roster
+from quizgen.grading.late_rules import stated_rules
 from quizgen.grading.markbook import Markbook, Memory
+from quizgen.grading.timing import Timing
 from quizgen.model.decisions import AnyDecision
 from quizgen.model.edition import Edition, Enrolment
 from quizgen.model.errors import QuizgenError
@@ -46,13 +48,21 @@ class QuizState:
                 "first. If you renamed the file, set `id` in it to its former name."
             )
         self.edition: Edition = edition
-        self.markbook = Markbook(course.records, quiz.id, quiz.late_rule, memory)
+        self.stated_rules = stated_rules(course, quiz)
+        self.rules = course.records.latest(quiz.id, RULES) or self.stated_rules
+        """What the marks rest on. An edit counts once `changes.follow_rules` has shown it."""
+        self.markbook = Markbook(course.records, quiz.id, self.rules.late, memory)
         self.history = self.markbook.history
         self.papers = self.markbook.papers
         self.folder = course.output(quiz)
         self._sheets: list[Sheet] | None = None
         if (course.root / "problem_bank" / "_kinds.py").exists():
             course.bank().load_kinds()
+
+    @property
+    def timing(self) -> Timing:
+        """As of now, by the quiz file as it stands: an edit opens or ends the quiz at once."""
+        return Timing(self.stated_rules.late, self.history, [each.id for each in self.enrolled])
 
     @property
     def look(self) -> Look:
@@ -108,6 +118,8 @@ class QuizState:
     def remember_class(self) -> None:
         """Record changes to the roster, so that a student's work outlives their row in it."""
         records = self.course.records
+        if not records.entries(self.quiz.id, RULES):
+            records.add(self.quiz.id, RULES, [self.rules])
         recorded = records.latest(self.quiz.id, ENROLMENTS)
         if recorded and recorded.students != tuple(self.enrolled):
             records.add(self.quiz.id, ENROLMENTS, [Enrolment(tuple(self.enrolled))])

@@ -4,6 +4,8 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from quizgen.model.late_rule import LateRule
+
 
 class Decision(Struct, frozen=True, omit_defaults=True, kw_only=True, tag=True):
     marker: str = ""
@@ -83,6 +85,19 @@ class Extension(Decision, frozen=True, kw_only=True):
     due: datetime | None = None
     handed_in: datetime | None = None
     """When their work came, where its file does not say."""
+
+
+class QuizRules(Decision, frozen=True, kw_only=True):
+    """What the quiz's file and the course's settings say of scores, from now on."""
+
+    late: LateRule
+    weight: float = 1
+
+
+class Regrading(Decision, frozen=True, kw_only=True):
+    """Sets aside the verdicts so far, so that every answer is judged afresh."""
+
+    checker: str
 
 
 AnyDecision = ManualMark | Assignment | Withdrawal | Void | Acceptance | Excusal | Extension

@@ -6,10 +6,11 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from quizgen.course.quiz import LateRule, Quiz, QuizFile
+from quizgen.course.quiz import Quiz, QuizFile
 from quizgen.exchange.gradebooks.filling import fill
 from quizgen.exchange.gradebooks.scores import QuizScores
 from quizgen.model.errors import QuizgenError
+from quizgen.model.late_rule import LateRule
 from quizgen.model.marks import Sheet
 from quizgen.model.student import Student
 from quizgen.tables.table import table_bytes

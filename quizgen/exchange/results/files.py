@@ -7,6 +7,7 @@ from pathlib import Path
 from quizgen.exchange.results.report import report_html
 from quizgen.exchange.results.tables import answer_rows, grade_rows, labels_of
 from quizgen.files import file_stem, write_file
+from quizgen.grading.changes import follow_rules
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.marks import Sheet
 from quizgen.model.progress import Progress, silent
@@ -37,7 +38,7 @@ def update_results(state: QuizState, progress: Progress = silent) -> None:
 
 
 def write_results(state: QuizState, progress: Progress = silent) -> Results:
-    with state.writing() as state:
+    with follow_rules(state, progress).writing() as state:
         folder = state.folder / "grades"
         sheets = state.sheets(progress)
         codes = [sheet.code for sheet in sheets if sheet.code] or list(state.papers)

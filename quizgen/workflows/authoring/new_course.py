@@ -4,7 +4,8 @@ import shutil
 from pathlib import Path
 
 from quizgen.course.folder import RECORDS_FILE, SETTINGS_FILE, Course
-from quizgen.files import write_file
+from quizgen.course.zones import computer_zone
+from quizgen.files import decode, write_file
 from quizgen.model.errors import QuizgenError
 from quizgen.shipped import EXAMPLES
 
@@ -35,9 +36,17 @@ def init(folder: str | Path, *, semester: bool = False, source: str | Path | Non
         _copy(EXAMPLES / "semester", root / "quizzes")
     if source is None:
         _copy(EXAMPLES / "starter", root)
+    _name_zone(root)
     course = Course(root)
     course.records  # noqa: B018 - opening them draws the secret
     return course
+
+
+def _name_zone(root: Path) -> None:
+    if not Course(root).settings.timezone:
+        path = root / SETTINGS_FILE
+        line = f'timezone = "{computer_zone()}"  # of due dates, and of times that name no zone\n'
+        write_file(path, line + decode(path.read_bytes(), str(path)).text)
 
 
 def _copy(source: Path, target: Path) -> None:

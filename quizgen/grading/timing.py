@@ -1,0 +1,64 @@
+"""When a quiz is due for each student, whether it is over, and who can still sit it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from quizgen.grading.history import History, StudentHistory
+from quizgen.model.decisions import Excusal
+from quizgen.model.late_rule import LateRule
+
+
+@dataclass(frozen=True)
+class Timing:
+    """The quiz at one moment. Every time carries its zone."""
+
+    rule: LateRule
+    history: History
+    enrolled: Collection[str]
+    now: datetime = field(default_factory=lambda: datetime.now(UTC))
+
+    def due_for(self, student: str) -> datetime | None:
+        """For their latest sitting. A make-up has no due time unless they were given one."""
+        own = self.history.by_student[student]
+        if extension := own.extension(since=own.makeup.after if own.makeup else 0):
+            return extension.due
+        return None if own.makeup else self.rule.due
+
+    @property
+    def over(self) -> bool:
+        """For the class: at its due time or, with none, once work for it has been graded."""
+        if self.rule.due:
+            return self.now > self.rule.due
+        return any(_has_sat(own) for own in self.history.by_student.values())
+
+    def can_sit(self, student: str) -> bool:
+        """Whether work from them would still be in time."""
+        own = self.history.by_student[student]
+        since = own.makeup.after if own.makeup else 0
+        excusals = (e for e in own.decisions if isinstance(e.value, Excusal) and e.number > since)
+        if own.excusal and any(excusals):
+            return False
+        if due := self.due_for(student):
+            return self.now <= due
+        if own.makeup or own.extension():
+            return not _has_sat(own)
+        return not self.over
+
+    def still_sitting(self) -> list[str]:
+        """Those of the class who can still sit it. Solutions wait until there is nobody."""
+        over, by_student = self.over, self.history.by_student
+        return [
+            student
+            for student in self.enrolled
+            if (not over or by_student[student].makeup or by_student[student].extension())
+            and self.can_sit(student)
+        ]
+
+
+def _has_sat(own: StudentHistory) -> bool:
+    """Whether there is work or a mark for their latest sitting."""
+    work = (each.submission for each in own.attempts if not each.withdrawn)
+    marks = {(e.value.code, e.value.slot, e.value.part): e.value for e in own.marks}.values()
+    codes = {each.code for each in work} | {each.code for each in marks if each.settles}
+    return own.makeup.code in codes if own.makeup else bool(codes)
