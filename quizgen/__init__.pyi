@@ -1,7 +1,14 @@
+from .authoring.data import Data as Data
+from .authoring.plots import BoxPlot as BoxPlot
+from .authoring.plots import Curve as Curve
+from .authoring.plots import Dots as Dots
+from .authoring.plots import Histogram as Histogram
+from .authoring.plots import Line as Line
+from .authoring.plots import Stems as Stems
+from .authoring.plots import plot as plot
 from .authoring.problem import Estimate as Estimate
 from .authoring.problem import Part as Part
 from .authoring.problem import Problem as Problem
-from .authoring.problem import plot as plot
 from .authoring.rng import Rng as Rng
 from .authoring.rng import require as require
 from .checker import Answer as Answer

@@ -48,6 +48,14 @@
   text(size: 9pt, caption)
 })
 
+// An author's image, at 96 pixels to the inch unless that is too wide or too tall.
+#let picture(path, alt, alone) = context {
+  let natural = measure(image(path))
+  let scale = calc.min(0.75, (text-width - 3 * indent) / natural.width, 220pt / natural.height)
+  let fitted = box(image(path, alt: alt, width: natural.width * scale))
+  if alone { align(center, fitted) } else { fitted }
+}
+
 #let small(body) = text(size: 9pt, fill: soft, body)
 
 // Two lines at the top of each page, the second with "page i of n" at its end. Their words come

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from quizgen.authoring.exercise import Exercise
-from quizgen.authoring.parameters import from_json
+from quizgen.authoring.parameters import recall
 from quizgen.authoring.problem import Part, Problem
 from quizgen.authoring.rng import Rejected, Rng
 from quizgen.model.errors import QuizgenError
@@ -65,7 +65,7 @@ def draw(request: Request, rng: Rng) -> Draw:
 def restore(request: Request, variant: Variant) -> Draw:
     """Today's exercise with the parameters of a recorded variant."""
     exercise = request.exercise
-    parameters = {name: from_json(value) for name, value in variant.parameters.items()}
+    parameters = recall(variant)
     try:
         problem = exercise.problem(**parameters)
     except TypeError as error:
@@ -79,7 +79,7 @@ def restore(request: Request, variant: Variant) -> Draw:
             return _with_parts(request, problem)
     except Rejected:
         raise exercise.error(
-            f"a `require` in `parts` refuses the issued parameters {variant.parameters}. "
+            f"a `require` in `parts` refuses the issued parameters {variant.parameters!s:.200}. "
             "Move it to `draw`, where it affects new papers only."
         ) from None
 

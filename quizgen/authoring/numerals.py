@@ -5,10 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Integral, Real
-from typing import SupportsFloat
+from typing import SupportsFloat, TypeGuard
+
+from quizgen.authoring.data import Data
 
 _EXACT_PLACES = 4
 _DIGITS = 4
+_ROUNDED_DIGITS = 8
 
 
 @dataclass(frozen=True)
@@ -72,7 +75,10 @@ def numeral(value: SupportsFloat) -> Numeral:
     if isinstance(value, Integral):
         return Numeral(int(value) < 0, str(abs(int(value))))
     if not isinstance(value, Fraction):
-        return significant(value)
+        # A float that was rounded is data, and a key may rest on all of its digits.
+        short = float(f"{float(value):.{_ROUNDED_DIGITS}g}")
+        rounded = math.isclose(short, value, rel_tol=1e-14)
+        return significant(short, _ROUNDED_DIGITS) if rounded else significant(value)
     if 10**_EXACT_PLACES % value.denominator:
         return fraction(value)
     return _trimmed(decimals(value, _EXACT_PLACES))
@@ -92,6 +98,8 @@ def latex(value: object) -> str:
     """Any value that a text may print. Text is taken to be LaTeX already."""
     if isinstance(value, str | Numeral):
         return str(value)
+    if isinstance(value, Data):
+        raise TypeError("a table of data is shown below the question by itself; do not print it")
     if isinstance(value, Real) and not isinstance(value, bool):
         return str(numeral(value))
     if type(value).__module__.startswith("sympy"):
@@ -107,9 +115,11 @@ def latex(value: object) -> str:
     raise TypeError(f"a text cannot print the {type(value).__name__} {value!r}")
 
 
+def _is_row(value: object) -> TypeGuard[Iterable[object]]:
+    return isinstance(value, tuple | list) or getattr(value, "ndim", 0) == 1
+
+
 def matrix(rows: Iterable[object]) -> str:
     """A matrix from its rows, or a column from its entries."""
-    lines = (
-        " & ".join(map(latex, row)) if isinstance(row, tuple | list) else latex(row) for row in rows
-    )
+    lines = (" & ".join(map(latex, row)) if _is_row(row) else latex(row) for row in rows)
     return r"\begin{pmatrix} " + r" \\ ".join(lines) + r" \end{pmatrix}"

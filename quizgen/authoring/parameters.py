@@ -1,9 +1,15 @@
 """The one lossless JSON form of an exercise's parameters."""
 
+import math
 import re
 from collections.abc import Mapping
 from fractions import Fraction
 from numbers import Integral, Real
+from typing import Any
+
+from quizgen.authoring.data import MOST_COLUMNS, MOST_ROWS, Data, from_table, to_table
+from quizgen.model.data_table import DataTable
+from quizgen.model.paper import Variant
 
 _FRACTION = re.compile(r"-?\d+/\d+")
 # The first alternative passes over the exponent of a numeral such as 1e-3.
@@ -12,10 +18,78 @@ _NAME = re.compile(r"\d[eE][+-]?\d+|(?:<<\s*)?([^\W\d]\w*)(?:\s*>>)?")
 _QUOTE = "'"
 
 
-def to_json(value: object) -> object:
+def record(values: Mapping[str, object]) -> tuple[dict[str, Any], tuple[DataTable, ...]]:
+    """A draw's parameters and its tables. What a table holds is stored there alone."""
+    data = {name: value for name, value in values.items() if isinstance(value, Data)}
+    tables = tuple(to_table(name, value) for name, value in data.items())
+
+    def stored(name: str, value: Any) -> object:
+        if name in data:
+            return {"table": name}
+        for table in tables if _is_array(value) else ():
+            for column in table.columns:
+                held = data[table.name][column]
+                if held.dtype == value.dtype and held.shape == value.shape and all(held == value):
+                    return {"table": table.name, "column": column}
+        try:
+            return to_json(value)
+        except TypeError as error:
+            raise ValueError(f"`{name}` cannot be recorded: {error}") from None
+
+    return {name: stored(name, value) for name, value in values.items()}, tables
+
+
+def recall(variant: Variant) -> dict[str, Any]:
+    """The values that were recorded."""
+    data = {table.name: from_table(table) for table in variant.tables}
+
+    def value(stored: object) -> object:
+        match stored:
+            case {"table": str(table), "column": str(column)}:
+                return data[table][column].copy()
+            case {"table": str(table)}:
+                return data[table]
+        return from_json(stored)
+
+    return {name: value(stored) for name, stored in variant.parameters.items()}
+
+
+def readable(variant: Variant) -> dict[str, object]:
+    """The parameters for other programs: arrays are lists, and a table is its columns by name."""
+    columns = {table.name: table.columns for table in variant.tables}
+
+    def plain(value: Any) -> object:
+        if _is_array(value):
+            return value.tolist()
+        if isinstance(value, dict):
+            return {str(key): plain(member) for key, member in value.items()}
+        if isinstance(value, list | tuple):
+            return [plain(member) for member in value]
+        return value if isinstance(value, float) else to_json(value)
+
+    return {
+        name: plain({each: value[each] for each in columns[name]} if name in columns else value)
+        for name, value in recall(variant).items()
+    }
+
+
+def _is_array(value: object) -> bool:
+    return type(value).__module__ == "numpy" and getattr(value, "ndim", 0) > 0
+
+
+def to_json(value: Any) -> object:
+    """Whatever JSON has no form of its own for is an object that names its type."""
+    if type(value).__module__ == "numpy" and getattr(value, "ndim", None) == 0:
+        value = value.item()
+    if (isinstance(value, tuple | list | dict) or _is_array(value)) and (
+        len(value) > MOST_ROWS or getattr(value, "size", 0) > MOST_ROWS * MOST_COLUMNS
+    ):
+        raise TypeError(f"it is larger than a table of {MOST_ROWS:,} rows; draw fewer values")
     match value:
         case None | bool() | int():
             return value
+        case float():
+            return value if math.isfinite(value) else {"float": str(value)}
         case Fraction():
             return f"{value.numerator}/{value.denominator}"
         case str():
@@ -23,17 +97,36 @@ def to_json(value: object) -> object:
             return _QUOTE + value if ambiguous else value
         case tuple():
             return [to_json(member) for member in value]
+        case list():
+            return {"list": [to_json(member) for member in value]}
+        case dict():
+            return {"dict": [to_json(pair) for pair in value.items()]}
+    if _is_array(value) and value.dtype.kind in "biufUO":
+        members = [to_json(member) for member in value.ravel().tolist()]
+        dtype = "str" if value.dtype.kind == "U" else value.dtype.name
+        return {"array": members, "dtype": dtype, "shape": list(value.shape)}
     raise TypeError(
-        f"a parameter is the {type(value).__name__} {value!r}; "
-        "use an int, a Fraction, text, a boolean or a tuple of them"
+        f"it is the {type(value).__name__} {value!r:.40}. A draw holds numbers, text, booleans, "
+        "tuples, lists, dicts, arrays and Data; derive anything else from those"
     )
 
 
-def from_json(value: object) -> object:
-    if isinstance(value, list):
-        return tuple(from_json(member) for member in value)
-    if isinstance(value, str):
-        return Fraction(value) if _FRACTION.fullmatch(value) else value.removeprefix(_QUOTE)
+def from_json(value: object) -> Any:
+    match value:
+        case list():
+            return tuple(from_json(member) for member in value)
+        case str():
+            return Fraction(value) if _FRACTION.fullmatch(value) else value.removeprefix(_QUOTE)
+        case {"float": text}:
+            return float(text)
+        case {"list": members}:
+            return list(from_json(members))
+        case {"dict": pairs}:
+            return dict(from_json(pairs))
+        case {"array": members, "dtype": dtype, "shape": shape}:
+            import numpy as np
+
+            return np.array(from_json(members), dtype=dtype).reshape(shape)
     return value
 
 
@@ -42,13 +135,15 @@ def substitute(formula: str, values: Mapping[str, object]) -> str:
 
     def number(match: re.Match[str]) -> str:
         value = values.get(match[1])
-        return f"({value})" if isinstance(value, int | Fraction) else match[0]
+        return f"({value})" if isinstance(value, Real) else match[0]
 
     return _NAME.sub(number, formula)
 
 
-def to_python(value: object) -> object:
+def to_python(value: Any) -> object:
     """The value as a student computes with it: plain numbers, text and lists."""
+    if type(value).__module__ == "numpy":
+        value = value.tolist()
     match value:
         case bool() | str():
             return value
@@ -60,4 +155,6 @@ def to_python(value: object) -> object:
             return float(value)
         case tuple() | list() | range():
             return [to_python(member) for member in value]
+        case dict():
+            return {str(key): to_python(member) for key, member in value.items()}
     raise TypeError(f"a notebook cannot be given the {type(value).__name__} {value!r}")

@@ -1,18 +1,16 @@
 """The classes that an exercise is written with."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, SupportsFloat
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from quizgen.authoring.rng import Rng
 from quizgen.checker import Answer, FollowThrough, Mistake
-from quizgen.model.figure import Figure, Series
+from quizgen.model.figure import Figure
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
-
-Points = Iterable[tuple[SupportsFloat, SupportsFloat]]
 
 
 @dataclass(frozen=True)
@@ -98,27 +96,3 @@ class Estimate:
 
         values = np.asarray(simulated, dtype=float)
         return cls(float(values.mean()), float(6 * values.std() / np.sqrt(values.size)))
-
-
-def plot(
-    points: Points | Mapping[str, Points],
-    *,
-    caption: str,
-    x: str,
-    y: str,
-    style: Literal["line", "stems", "dots"] = "line",
-    highlight: Points = (),
-) -> Figure:
-    """A figure of one series of points, or of several by their labels."""
-    if style not in ("line", "stems", "dots"):
-        raise ValueError(f'the style of a plot is "line", "stems" or "dots", not {style!r}')
-    labelled = points if isinstance(points, Mapping) else {"": points}
-    series = tuple(Series(style, _rounded(each), label) for label, each in labelled.items())
-    return Figure(caption, x, y, series, _rounded(highlight))
-
-
-def _rounded(points: Points) -> tuple[tuple[float, float], ...]:
-    pairs = list(points)
-    if not all(isinstance(pair, Sized) and len(pair) == 2 for pair in pairs):
-        raise ValueError("a plot takes (x, y) pairs, such as zip(xs, ys)")
-    return tuple((float(f"{float(x):.6g}"), float(f"{float(y):.6g}")) for x, y in pairs)

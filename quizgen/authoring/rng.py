@@ -1,13 +1,15 @@
 """Random draws that give the same numbers with every version of Python and NumPy."""
 
-import random
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from itertools import pairwise
-from typing import TYPE_CHECKING, TypeVar
+from itertools import accumulate, pairwise
+from typing import TYPE_CHECKING, Any, TypeVar, overload
+
+from quizgen.authoring.simulation import Simulator, Size
 
 if TYPE_CHECKING:
     import numpy as np
+    from numpy.typing import NDArray
 
 T = TypeVar("T")
 
@@ -22,15 +24,20 @@ def require(condition: object) -> None:
         raise Rejected
 
 
-class Rng:
-    """A seeded source of exact values. Every range includes both of its ends."""
+class Rng(Simulator):
+    """A seeded source of exact values, and of samples to simulate with.
 
-    def __init__(self, seed: int) -> None:
-        # `random()` is the one method whose sequence Python promises to keep.
-        self._uniform = random.Random(seed).random
+    Every range includes both of its ends.
+    """
 
-    def integer(self, low: int, high: int) -> int:
+    @overload
+    def integer(self, low: int, high: int) -> int: ...
+    @overload
+    def integer(self, low: int, high: int, size: Size) -> "NDArray[Any]": ...
+    def integer(self, low: int, high: int, size: Size = None) -> Any:
         require(low <= high)
+        if size is not None:
+            return self._sample(lambda: self.integer(low, high), size)
         return low + int(self._uniform() * (high - low + 1))
 
     def integers(self, low: int, high: int, size: int) -> tuple[int, ...]:
@@ -41,8 +48,22 @@ class Rng:
         start, stop, stride = (Fraction(str(value)) for value in (low, high, step))
         return start + stride * self.integer(0, (stop - start) // stride)
 
-    def choice(self, values: Sequence[T]) -> T:
-        return values[self.integer(0, len(values) - 1)]
+    @overload
+    def choice(self, values: Sequence[T], *, weights: Sequence[Any] | None = None) -> T: ...
+    @overload
+    def choice(
+        self, values: Sequence[T], size: Size, *, weights: Sequence[Any] | None = None
+    ) -> "NDArray[Any]": ...
+    def choice(
+        self, values: Sequence[T], size: Size = None, *, weights: Sequence[Any] | None = None
+    ) -> Any:
+        """One of the values or, with `size`, an array of them drawn with replacement."""
+        if weights is None:
+            return self._sample(lambda: values[self.integer(0, len(values) - 1)], size)
+        if len(weights) != len(values) or min(weights) < 0 or not sum(weights) > 0:
+            raise ValueError("`choice` needs one weight for each value, and none below 0")
+        totals = list(accumulate(map(float, weights)))
+        return self._sample(lambda: values[self._place(totals)], size)
 
     def sample(self, values: Sequence[T], size: int) -> tuple[T, ...]:
         """Draw without replacement."""
@@ -52,10 +73,6 @@ class Rng:
     def shuffled(self, values: Iterable[T]) -> tuple[T, ...]:
         pool = list(values)
         return self.sample(pool, len(pool))
-
-    def binomial(self, trials: int, chance: float | Fraction) -> int:
-        threshold = float(chance)
-        return sum(self._uniform() < threshold for _ in range(trials))
 
     def pmf(self, size: int, denominator: int = 20) -> tuple[Fraction, ...]:
         """Positive multiples of `1/denominator` that add up to one."""

@@ -8,8 +8,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from quizgen.authoring.data import Data, printed
 from quizgen.authoring.drawing import Draw
-from quizgen.authoring.parameters import to_json, to_python
+from quizgen.authoring.images import with_images
+from quizgen.authoring.parameters import record, to_python
 from quizgen.authoring.problem import Part
 from quizgen.authoring.rng import Rng
 from quizgen.authoring.texts import always_printed, fill
@@ -42,16 +44,26 @@ def freeze(draw: Draw, rng: Rng, slot: str, number: int, issued: Variant | None 
         given = problem.given
         if given is None:
             given = tuple(name for name in always_printed(problem.question) if name in fields)
+        offered = {name: getattr(problem, name) for name in given}
+        parameters, tables = record({name: getattr(problem, name) for name in fields})
+        for name in offered.keys() - set(fields):
+            if isinstance(offered[name], Data):
+                raise ValueError(f"make the table `{name}` in the draw, so that it is recorded")
+
+        def text(source: str) -> str:
+            return with_images(fill(source, problem), exercise.path)
+
         return Variant(
             slot=slot,
             number=number,
             problem=exercise.id,
             case=draw.request.case,
             title=draw.request.title or exercise.title,
-            parameters={name: to_json(getattr(problem, name)) for name in fields},
-            data={name: to_python(getattr(problem, name)) for name in given},
-            question=fill(problem.question, problem),
-            figure=_filled(problem.figure, lambda text: fill(text, problem)),
+            parameters=parameters,
+            data={name: to_python(v) for name, v in offered.items() if not isinstance(v, Data)},
+            tables=tables,
+            question="\n\n".join([text(problem.question), *(printed(t, number) for t in tables)]),
+            figure=_filled(problem.figure, text),
             items=tuple(parts),
             retired=tuple(earlier.values()),
         )
@@ -67,7 +79,7 @@ def _item(
     draw: Draw, part: Part, label: str, points: float, rng: Rng, before: IssuedPart | None
 ) -> IssuedPart:
     def text(source: str) -> str:
-        return fill(source, draw.problem, part.values)
+        return with_images(fill(source, draw.problem, part.values), draw.request.exercise.path)
 
     answer = part.answer
     options: tuple[Option, ...] = ()
@@ -122,4 +134,4 @@ def _order(answer: Choice | MultiChoice, rng: Rng, before: IssuedPart | None) ->
 
 
 def _filled(figure: Figure | None, text: Callable[[str], str]) -> Figure | None:
-    return replace(figure, caption=text(figure.caption)) if figure else None
+    return replace(figure, caption=text(figure.caption), alt=text(figure.alt)) if figure else None

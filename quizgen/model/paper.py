@@ -6,6 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from quizgen.checker import Form, form_of
+from quizgen.model.data_table import DataTable
 from quizgen.model.figure import Figure
 
 
@@ -79,6 +80,8 @@ class Variant(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """In their lossless JSON form. They may include values that the student must not see."""
     data: dict[str, Any] = {}
     """What a notebook offers to compute with: numbers, text and lists of them, by Python name."""
+    tables: tuple[DataTable, ...] = ()
+    """The student's tables of data. The question shows them, or says where they are."""
     question: str
     figure: Figure | None = None
     items: tuple[IssuedPart, ...]

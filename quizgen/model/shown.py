@@ -9,6 +9,7 @@ from typing import Any
 from msgspec import Struct, convert
 
 from quizgen.checker import Form
+from quizgen.model.data_table import DataTable
 from quizgen.model.figure import Figure
 from quizgen.model.paper import Option, Paper, Series
 
@@ -36,6 +37,7 @@ class ShownExercise(Struct, frozen=True, kw_only=True):
     question: str
     figure: Figure | None
     data: dict[str, Any]
+    tables: tuple[DataTable, ...]
     points: float
     items: tuple[ShownPart, ...]
 
@@ -56,6 +58,17 @@ class ShownPaper(Struct, frozen=True, kw_only=True):
         for exercise in self.variants:
             for part in exercise.items:
                 yield exercise, part
+
+    def data_files(self, stem: str) -> dict[str, bytes]:
+        """Each table of data as a CSV, by a file name that starts with the stem."""
+        return {
+            # Without the mark, Excel would misread letters beyond ASCII.
+            stem + table.file_ending(exercise.number): table.csv.encode(
+                "ascii" if table.csv.isascii() else "utf-8-sig"
+            )
+            for exercise in self.variants
+            for table in exercise.tables
+        }
 
 
 def shown(paper: Paper) -> ShownPaper:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import zlib
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -49,11 +50,16 @@ class Handout:
         self.student, self.stem = student, stem
         self.code, self.shared = paper.code, paper.series == "version"
         self.parts = sum(len(variant.items) for variant in paper.variants)
-        self.packed = msgspec.msgpack.encode(paper)
+        self.data_files = list(shown(paper).data_files(stem)) if _has_tables(paper) else []
+        self.packed = zlib.compress(msgspec.msgpack.encode(paper), 1 if self.data_files else 0)
 
     @property
     def paper(self) -> Paper:
-        return msgspec.msgpack.decode(self.packed, type=Paper)
+        return msgspec.msgpack.decode(zlib.decompress(self.packed), type=Paper)
+
+
+def _has_tables(paper: Paper) -> bool:
+    return any(variant.tables for variant in paper.variants)
 
 
 class _Job(NamedTuple):
@@ -91,6 +97,13 @@ def publish(
         _Job(name.format(h.stem), output, inputs[h.stem], partial(_make, name, look, heading, h))
         for name, output in _FILES.items()
         for h in handouts
+    ]
+    # Data go with a paper and with a notebook alike.
+    with_data = "notebook" if "notebook" in only else "pdf"
+    jobs += [
+        _Job(f"students/{name}", with_data, inputs[h.stem], partial(_data_file, name, h))
+        for h in handouts
+        for name in h.data_files
     ]
     table = [
         _Job(
@@ -161,6 +174,10 @@ def _make(name: str, look: Look, heading: Heading, handout: Handout) -> _Made:
     if key:
         return key_pdf(look, heading, paper, student), None
     return scannable_pdf(look, heading, shown(paper), student)
+
+
+def _data_file(name: str, handout: Handout) -> _Made:
+    return shown(handout.paper).data_files(handout.stem)[name], None
 
 
 def _table_pieces(handouts: Sequence[Handout]) -> Iterator[tuple[str, list[Handout]]]:

@@ -1,5 +1,6 @@
 """Markdown with math, parsed once for every output format."""
 
+import html
 import re
 from collections.abc import Callable
 from functools import lru_cache
@@ -7,9 +8,11 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
 from quizgen.model.errors import QuizgenError
+from quizgen.model.images import ADDRESS, LINK, data_uri
 from quizgen.model.math_spans import replace_math
 from quizgen.render.look import Look
 from quizgen.render.math.macros import FormulaError
@@ -21,7 +24,7 @@ INLINE, DISPLAY = "\ue000", "\ue001"
 PLACEHOLDER = re.compile(f"[{INLINE}{DISPLAY}]")
 
 PARSER = MarkdownIt("commonmark", {"html": False, "typographer": True})
-PARSER.enable(["table", "strikethrough", "smartquotes"]).disable(["image", "code"])
+PARSER.enable(["table", "strikethrough", "smartquotes"]).disable("code")
 
 
 class Formula(NamedTuple):
@@ -42,6 +45,37 @@ class Parsed(NamedTuple):
         return PLACEHOLDER.sub(lambda _: typeset(next(formulas)), text)
 
 
+def plain_alts(text: str) -> str:
+    """Alternative text is an attribute, in which no formula can be set."""
+    if "](image:" not in text:
+        return text
+
+    def plain(link: re.Match[str]) -> str:
+        words = replace_math(link[1], lambda latex, _: plain_text(Look(), f"${latex}$"))
+        words = re.sub(r"[$\\`*_|\[\]<]", lambda sign: f"&#{ord(sign[0])};", words)
+        return f"![{words}](image:{link[2]})"
+
+    return LINK.sub(plain, text)
+
+
+def image_of(node: SyntaxTreeNode) -> tuple[str | None, str]:
+    """An image's name, if it is a recorded one, and its alternative text."""
+    address = ADDRESS.fullmatch(str(node.attrs["src"]))
+    return address and address[1], html.unescape(node.content)
+
+
+def image_tag(name: str, alt: str) -> str:
+    return f'<img alt="{html.escape(alt)}" src="{data_uri(name)}">'
+
+
+def _image_html(_: object, tokens: list[Token], index: int, *__: object) -> str:
+    name, alt = image_of(SyntaxTreeNode([tokens[index]], create_root=False))
+    return image_tag(name, alt) if name else html.escape(alt)
+
+
+PARSER.add_render_rule("image", _image_html)
+
+
 def split_math(text: str) -> Parsed:
     formulas = []
 
@@ -49,7 +83,7 @@ def split_math(text: str) -> Parsed:
         formulas.append(Formula(latex, display))
         return DISPLAY if display else INLINE
 
-    skeleton = replace_math(PLACEHOLDER.sub("\ufffd", text), lift)
+    skeleton = replace_math(PLACEHOLDER.sub("\ufffd", plain_alts(text)), lift)
     return Parsed(skeleton, tuple(formulas))
 
 

@@ -7,11 +7,12 @@ from xml.etree.ElementTree import Element
 from markdown_it.tree import SyntaxTreeNode
 
 from quizgen.render.look import Look
-from quizgen.render.markdown import PLACEHOLDER, Formula, split_math, syntax_tree
+from quizgen.render.markdown import PLACEHOLDER, Formula, image_of, split_math, syntax_tree
 from quizgen.render.math.macros import FormulaError
 from quizgen.render.math.mathml import parse_math
 from quizgen.render.math.typst import is_fenced, typst_math
-from quizgen.render.typst_values import Code, quote
+from quizgen.render.typst_images import image_path
+from quizgen.render.typst_values import Code, literal, quote
 
 _LONG_LIST = 8
 """A formula with this many commas is data, and may break after any of them."""
@@ -112,6 +113,12 @@ def _node(node: SyntaxTreeNode) -> str:
         case "link":
             address = str(node.attrs["href"])
             return f"#link({quote(address)})[{_children(node)}];" if address else _children(node)
+        case "image":
+            name, alt = image_of(node)
+            if name is None:
+                return _words(alt)
+            alone = node.parent and len(node.parent.children) == 1
+            return f"#picture({quote(image_path(name))},{quote(alt)},{literal(bool(alone))});"
         case "heading":
             return f"#block(sticky:true,strong[{_children(node)}]);"
         case "blockquote":

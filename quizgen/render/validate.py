@@ -4,13 +4,17 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+import typst
+
 from quizgen.model.errors import QuizgenError
 from quizgen.model.figure import Figure
 from quizgen.model.lost_backslashes import lost_backslash
 from quizgen.model.paper import IssuedPart, Variant
 from quizgen.render.look import Look
-from quizgen.render.markdown import split_math
-from quizgen.render.pdf.typeset import unprintable
+from quizgen.render.markdown import image_of, split_math, syntax_tree
+from quizgen.render.pdf.typeset import typesetter, unprintable
+from quizgen.render.typst_images import image_path
+from quizgen.render.typst_values import quote
 from quizgen.render.typst_text import typst_content
 
 _CODE = re.compile(r"(```+|~~~+|`+).*?\1", re.DOTALL)
@@ -32,6 +36,8 @@ def check_text(look: Look, text: str) -> None:
     if trouble := lost_backslash(text):
         raise QuizgenError(trouble)
     _check_prose(split_math(text).skeleton)
+    if "![" in text:
+        _check_images(look, split_math(text).skeleton)
     if lacking := unprintable(look, typst_content(look, text)):
         points = ", ".join(f"U+{ord(character):04X}" for character in sorted(lacking))
         raise QuizgenError(f"no font has {points}. Put one that does in the course's fonts/.")
@@ -49,6 +55,27 @@ def _check_prose(skeleton: str) -> None:
         raise QuizgenError(
             f"{match[1]} stands outside math near “{near}”. Put it in $...$, or use Markdown."
         )
+
+
+def _check_images(look: Look, skeleton: str) -> None:
+    for node in syntax_tree(skeleton).walk():
+        if node.type == "image":
+            name, alt = image_of(node)
+            if name is None:
+                raise QuizgenError("an image can stand only in an exercise's own texts.")
+            _check_image(look, name, alt)
+        elif node.type == "text" and re.search(r"!\[[^\]]*\][(\[]", node.content):
+            raise QuizgenError("write an image on one line, as ![what it shows](file.png).")
+
+
+@lru_cache(maxsize=256)
+def _check_image(look: Look, name: str, alt: str) -> None:
+    try:
+        typesetter(look).compile(f"#image({quote(image_path(name))})")
+    except typst.TypstError as error:
+        raise QuizgenError(
+            f"the image “{alt[:40]}” cannot be printed: {error.message}. Save it afresh."
+        ) from None
 
 
 def _texts(variant: Variant) -> Iterator[tuple[str, str, str]]:
@@ -76,4 +103,5 @@ def _item_texts(part: IssuedPart) -> Iterator[tuple[str, str]]:
 def _figure_texts(figure: Figure | None) -> list[str]:
     if figure is None:
         return []
-    return [figure.caption, figure.x_label, figure.y_label, *(s.label for s in figure.series)]
+    labels = (series.label for series in figure.series)
+    return [figure.caption, figure.alt, figure.x_label, figure.y_label, *labels]

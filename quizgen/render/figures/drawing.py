@@ -13,7 +13,7 @@ _SCREEN_SCALE = 1.6
 
 
 def figure_svg(figure: Figure, look: Look | None = None) -> str:
-    """A self-contained picture on one line. Its caption is its title, and is not drawn."""
+    """A self-contained picture on one line. Its alternative text is its title."""
     look = look or Look()
     height, shapes, labels = plot(figure)
     texts = "".join(
@@ -25,7 +25,7 @@ def figure_svg(figure: Figure, look: Look | None = None) -> str:
     size = f"width='{WIDTH * _SCREEN_SCALE:g}' height='{height * _SCREEN_SCALE:g}'"
     return _svg(
         height,
-        f"<title>{escape(plain_text(look, figure.caption))}</title>"
+        f"<title>{escape(plain_text(look, figure.alt or figure.caption))}</title>"
         f"<rect width='100%' height='100%' fill='#fff'/>{shapes}{texts}",
         f"{size} role='img' font-family='sans-serif' font-size='8.5'",
     )
@@ -38,7 +38,7 @@ def figure_typst(look: Look, figure: Figure) -> Code:
         (x, y, anchor, upward, typst_content(look, text) if is_markdown else text)
         for x, y, anchor, text, is_markdown, upward in labels
     ]
-    caption, alt = typst_content(look, figure.caption), plain_text(look, figure.caption)
+    caption, alt = typst_content(look, figure.caption), plain_text(look, figure.alt or figure.caption)
     return Code("plot" + literal((WIDTH, height, _svg(height, shapes), placed, caption, alt)))
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from quizgen.model.figure import Figure, Series
@@ -13,6 +14,7 @@ _COLORS = ("#1f4e79", "#2e7d32", "#6a3d9a", "#8c6d1f")
 _DASHES = ("none", "5 2", "1.5 2", "6 2 1.5 2")  # Series stay apart in black and white.
 _HIGHLIGHT = "#c62828"
 _LEGEND_ROW = 12.0
+_FROM_ZERO = ("stems", "area", "bars")
 
 
 class Label(NamedTuple):
@@ -38,12 +40,22 @@ class Axis(NamedTuple):
     ticks: list[tuple[float, str]]
 
 
+class _Ink(NamedTuple):
+    color: str
+    dashes: str
+
+
 def plot(figure: Figure) -> Plot:
     series = [(s, _finite(s.points)) for s in figure.series]
     highlights = _finite(figure.highlights)
     points = [point for _, some in series for point in some] + highlights
-    ys = [y for _, y in points] + [0.0 for s in figure.series if s.style == "stems"]
-    across = axis([x for x, _ in points], _LEFT + 6, _RIGHT - 4, most=7)
+    ys = [y for _, y in points] + [0.0 for s in figure.series if s.style in _FROM_ZERO]
+    boxes = [s.label for s in figure.series if s.style == "box"]
+    if boxes:
+        series = [(s, [(float(n), y) for _, y in some]) for n, (s, some) in enumerate(series)]
+        across = _groups(boxes)
+    else:
+        across = axis([x for x, _ in points], _LEFT + 6, _RIGHT - 4, most=7)
     up = axis(ys, _BOTTOM, _TOP + 4, most=4, snap=True)
 
     def place(some: list[Point]) -> list[Point]:
@@ -54,18 +66,27 @@ def plot(figure: Figure) -> Plot:
     frame += "".join(f"M{_LEFT} {y}h-3" for y, _ in up.ticks)
     shapes = [_path(frame, "#000", 0.5)]
     labels = [
-        *(Label(x, _BOTTOM + 10, "middle", text) for x, text in across.ticks),
+        *(Label(x, _BOTTOM + 10, "middle", text, bool(boxes)) for x, text in across.ticks),
         *(Label(_LEFT - 5, y, "end", text) for y, text in up.ticks),
         Label((_LEFT + _RIGHT) / 2, HEIGHT - 7, "middle", figure.x_label, True),
         Label(7, (_TOP + _BOTTOM) / 2, "middle", figure.y_label, True, upward=True),
     ]
     height = HEIGHT
-    for index, (one, some) in enumerate(series):
-        shapes += _draw(one, index, place(some), up.position(0.0))
+    index = lines = 0
+    for one, some in series:
+        ink = _Ink(_COLORS[index % len(_COLORS)], _DASHES[lines % len(_DASHES)])
+        # An area takes the colour of the curve that follows it.
+        index += one.style not in ("area", "box")
+        lines += one.style == "line"
+        if boxes:
+            shapes += _box(place(some), min(22.0, 70 / len(boxes)), ink.color)
+            continue
+        shapes += _draw(one, ink, place(some), up.position(0.0))
         if one.label:
             y = height + _LEGEND_ROW / 2
-            sample = [(_LEFT, y), (_LEFT + 16, y)] if one.style == "line" else [(_LEFT + 8, y)]
-            shapes += _draw(one, index, sample, y + 4)
+            wide = {"line": y, "bars": y - 3}.get(one.style)
+            sample = [(_LEFT, wide), (_LEFT + 16, wide)] if wide else [(_LEFT + 8, y)]
+            shapes += _draw(one, ink, sample, y + 4)
             labels.append(Label(_LEFT + 22, y, "start", one.label, True))
             height += _LEGEND_ROW
     if marked := place(highlights):
@@ -98,6 +119,13 @@ def axis(values: Sequence[float], start: float, end: float, most: int, snap: boo
     return Axis(position, [(position(n * step), _tick(n * step, step, largest)) for n in counts])
 
 
+def _groups(names: Sequence[str]) -> Axis:
+    def position(place: float) -> float:
+        return round(_LEFT + (place + 0.5) * (_RIGHT - _LEFT) / len(names), 1)
+
+    return Axis(position, [(position(place), name) for place, name in enumerate(names)])
+
+
 def _tick(value: float, step: float, largest: float) -> str:
     last = math.floor(math.log10(step) + 1e-9)
     if value == 0:
@@ -114,18 +142,44 @@ def _finite(points: Sequence[Point]) -> list[Point]:
     return [(x, y) for x, y in points if math.isfinite(x) and math.isfinite(y)]
 
 
-def _draw(series: Series, index: int, points: list[Point], base: float) -> Iterator[str]:
-    color = _COLORS[index % len(_COLORS)]
+def _draw(series: Series, ink: _Ink, points: list[Point], base: float) -> Iterator[str]:
+    color = ink.color
     if not points:
         return
     if series.style == "line" and len(points) > 1:
-        course = "M" + "L".join(f"{x} {y}" for x, y in points)
-        yield _path(course, color, 1.2, _DASHES[index % len(_DASHES)])
+        yield _path("M" + "L".join(f"{x} {y}" for x, y in points), color, 1.2, ink.dashes)
+        return
+    if series.style == "area":
+        top = "".join(f"L{x} {y}" for x, y in points)
+        yield _filled(f"M{points[0][0]} {base}{top}V{base}Z", color, 0)
+        return
+    if series.style == "bars":
+        bars = (f"M{x} {base}V{y}H{end}V{base}Z" for (x, y), (end, _) in pairwise(points))
+        yield _filled("".join(bars), color, 0.5)
         return
     crowded = len(points) > 60
     if series.style == "stems":
         yield _path("".join(f"M{x} {base}V{y}" for x, y in points), color, 0.4 if crowded else 0.7)
     yield _dots(points, color, 1.8 if crowded else 3.2)
+
+
+def _box(points: list[Point], half: float, color: str) -> Iterator[str]:
+    x = points[0][0]
+    low, lower, median, upper, high = (y for _, y in points[:5])
+    yield _filled(f"M{x - half} {lower}V{upper}H{x + half}V{lower}Z", color, 0.7)
+    whiskers = ((lower, low), (upper, high))
+    course = "".join(f"M{x} {start}V{end}m{-half / 2} 0h{half}" for start, end in whiskers)
+    yield _path(course, color, 0.7)
+    yield _path(f"M{x - half} {median}H{x + half}", color, 1.8)
+    if points[5:]:
+        yield _dots(points[5:], color, 2.6)
+
+
+def _filled(course: str, color: str, edge: float) -> str:
+    return (
+        f"<path d='{course}' fill='{color}' fill-opacity='0.25' stroke='{color}' "
+        f"stroke-width='{edge}'/>"
+    )
 
 
 def _path(course: str, color: str, width: float, dashes: str = "none", cap: str = "butt") -> str:
@@ -137,4 +191,4 @@ def _path(course: str, color: str, width: float, dashes: str = "none", cap: str 
 
 def _dots(points: list[Point], color: str, size: float) -> str:
     """Strokes of next to no length with round ends: one path, however many dots."""
-    return _path("".join(f"M{x} {y}h.01" for x, y in points), color, size, cap="round")
+    return _path("".join(f"M{x} {y}h.01" for x, y in dict.fromkeys(points)), color, size, cap="round")

@@ -13,7 +13,8 @@ from quizgen.model.shown import ShownPaper, shown
 from quizgen.model.student import Student
 from quizgen.render.look import Look
 from quizgen.render.notebook import kernel, seals
-from quizgen.render.notebook.view import View, exercise_view, heading_view, literal, worked_views
+from quizgen.render.notebook.tables import loader_source
+from quizgen.render.notebook.view import exercise_view, heading_view, literal, worked_views
 
 _WORDS = {
     name: getattr(seals, name)
@@ -23,6 +24,7 @@ _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
+_IMAGE = re.compile(r"data:image/[a-z+]+;base64,[A-Za-z0-9+/=]+")
 _LOCKED = {"deletable": False, "editable": False}
 # JupyterLab, Colab and VS Code each have their own way to fold a cell.
 _FOLDED = {"cellView": "form", "inputCollapsed": True, "jupyter": {"source_hidden": True}}
@@ -103,6 +105,13 @@ def class_notebook_text(look: Look, heading: Heading, pool: Sequence[ShownPaper]
     for paper in papers:
         for variant, part in paper.parts():
             labels.setdefault(variant.number, {})[part.label] = None
+    images: dict[str, int] = {}
+    displayed = [_displayed(look, paper, images) for paper in papers]
+    sources = [_source(kernel.pool_index), _source(kernel.show_exercise)]
+    if any(exercise.tables for paper in papers for exercise in paper.variants):
+        sources.append(loader_source(whole_class=True))
+    if images:
+        sources.append(f"_IMAGES = {list(images)!r}")
     text = _notebook(
         look,
         "notebook_class.md",
@@ -110,9 +119,8 @@ def class_notebook_text(look: Look, heading: Heading, pool: Sequence[ShownPaper]
         [label for group in labels.values() for label in group],
         heading=heading_view(look, heading),
         codes=" ".join(paper.code for paper in papers),
-        # A seal must count only once it is displayed, so it is broken up here.
-        papers=[repr(_displayed(look, paper)).replace("<!-- ", r"<!--\x20") for paper in papers],
-        chooser=f"{_source(kernel.pool_index)}\n\n\n{_source(kernel.show_exercise)}",
+        papers=displayed,
+        chooser="\n\n\n".join(sources),
         exercises=[{"number": n, "labels": sorted(labels[n])} for n in sorted(labels)],
     )
     validate_notebook(text)
@@ -148,14 +156,24 @@ def _notebook(look: Look, name: str, code: str, labels: Sequence[str], **view: o
     return f'{{"cells": [\n{lines}\n], {rest[1:]}\n'
 
 
-def _displayed(look: Look, paper: ShownPaper) -> dict[int, tuple[str, View]]:
-    """Each exercise of a pool's paper as one text, with its data."""
-    texts = {}
+def _displayed(look: Look, paper: ShownPaper, images: dict[str, int]) -> str:
+    """Source for each exercise of a pool's paper: one text, and its data. Papers share images."""
+
+    def shared(image: re.Match[str]) -> str:
+        return f'" + _IMAGES[{images.setdefault(image[0], len(images))}] + "'
+
+    entries = []
     for variant in paper.variants:
         exercise = exercise_view(look, variant)
         text = look.template("notebook_shown.md").render(exercise=exercise, **_WORDS).strip()
-        texts[variant.number] = seals.sealed(text, paper.code, "shown"), exercise["data"]
-    return texts
+        source = json.dumps(seals.sealed(text, paper.code, "shown"), ensure_ascii=False)
+        # A seal must count only once it is displayed, so it is broken up here.
+        source = _IMAGE.sub(shared, source.replace("<!-- ", r"<!--\x20"))
+        data = repr(exercise["data"])
+        if exercise["packed"]:
+            data = f"_Data({data}, {', '.join(exercise['packed'])})"
+        entries.append(f"{variant.number}: ({source}, {data})")
+    return f"{{{', '.join(entries)}}}"
 
 
 def _body(caller: Callable[[], str]) -> str:

@@ -12,6 +12,9 @@ from quizgen.model.figure import Figure
 from quizgen.model.paper import Heading, IssuedPart, Paper
 from quizgen.model.shown import ShownExercise, ShownPart, shown
 from quizgen.render.look import Look
+from quizgen.render.markdown import image_tag, plain_alts
+from quizgen.render.notebook.tables import arguments, loader_source, variables
+from quizgen.model.images import LINK
 
 View = dict[str, Any]
 
@@ -29,21 +32,40 @@ def heading_view(look: Look, heading: Heading) -> View:
         "title": literal(heading.title),
         "course": literal(heading.course),
         "date": literal(heading.date),
-        "instructions": look.expand(heading.instructions),
+        "instructions": _text(look, heading.instructions),
     }
 
 
 def exercise_view(look: Look, exercise: ShownExercise) -> View:
-    data = {name + "_" * (name in _TAKEN): value for name, value in exercise.data.items()}
+    columns = variables(exercise.tables, _free)
+    tables = list(zip(exercise.tables, columns, strict=True))
+    data = {_free(name): value for name, value in exercise.data.items()}
+    packed = [arguments(table, _free(table.name), names) for table, names in tables]
+    loads = [f"globals().update(_table{each})" for each in packed]
     return {
         "number": exercise.number,
-        "title": look.expand(exercise.title),
-        "question": look.expand(exercise.question),
+        "title": _text(look, exercise.title),
+        "question": _text(look, exercise.question),
         "figure": _picture(look, exercise.figure),
         "data": data,
         "code": "\n".join(_assignment(name, value) for name, value in data.items()),
+        "tables": [{"name": _free(table.name), "columns": names} for table, names in tables],
+        "packed": packed,
+        "loader": "\n".join([loader_source(), "\n", *loads]) if tables else "",
         "parts": [_part_view(look, part) for part in exercise.items],
     }
+
+
+def _free(name: str) -> str:
+    return name + "_" * (name in _TAKEN)
+
+
+def _text(look: Look, markdown: str) -> str:
+    """Images are tags, since some editors refuse an SVG's data in a Markdown link."""
+    return LINK.sub(
+        lambda link: image_tag(link[2], html.unescape(link[1]).replace("$", "")),
+        look.expand(plain_alts(markdown)),
+    )
 
 
 def worked_views(look: Look, paper: Paper) -> list[View]:
@@ -57,24 +79,24 @@ def _part_view(look: Look, part: ShownPart) -> View:
     return {
         "label": part.label,
         "points": part.points,
-        "prompt": look.expand(part.prompt),
-        "instructions": look.expand(part.instructions),
-        "options": [{"letter": o.letter, "text": look.expand(o.text)} for o in part.options],
+        "prompt": _text(look, part.prompt),
+        "instructions": _text(look, part.instructions),
+        "options": [{"letter": o.letter, "text": _text(look, o.text)} for o in part.options],
     }
 
 
 def _key_view(look: Look, part: IssuedPart) -> View:
     return {
         "key": part.key,
-        "key_shown": look.expand(part.key_shown),
-        "solution": look.expand(part.solution),
+        "key_shown": _text(look, part.key_shown),
+        "solution": _text(look, part.solution),
         "figure": _picture(look, part.figure),
         "rubric": [
-            {"text": look.expand(step.text), "points": step.share * part.points}
+            {"text": _text(look, step.text), "points": step.share * part.points}
             for step in part.rubric
         ],
         "mistakes": [
-            {name: look.expand(mistake[name]) for name in ("shown", "feedback")}
+            {name: _text(look, mistake[name]) for name in ("shown", "feedback")}
             | {"points": mistake.get("credit", 0) * part.points}
             for mistake in part.mistakes
         ],
@@ -95,6 +117,6 @@ def _picture(look: Look, figure: Figure | None) -> str:
 
     drawing = base64.b64encode(figure_svg(figure, look).encode()).decode()
     # An editor would typeset math even inside the tag.
-    words = html.escape(" ".join(figure.caption.replace("$", "").split()))
+    words = html.escape(" ".join((figure.alt or figure.caption).replace("$", "").split()))
     image = f'<img alt="{words}" src="data:image/svg+xml;base64,{drawing}">'
-    return f"{image}\n\n{look.expand(figure.caption)}"
+    return f"{image}\n\n{_text(look, figure.caption)}"

@@ -13,6 +13,7 @@ import typst
 
 from quizgen.model.errors import QuizgenError
 from quizgen.render.look import Look
+from quizgen.render.typst_images import root
 from quizgen.render.typst_values import quote
 from quizgen.shipped import TEMPLATES
 
@@ -34,7 +35,7 @@ class Typesetter:
 
     def compile(self, source: str, strict: bool = False) -> bytes:
         if not hasattr(self._threads, "compiler"):
-            self._threads.compiler = typst.Compiler(root=str(TEMPLATES), font_paths=self._fonts)
+            self._threads.compiler = typst.Compiler(root=str(root()), font_paths=self._fonts)
         pdf = self._threads.compiler.compile(source.encode(), pdf_standards=["ua-1"] * strict)
         assert isinstance(pdf, bytes)
         return pdf

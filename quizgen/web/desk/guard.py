@@ -10,8 +10,8 @@ LOOPBACK = "127.0.0.1"
 _COMMON = "default-src 'none'; font-src data:; base-uri 'none'; frame-ancestors 'none'; "
 # MathML aligns its tables with style attributes.
 _POLICY = _COMMON + (
-    "script-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; img-src 'self'; "
-    "connect-src 'self'; form-action 'self'"
+    "script-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; "
+    "img-src 'self' data:; connect-src 'self'; form-action 'self'"
 )
 DOCUMENT_POLICY = _COMMON + "style-src 'unsafe-inline'; img-src data:; form-action 'none'"
 """For self-contained pages such as the class report, which have no script."""
