@@ -11,6 +11,7 @@ from pathlib import Path
 from types import ModuleType
 
 from quizgen.authoring.exercise import Exercise, describe, line_in
+from quizgen.authoring.images import files_named_in
 from quizgen.authoring.problem import Problem
 from quizgen.model.errors import QuizgenError
 from quizgen.shipped import PROBLEM_BANK
@@ -66,7 +67,8 @@ class Bank:
 
     def fingerprint(self, exercise_id: str) -> str:
         """Changes when the exercise's source does. Its code is not run."""
-        return _digest([self.paths[exercise_id], *self._helpers])
+        path = self.paths[exercise_id]
+        return _digest([path, *self._helpers, *files_named_in(path)])
 
     def load_kinds(self) -> None:
         """Run the course's `_kinds.py`, which registers its own kinds of answer."""

@@ -56,11 +56,13 @@ def recall(variant: Variant) -> dict[str, Any]:
 
 def readable(variant: Variant) -> dict[str, object]:
     """The parameters for other programs: arrays are lists, and a table is its columns by name."""
+    if not any(isinstance(stored, dict | list) for stored in variant.parameters.values()):
+        return variant.parameters
     columns = {table.name: table.columns for table in variant.tables}
 
     def plain(value: Any) -> object:
         if _is_array(value):
-            return value.tolist()
+            return plain(value.tolist()) if value.dtype.kind == "O" else value.tolist()
         if isinstance(value, dict):
             return {str(key): plain(member) for key, member in value.items()}
         if isinstance(value, list | tuple):

@@ -11,6 +11,7 @@ import msgspec
 from quizgen.authoring.bank import Bank
 from quizgen.authoring.drawing import Request, draw, restore
 from quizgen.authoring.exercise import Exercise
+from quizgen.authoring.images import files_named_in
 from quizgen.authoring.quiz_question import inline_exercise
 from quizgen.authoring.rng import Rng
 from quizgen.authoring.variants import freeze
@@ -152,7 +153,8 @@ def edited_since(edition: Edition, quiz: Quiz, bank: Bank) -> list[str]:
 
 def _fingerprint(quiz: Quiz) -> str:
     printed = quiz.heading, quiz.file.versions, quiz.file.problem
-    return hashlib.sha256(msgspec.json.encode(printed)).hexdigest()[:16]
+    images = b"".join(path.read_bytes() for path in files_named_in(quiz.path))
+    return hashlib.sha256(msgspec.json.encode(printed) + images).hexdigest()[:16]
 
 
 def _slot(name: str, entry: QuizProblem, quiz: Quiz, bank: Bank) -> Slot:

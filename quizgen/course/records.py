@@ -12,6 +12,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import msgspec
 
 from quizgen.course.database import Database
+from quizgen.course.image_store import keep_images, recall_images
 from quizgen.model.decisions import AnyDecision, QuizRules, Regrading
 from quizgen.model.edition import Edition, Enrolment
 from quizgen.model.layout import Layout
@@ -79,7 +80,9 @@ class Papers(Mapping[str, Paper]):
     def __getitem__(self, code: str) -> Paper:
         number = self.issues[code].number
         ((body,),) = self._database.run("SELECT body FROM papers WHERE number = ?", number)
-        return self._decoder.decode(zlib.decompress(body))
+        text = zlib.decompress(body)
+        recall_images(self._database, text)
+        return self._decoder.decode(text)
 
     def __contains__(self, code: object) -> bool:
         return code in self.issues
@@ -142,6 +145,7 @@ class Records(Database):
         """Record a new paper, or an amendment of the one with its code."""
         row = _now(), paper.quiz, paper.code, paper.series, paper.holder, paper.attempt, drawing
         body = msgspec.json.encode(paper)
+        keep_images(self, body, _now())
         self.run(
             """INSERT INTO papers VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, coalesce(
                 (SELECT after FROM papers WHERE code = ?3), (SELECT max(number) FROM entries)

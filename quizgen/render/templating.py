@@ -100,7 +100,11 @@ def _environment(folder: Path | None, suffix: str) -> jinja2.Environment:
 
 def _is_long(markdown: str) -> bool:
     """Whether a text may fill more than a quarter of a page."""
-    return len(markdown) > 500 or markdown.count("![") > 1 or markdown.count("\n") + 2 * markdown.count("\\\\") > 10
+    return (
+        len(markdown) > 500
+        or markdown.count("![") > 1
+        or markdown.count("\n") + 2 * markdown.count("\\\\") > 10
+    )
 
 
 def _worth(points: float) -> str:

@@ -14,8 +14,8 @@ from quizgen.render.look import Look
 from quizgen.render.markdown import image_of, split_math, syntax_tree
 from quizgen.render.pdf.typeset import typesetter, unprintable
 from quizgen.render.typst_images import image_path
-from quizgen.render.typst_values import quote
 from quizgen.render.typst_text import typst_content
+from quizgen.render.typst_values import quote
 
 _CODE = re.compile(r"(```+|~~~+|`+).*?\1", re.DOTALL)
 _LEFTOVER = re.compile(r"\\[^A-Za-z(\[]|(\\[A-Za-z]{2,}|\\\((?!.*\\\))|\$(?!\.?\d))", re.DOTALL)

@@ -19,10 +19,10 @@ def test_parameters_survive_json_with_their_types(value):
     assert repr(from_json(json.loads(json.dumps(to_json(value))))) == repr(value)
 
 
-def test_a_fraction_is_text_and_a_float_is_refused():
+def test_a_fraction_is_text_and_a_function_is_refused():
     assert to_json((Fraction(4, 5), 3)) == ["4/5", 3]
-    with pytest.raises(TypeError, match="Fraction"):
-        to_json(0.8)
+    with pytest.raises(TypeError, match="A draw holds"):
+        to_json(len)
 
 
 def test_substitution_takes_whole_names_only():

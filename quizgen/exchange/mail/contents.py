@@ -64,7 +64,8 @@ class MailContents:
         if self._what == "class-notebook":
             return {f"{name}.ipynb": self._class_notebook}
         stem += "-makeup" if self._what == "makeup" else ""
-        paper, files = shown(state.papers[contents.code]), {}
+        paper = shown(state.papers[contents.code])
+        files = paper.data_files(stem)
         if "pdf" in formats:
             files[f"{stem}.pdf"] = self._version_pdfs.get(paper.code) or self._pdf(paper, student)
         if "notebook" in formats:

@@ -38,7 +38,10 @@ def figure_typst(look: Look, figure: Figure) -> Code:
         (x, y, anchor, upward, typst_content(look, text) if is_markdown else text)
         for x, y, anchor, text, is_markdown, upward in labels
     ]
-    caption, alt = typst_content(look, figure.caption), plain_text(look, figure.alt or figure.caption)
+    caption, alt = (
+        typst_content(look, figure.caption),
+        plain_text(look, figure.alt or figure.caption),
+    )
     return Code("plot" + literal((WIDTH, height, _svg(height, shapes), placed, caption, alt)))
 
 

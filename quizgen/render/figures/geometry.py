@@ -98,7 +98,7 @@ def plot(figure: Figure) -> Plot:
 
 
 def axis(values: Sequence[float], start: float, end: float, most: int, snap: bool = False) -> Axis:
-    """A linear scale with round ticks. With `snap`, it starts at a tick."""
+    """A linear scale with round ticks. With `snap`, it starts at a tick if one is near."""
     low, high = min(values, default=0.0), max(values, default=1.0)
     if high - low <= max(1e-9 * abs(high), 1e-300):
         margin = abs(high) / 2 if abs(high) > 1e-290 else 1.0
@@ -109,7 +109,7 @@ def axis(values: Sequence[float], start: float, end: float, most: int, snap: boo
     unit = 10.0 ** math.floor(math.log10(rough))
     step = next(unit * n for n in (1, 2, 5, 10) if unit * n >= rough * (1 - 1e-9))
     if snap:
-        low = math.floor(low / step + 1e-9) * step
+        low = max(math.floor(low / step + 1e-9) * step, low - step / 3)
 
     def position(value: float) -> float:
         return round(start + (value - low) / (high - low) * (end - start), 1)
@@ -191,4 +191,6 @@ def _path(course: str, color: str, width: float, dashes: str = "none", cap: str 
 
 def _dots(points: list[Point], color: str, size: float) -> str:
     """Strokes of next to no length with round ends: one path, however many dots."""
-    return _path("".join(f"M{x} {y}h.01" for x, y in dict.fromkeys(points)), color, size, cap="round")
+    return _path(
+        "".join(f"M{x} {y}h.01" for x, y in dict.fromkeys(points)), color, size, cap="round"
+    )

@@ -47,7 +47,7 @@ class _Data:
 
 @cache
 def loader_source(whole_class: bool = False) -> str:
-    sources = map(inspect.getsource, (_table, _Data) if whole_class else (_table,))
+    sources = [inspect.getsource(_table), inspect.getsource(_Data) if whole_class else ""]
     text = "\n\n".join(sources).strip()
     return text.replace(': "Any"', "").replace(' -> "Any"', "").replace(": Any", "")
 

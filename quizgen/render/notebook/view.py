@@ -9,12 +9,12 @@ import re
 from typing import Any
 
 from quizgen.model.figure import Figure
+from quizgen.model.images import LINK
 from quizgen.model.paper import Heading, IssuedPart, Paper
 from quizgen.model.shown import ShownExercise, ShownPart, shown
 from quizgen.render.look import Look
 from quizgen.render.markdown import image_tag, plain_alts
 from quizgen.render.notebook.tables import arguments, loader_source, variables
-from quizgen.model.images import LINK
 
 View = dict[str, Any]
 

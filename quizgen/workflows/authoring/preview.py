@@ -51,6 +51,7 @@ def preview(
         written[folder / f"paper-{number}.ipynb"] = notebook_text(look, heading, seen, None)
         written[folder / f"key-{number}.pdf"] = key_pdf(look, heading, paper, None)
         written[folder / f"key-{number}.ipynb"] = key_notebook_text(look, heading, paper, None)
+        written |= {folder / n: csv for n, csv in seen.data_files(f"paper-{number}").items()}
     for path, content in written.items():
         write_file(path, content)
     return list(written)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 
+from quizgen.authoring.parameters import readable
 from quizgen.files import file_stem, write_file
 from quizgen.grading.state import MAKEUP_FOLDER, QuizState
 from quizgen.model.paper import Series
@@ -126,7 +127,7 @@ def _write_keys(
                 "paper": paper.code,
                 "problem": variant.problem,
                 "case": variant.case,
-                "parameters": variant.parameters,
+                "parameters": readable(variant),
                 "parts": parts,
             }
             lines += msgspec.json.encode(line) + b"\n"

@@ -12,6 +12,7 @@ from quizgen.course.plan import Plan, Slot, plan_of
 from quizgen.files import file_stem, write_file
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import Heading, Paper
+from quizgen.model.shown import shown
 from quizgen.render.course_look import in_course, look_of
 from quizgen.workflows.authoring.samples import plan_for, sample_papers
 
@@ -55,6 +56,9 @@ def practice(
     if not papers:
         raise QuizgenError(" ".join([*notes, "Nothing is left. Name exercises from the bank."]))
     write_file(path, booklet_pdf(look, in_course(Heading(title="Practice"), course), papers))
+    for number, paper in enumerate(papers, 1):
+        for name, table in shown(paper).data_files(f"{path.stem}-set-{number}").items():
+            write_file(path.with_name(name), table)
     return Booklet(path, sum(len(paper.variants) for paper in papers), tuple(notes))
 
 
