@@ -116,7 +116,7 @@ def plot(
         raise ValueError(f'the style of a plot is "line", "stems" or "dots", not {style!r}')
     if not all(isinstance(layer, Layer) for layer in layers):
         raise ValueError("a plot takes layers, as in plot(Dots(x, y), Line(x, fit), caption=...)")
-    if not (caption.strip() or alt.strip()):
+    if isinstance(points, Layer) and not (caption.strip() or alt.strip()):
         raise ValueError("a plot needs a `caption` or `alt`, for those who cannot see it")
     if isinstance(points, Layer):
         series = points.series
