@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -217,3 +218,17 @@ def makeup(
     """Draw make-up papers, with fresh numbers for the same grade."""
     folder = quizgen.makeup(course_of(quiz), quiz, students, progress=progress)
     say(f"The make-up papers and their keys are in {short(folder)}. Grade them as usual.")
+
+
+@commands.command()
+def restore(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A backup, or the records of another copy.")
+    ],
+) -> None:
+    """Put a copy of the records in place, or go on with older ones."""
+    kept = quizgen.restore(course_of(), file)
+    say(f"The course now has the records of {file}.")
+    if kept:
+        say(f"What they replace is kept as {' and '.join(map(short, kept))}.")
+    say("Run `quizgen build` and `quizgen grade` on each quiz, to bring build/ into line.")

@@ -1,17 +1,21 @@
 """The SQLite file under the records: its format, transactions, backups and migrations."""
 
+import logging
 import secrets
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
-from datetime import datetime
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from quizgen.course import backups
+from quizgen.course.last_record import note_last
 from quizgen.model.errors import QuizgenError
 
 _APPLICATION_ID = int.from_bytes(b"quiz")
 _PATIENCE_SECONDS = 600
+
+_log = logging.getLogger(__name__)
 
 
 def _create(database: "Database") -> None:
@@ -73,6 +77,7 @@ class Database:
             yield
             return
         self.run("BEGIN IMMEDIATE")
+        changes = self._connection.total_changes
         try:
             yield
             self.run("COMMIT")
@@ -80,23 +85,34 @@ class Database:
             self.rollbacks += 1
             self._connection.rollback()
             raise
+        if self._connection.total_changes != changes:
+            self.protect()
+
+    def protect(self) -> None:
+        """Note what is recorded, and back it up. If that fails, the change still stands."""
+        try:
+            note_last(self.path, self._connection)
+            if self._lock_at_once():  # Otherwise the writer who holds it does this next.
+                backups.keep_up(self.path)
+        except (OSError, sqlite3.Error) as error:
+            _log.warning("The change is recorded, but backups/ could not be written: %s.", error)
+        finally:
+            self._connection.rollback()
+
+    def _lock_at_once(self) -> bool:
+        self._connection.execute("PRAGMA busy_timeout = 0")
+        try:
+            self._connection.execute("BEGIN IMMEDIATE")
+        except sqlite3.OperationalError:
+            return False
+        finally:
+            self._connection.execute(f"PRAGMA busy_timeout = {_PATIENCE_SECONDS * 1000}")
+        return True
 
     def back_up(self, occasion: str) -> Path:
-        """Copy what has been committed into `backups/`."""
-        stamp = f"{datetime.now():%Y%m%d-%H%M%S-%f}"
-        copy = self.path.parent / "backups" / f"records-{stamp}-{occasion}.sqlite"
-        copy.parent.mkdir(mode=0o700, exist_ok=True)
-        draft = copy.with_suffix(".partial")
-        try:
-            with (
-                self._explained(),
-                closing(sqlite3.connect(self.path, timeout=_PATIENCE_SECONDS)) as source,
-                closing(sqlite3.connect(draft)) as target,
-            ):
-                source.backup(target)
-            return draft.replace(copy)
-        finally:
-            draft.unlink(missing_ok=True)
+        """Copy what has been committed into `backups/`. Call it inside a transaction."""
+        with self._explained():
+            return backups.back_up(self.path, occasion)
 
     def _format(self) -> int:
         ((version, application, tables),) = self.run(
@@ -134,6 +150,4 @@ class Database:
                 "the file; then run the command again."
             ) from error
         except sqlite3.DatabaseError as error:
-            raise QuizgenError(
-                f"{self.path}: {error}. Keep this file, and put a copy from backups/ in its place."
-            ) from error
+            raise QuizgenError(f"{self.path}: {error}. {backups.way_back(self.path)}") from error

@@ -1,5 +1,6 @@
 """A course: the folder that holds its settings, roster, quizzes, exercises and records."""
 
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from types import TracebackType
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from msgspec.structs import replace
 
+from quizgen.course.identity import id_of, require_own_records, write_id
 from quizgen.course.quiz import Quiz, read_quiz
 from quizgen.course.records import EDITIONS, Records
 from quizgen.course.scan_store import ScanStore
@@ -49,14 +51,23 @@ class Course:
 
     @cached_property
     def records(self) -> Records:
+        """The course's own, as they last stood. A course with no id is given theirs."""
+        path, course_id = self.root / RECORDS_FILE, self.stated_id()
+        require_own_records(path, course_id)
+        records = Records(path)
+        if not course_id:
+            with suppress(OSError):  # A folder that can only be read is still a course.
+                write_id(self.root / SETTINGS_FILE, id_of(path) or "")
+        return records
+
+    def stated_id(self) -> str:
         self._require_settings()
-        path = self.root / RECORDS_FILE
-        if not path.exists() and any(self.root.glob("build/*/students")):
-            raise QuizgenError(
-                f"{path} is missing, but papers were built here, and only it can grade them. Put "
-                "it back (backups/ may hold a copy), or delete build/ to start with new numbers."
-            )
-        return Records(path)
+        return read_toml(self.root / SETTINGS_FILE, Settings).id
+
+    def records_in(self, named: str | Path) -> Path:
+        """The file of records that the user means by a file, or by a course's folder."""
+        path = Path(named) if Path(named).exists() else self.root / named
+        return path / RECORDS_FILE if path.is_dir() else path
 
     def _require_settings(self) -> None:
         if not (self.root / SETTINGS_FILE).is_file():

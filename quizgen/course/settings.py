@@ -34,6 +34,8 @@ class MailSettings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    id: str = ""
+    """Ties the course to its records."""
     title: str = ""
     paper: PaperSize = PaperSize.LETTER
     timezone: str = ""

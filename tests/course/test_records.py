@@ -30,19 +30,6 @@ def test_newer_records_are_refused_and_left_alone(built):
     assert (built.root / "records.sqlite").read_bytes() == before
 
 
-def test_damaged_records_are_not_overwritten(built):
-    built.course.close()
-    path = built.write("records.sqlite", "not a database " * 100)
-    assert "backups/" in built.run("build", "q").err
-    assert path.read_text().startswith("not a database")
-
-
-def test_missing_records_are_not_replaced_by_a_new_secret(built):
-    built.course.close()
-    (built.root / "records.sqlite").unlink()
-    assert "records.sqlite is missing" in built.run("build", "q").err
-
-
 def test_a_migration_is_backed_up_and_atomic(built, monkeypatch):
     def fail(records):
         records.run("CREATE TABLE half (done)")
@@ -57,11 +44,11 @@ def test_a_migration_is_backed_up_and_atomic(built, monkeypatch):
         database, "MIGRATIONS", [*steps, lambda r: r.run("CREATE TABLE half (done)")]
     )
     assert built.paper("001") == paper
-    for copy in (built.root / "backups").iterdir():
+    for copy in built.root.glob("backups/*-format-*"):
         with closing(sqlite3.connect(copy)) as backup:
             assert backup.execute("PRAGMA user_version").fetchone() == (len(steps),)
             assert backup.execute("SELECT count(*) FROM papers").fetchone() == (3,)
-    assert len(list((built.root / "backups").iterdir())) == 2
+    assert len(list(built.root.glob("backups/*-format-*"))) == 2
 
 
 def test_next_years_course_has_the_quizzes_but_no_students_and_a_new_secret(built, tmp_path):

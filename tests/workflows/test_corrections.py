@@ -29,7 +29,7 @@ def test_an_amendment_shows_its_moves_first_and_keeps_numbers_and_codes(miskeyed
     expected = {"001": (0, 1), "002": (1, 0)}
     assert scores(quizgen.amend(miskeyed.course, "q", dry_run=True)) == expected
     assert (miskeyed.paper("001"), miskeyed.sheet("001").score) == (before, 0)
-    assert not (miskeyed.root / "backups").exists()
+    assert not list(miskeyed.root.glob("backups/*-amend.sqlite"))
 
     assert scores(quizgen.amend(miskeyed.course, "q")) == expected
     after = miskeyed.paper("001")
@@ -40,7 +40,7 @@ def test_an_amendment_shows_its_moves_first_and_keeps_numbers_and_codes(miskeyed
     assert after.variants[0].items[2].options == before.variants[0].items[2].options
     assert miskeyed.grades()["001"]["score"] == "1"
     assert "Double the sum." in (miskeyed.output / "students/001.ipynb").read_text()
-    assert len(list((miskeyed.root / "backups").iterdir())) == 1
+    assert len(list(miskeyed.root.glob("backups/*-amend.sqlite"))) == 1
     assert miskeyed.build().drawn == 0
 
 

@@ -4,13 +4,17 @@ import shutil
 from pathlib import Path
 
 from quizgen.course.folder import RECORDS_FILE, SETTINGS_FILE, Course
+from quizgen.course.identity import KEPT_OUT_OF_GIT, id_of, write_id
+from quizgen.course.last_record import NOTE
+from quizgen.course.output_paths import WRITTEN
+from quizgen.course.records import Records
 from quizgen.course.zones import computer_zone
 from quizgen.files import decode, write_file
 from quizgen.model.errors import QuizgenError
 from quizgen.shipped import EXAMPLES
 
 # What holds the secret, keys or personal data.
-_PRIVATE = f"{RECORDS_FILE}*", "backups/", "scans/", "build/", "roster*"
+_PRIVATE = f"{RECORDS_FILE}*", "backups/", "scans/", "build/", "roster*", NOTE, WRITTEN
 _REUSED = SETTINGS_FILE, "quizzes", "problem_bank", "templates", "fonts"
 
 
@@ -18,7 +22,7 @@ def init(folder: str | Path, *, semester: bool = False, source: str | Path | Non
     """Make a course that builds at once. No file that is already there is overwritten.
 
     `semester` adds fourteen weeks of quizzes. `source` is an earlier course, whose quizzes and
-    settings are taken over, but not its students or its secret.
+    settings are taken over, but not its students, its secret or its id.
     """
     root = Path(folder)
     if (root / SETTINGS_FILE).exists():
@@ -37,9 +41,9 @@ def init(folder: str | Path, *, semester: bool = False, source: str | Path | Non
     if source is None:
         _copy(EXAMPLES / "starter", root)
     _name_zone(root)
-    course = Course(root)
-    course.records  # noqa: B018 - opening them draws the secret
-    return course
+    Records(root / RECORDS_FILE).close()  # This draws the secret.
+    write_id(root / SETTINGS_FILE, id_of(root / RECORDS_FILE) or "")
+    return Course(root)
 
 
 def _name_zone(root: Path) -> None:
@@ -62,5 +66,5 @@ def _copy(source: Path, target: Path) -> None:
 def _ignore_in_git(root: Path) -> None:
     path = root / ".gitignore"
     before = path.read_bytes().rstrip() + b"\n\n" if path.exists() else b""
-    lines = "# The secret, the keys and students' data stay out of git.", *_PRIVATE, "__pycache__/"
+    lines = KEPT_OUT_OF_GIT, *_PRIVATE, "__pycache__/"
     write_file(path, before + "\n".join(lines).encode() + b"\n")

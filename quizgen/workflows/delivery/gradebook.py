@@ -8,13 +8,12 @@ from msgspec.structs import replace
 
 from quizgen.course.directory import respelled
 from quizgen.course.folder import Course, QuizName
-from quizgen.course.output_paths import output_path, same_file
+from quizgen.course.output_paths import output_file, same_file
 from quizgen.course.quiz import Quiz
 from quizgen.course.records import DECISIONS, SUBMISSIONS, Records
 from quizgen.exchange.gradebooks.filling import fill
 from quizgen.exchange.gradebooks.scores import QuizScores, listed
 from quizgen.exchange.gradebooks.term import term_rows
-from quizgen.files import write_file
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.errors import QuizgenError
 from quizgen.model.progress import Progress, silent
@@ -52,7 +51,10 @@ def gradebook(
         raise QuizgenError("An LMS drops scores by its own rules, so leave out --drop-lowest.")
     if column and not into:
         raise QuizgenError("--column names a column of an LMS's file. Give that with --into.")
-    path = Path(out) if into and same_file(Path(into), Path(out)) else output_path(course, out)
+    target = output_file(
+        course, out, "gradebook", replaceable=lambda f: same_file(f.path, Path(into or ""))
+    )
+    path = target.path
     found: list[QuizScores] = []
     pending: list[str] = []
     built, notes = _built(course, quizzes)
@@ -90,7 +92,7 @@ def gradebook(
     if missing and not missing_as_zero:
         fate = "left as they were" if into else "empty, and left out of the percent"
         notes.append(f"Missing results ({missing:,}) are {fate}. --missing zero counts them as 0.")
-    write_file(path, content)
+    target.write(content)
     return Exported(path, filled, tuple(notes))
 
 

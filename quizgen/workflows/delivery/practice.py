@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from quizgen.course.folder import Course
-from quizgen.course.output_paths import output_path
+from quizgen.course.output_paths import output_file
 from quizgen.course.plan import Plan, Slot, plan_of
 from quizgen.files import file_stem, write_file
 from quizgen.model.errors import QuizgenError
@@ -41,7 +41,8 @@ def practice(
         raise QuizgenError("Name an exercise, a topic or a quiz file, and at least one draw.")
     names = [str(target).rstrip("/") for target in targets]
     stem = file_stem(Path(names[0]).stem if len(names) == 1 else "practice")
-    path = output_path(course, out or course.root / "build" / "practice" / f"{stem}.pdf")
+    path = Path(out or course.root / "build" / "practice" / f"{stem}.pdf")
+    target = output_file(course, path, "practice", replaceable=lambda _: not out)
     if path.suffix.lower() != ".pdf":
         raise QuizgenError(f"{path}: end the name in .pdf.")
     slots = {slot.name: slot for name in names for slot in _slots(course, name)}
@@ -55,7 +56,7 @@ def practice(
     papers, notes = _without_fixed_questions(drawn)
     if not papers:
         raise QuizgenError(" ".join([*notes, "Nothing is left. Name exercises from the bank."]))
-    write_file(path, booklet_pdf(look, in_course(Heading(title="Practice"), course), papers))
+    target.write(booklet_pdf(look, in_course(Heading(title="Practice"), course), papers))
     for number, paper in enumerate(papers, 1):
         for name, table in shown(paper).data_files(f"{path.stem}-set-{number}").items():
             write_file(path.with_name(name), table)

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from quizgen.course.folder import Course, QuizName
-from quizgen.course.output_paths import output_path
+from quizgen.course.output_paths import OutputFile, output_file
 from quizgen.exchange.review.marks import REVIEW_ITEMS, proposals
 from quizgen.exchange.review.merging import weigh
 from quizgen.exchange.review.rows import grid, one_of_each_make, open_answers, parts_meant
 from quizgen.exchange.review.spreadsheets import read_review
-from quizgen.files import file_stem, write_file
+from quizgen.files import file_stem
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.errors import QuizgenError
 from quizgen.model.marks import Sheet
@@ -39,8 +39,12 @@ def review_export(
     """Write a row for each distinct open answer; or, with `pen`, a grid of students and parts."""
     state = quiz_state(course, quiz)
     name = file_stem("-".join(["pen" if pen else "review", *parts, *sections]))
-    path = output_path(course, out or state.folder / f"{name}.xlsx")
-    _require_merged(state, path)
+    path = Path(out or state.folder / f"{name}.xlsx")
+
+    def merged(file: OutputFile) -> bool:
+        return (not out or file.was_written_here) and _require_merged(state, path)
+
+    target = output_file(course, path, "review export", replaceable=merged)
     sheets = sorted(_in_sections(state, sections), key=lambda sheet: sheet.student.order)
     papers = one_of_each_make(state) if pen or parts else []
     wanted = {pair for part in parts for pair in parts_meant(papers, part)}
@@ -52,20 +56,18 @@ def review_export(
     content = spreadsheet_bytes(rows, path)
     known = {entry.value for entry in course.records.entries(state.quiz.id, REVIEW_ITEMS)}
     course.records.add(state.quiz.id, REVIEW_ITEMS, (each for each in items if each not in known))
-    write_file(path, content)
+    target.write(content)
     doubts = sum(bool(sheet.doubts) for sheet in sheets) + len(state.history.unmatched)
     return ReviewFile(path, len(rows) - 1, doubts)
 
 
-def _require_merged(state: QuizState, path: Path) -> None:
+def _require_merged(state: QuizState, path: Path) -> bool:
     """Exporting again must not wipe out someone's marking."""
-    if not path.exists():
-        return
     with suppress(QuizgenError):
         found, notes = proposals(state, read_review(path.read_bytes(), str(path)))
         outcome = weigh(state, found, replace=False, marker=None)
         if not (notes or outcome.decisions or outcome.conflicts):
-            return
+            return True
     raise QuizgenError(
         f"{path} holds something that has not been merged. Run `quizgen review merge` on it, "
         "delete it, or give --out another name."
