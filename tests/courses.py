@@ -156,3 +156,16 @@ class Classroom:
 
     def grades(self):
         return {row["student_id"]: row for row in rows(self.output / "grades/grades.csv")}
+
+
+def as_work(keys):
+    """A copy of a table of keys without its mark: the work of students who got everything right."""
+    path = keys.parent.with_name("perfect.csv")
+    table = [
+        {title: cell for title, cell in row.items() if title != "source"} for row in rows(keys)
+    ]
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(table[0]))
+        writer.writeheader()
+        writer.writerows(table)
+    return path

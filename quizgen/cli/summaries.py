@@ -9,8 +9,10 @@ from quizgen.cli.terminal import clipped, counted, say, say_table, short, with_s
 if TYPE_CHECKING:
     from quizgen.exchange.results.files import Results
     from quizgen.grading.changes import Move
+    from quizgen.grading.intake import Intake
     from quizgen.model.marks import Mark, Sheet
     from quizgen.workflows.authoring.check import Checked
+    from quizgen.workflows.grading.grade import Graded
 
 _MOST_ROWS = 20
 _BY_HAND = "written", "unmarked", "handwritten"
@@ -42,6 +44,40 @@ def say_class(sheets: Sequence["Sheet"]) -> None:
     say_table([(each.student.id, each.student.name, outcome(each)) for each in sheets], "  ")
 
 
+def say_intake(intake: "Intake", recorded: bool) -> None:
+    before = f", and {intake.repeated:,} recorded before" if intake.repeated else ""
+    say(f"Read {counted(intake.added, 'new submission')}{before}.")
+    _say_some("No answers could be read from:", intake.unread)
+    # Keys and the course's own files come by the hundred, and must not hide the others.
+    reasons = Counter(why for _, why in intake.skipped)
+    _say_some("Skipped:", sorted(intake.skipped, key=lambda each: reasons[each[1]]))
+    if intake.changed:
+        students = counted(len(intake.changed), "student")
+        say(f"This {'moves' if recorded else 'would move'} the earlier marks of {students}.")
+        say_table([_move_row(move) for move in intake.changed], "  ")
+
+
+def say_slips(intake: "Intake") -> None:
+    _say_some("This looks like a slip:", [(sign,) for sign in intake.slips])
+
+
+def say_dry_run(graded: "Graded") -> None:
+    from quizgen.model.submission import Submission
+
+    intake = graded.intake
+    say_intake(intake, recorded=False)
+    students = {each.student for each in intake.batch.found if isinstance(each, Submission)}
+    students.update(move.after.student.id for move in intake.moves)
+    work = [sheet for sheet in intake.sheets if sheet.student.id in students]
+    for title, sheets in (("The work would score:", work), ("The keys score:", graded.keys)):
+        if sheets:
+            say(title)
+            say_class(sheets)
+    _say_some("Unmatched:", [(each.submission.source,) for each in intake.unmatched])
+    say_slips(intake)
+    say("This was a dry run. Nothing was recorded.")
+
+
 def say_results(results: "Results") -> None:
     sheets = results.sheets
     statuses = Counter(sheet.status for sheet in sheets)
@@ -67,7 +103,6 @@ def say_results(results: "Results") -> None:
         for each in results.unmatched
     ]
     _say_some("Unmatched, until you `quizgen assign` or `quizgen withdraw` them:", unmatched, None)
-    _say_some("Skipped:", results.skipped)
     for note in results.notes:
         say(note, "yellow")
     say(f"Grades, feedback and the class report are in {short(results.folder)}.")

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 import quizgen
-from quizgen.cli.arguments import AsRecorded, Quiz, StudentName, course_of, outputs_in
-from quizgen.cli.terminal import counted, progress, say, say_table, short
+from quizgen.cli.arguments import AsRecorded, Quiz, StudentName, Yes, course_of, outputs_in
+from quizgen.cli.terminal import agreed, counted, progress, say, say_table, short
 
 commands = typer.Typer()
 
@@ -108,16 +108,37 @@ def grade(
         list[Path] | None,
         typer.Option(metavar="FILE", help="A further roster, such as Moodle's grading worksheet."),
     ] = None,
+    yes: Yes = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show the scores, of keys too, and record nothing.")
+    ] = False,
 ) -> None:
     """Grade what was handed in, adding it to what was graded before."""
-    from quizgen.cli.summaries import say_results
+    from quizgen.cli.summaries import say_dry_run, say_intake, say_results, say_slips
+    from quizgen.grading.intake import SlipError
+    from quizgen.grading.state import quiz_state
+    from quizgen.workflows.grading.grade import grade_batch
 
-    course = course_of(quiz)
-    results = quizgen.grade(course, quiz, *paths or (), roster=roster or (), progress=progress)
+    course, files = course_of(quiz), paths or ()
+    try:
+        graded = quizgen.grade(
+            course, quiz, *files, roster=roster or (), yes=yes, dry_run=dry_run, progress=progress
+        )
+    except SlipError as slip:
+        say_intake(slip.intake, recorded=False)
+        say_slips(slip.intake)
+        if not agreed("Record it all the same?"):
+            say("Nothing was recorded. If the files are right, answer y or add --yes.")
+            raise typer.Exit(1) from None
+        state = quiz_state(course, quiz)
+        say_results(grade_batch(state, slip.intake.batch, yes=True, progress=progress))
+        return
+    if dry_run:
+        say_dry_run(graded)
+        return
     if paths:
-        before = f", and {results.repeated:,} recorded before" if results.repeated else ""
-        say(f"Read {counted(results.added, 'new submission')}{before}.")
-    say_results(results)
+        say_intake(graded.intake, recorded=True)
+    say_results(graded)
 
 
 @commands.command()

@@ -5,6 +5,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from quizgen.course.records import LAYOUTS
+from quizgen.course.scan_store import ScanStore
 from quizgen.files import file_stem
 from quizgen.grading.state import MAKEUP_FOLDER, QuizState
 from quizgen.model.errors import QuizgenError
@@ -18,7 +19,7 @@ from quizgen.submissions.scans.reader import ScanReader
 from quizgen.submissions.work import Work
 
 
-def issued_papers(state: QuizState) -> IssuedPapers:
+def issued_papers(state: QuizState, scans: ScanStore | None = None) -> IssuedPapers:
     records, quiz = state.course.records, state.quiz.id
 
     def layouts() -> dict[tuple[str, str], Layout]:
@@ -31,7 +32,10 @@ def issued_papers(state: QuizState) -> IssuedPapers:
         state.papers,
         records.other_quizzes(quiz),
         due=state.timing.rule.due,
-        prints=Prints(state.course.scans, layouts, lru_cache(32)(lambda at: _printed(state, at))),
+        class_size=len(state.enrolled),
+        prints=Prints(
+            scans or state.course.scans, layouts, lru_cache(32)(lambda at: _printed(state, at))
+        ),
     )
 
 

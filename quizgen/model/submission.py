@@ -47,6 +47,8 @@ class ScanInfo(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """What its id grid says, where nothing else tells whose it is."""
     near: tuple[str, ...] = ()
     """The students whose ids are one slip away from that."""
+    class_size: int = 0
+    """With `digits`, how many students might have filled them in."""
     places: dict[str, float] = {}
     """How far down it each part's answer is, as a share, by label."""
 
@@ -71,6 +73,8 @@ class Submission(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """Doubts about all of it: unreadable, or on another student's paper."""
     sent: datetime | None = None
     """When it was handed in, if the source says so. Naive times are the course's local time."""
+    unread_time: str = ""
+    """What the source gives as that time, if it cannot be read for certain."""
     late: bool = False
     """Whether the LMS calls it late."""
     serial: int | None = None
@@ -99,6 +103,16 @@ class Submission(Struct, frozen=True, omit_defaults=True, kw_only=True):
             scan_info = ScanInfo(number=self.scan_info.number)
             content = msgspec.structs.replace(content, responses=(), pages=(), scan_info=scan_info)
         return hashlib.sha256(msgspec.json.encode(content)).hexdigest()[:12]
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A file, or a row of one, that is nobody's work on this quiz. It is never stored."""
+
+    source: str
+    why: str
+    key: Submission | None = None
+    """If it is one of this quiz's keys, its answers, for a dry run to judge."""
 
 
 @dataclass(frozen=True, eq=False)

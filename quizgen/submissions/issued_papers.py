@@ -1,17 +1,15 @@
 """Who may hand in what."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
 from quizgen.course.directory import Directory
-from quizgen.model.paper import Paper
+from quizgen.model.paper import IssuedPart, Paper
 from quizgen.model.paper_codes import tidy_code
 from quizgen.model.student import Student
-from quizgen.model.submission import Response
-from quizgen.submissions.labels import gist
 from quizgen.submissions.printed_pages import Prints
 
 
@@ -25,6 +23,8 @@ class IssuedPapers:
     """The quiz of each of the course's other codes."""
     due: datetime | None = None
     """Settles whether a form's 3/4/2026 is in March or April."""
+    class_size: int = 0
+    """How many of the students are still enrolled."""
     prints: Prints | None = None
     """Without it, scans are not read."""
 
@@ -58,21 +58,20 @@ class IssuedPapers:
             return self._any_kinds
         return {part.label: part.kind for _, part in self.papers[code].parts()}
 
-    def pool_fits(self, responses: Iterable[Response]) -> Counter[str]:
-        """For each paper of the pool, how many of these answers are its keys to the letter."""
-        fits: Counter[str] = Counter()
-        for response in responses:
-            fits.update(self._pool_keys.get((response.label, gist(response.text)), ()))
-        return fits
-
     @cached_property
-    def _pool_keys(self) -> dict[tuple[str, str], list[str]]:
-        keys: dict[tuple[str, str], list[str]] = {}
+    def pool(self) -> dict[str, dict[str, IssuedPart]]:
+        """The typed parts of the class notebook's papers, by label and then by code."""
+        parts: dict[str, dict[str, IssuedPart]] = {}
         for code, paper in self.papers.items():
             for _, part in paper.parts() if paper.series == "pool" else ():
-                if part.key and not part.options:  # A letter fits by chance too often.
-                    keys.setdefault((part.label, gist(part.key)), []).append(code)
-        return keys
+                if part.key and not part.options:
+                    parts.setdefault(part.label, {})[code] = part
+        return parts
+
+    @cached_property
+    def keys(self) -> set[tuple[str, str]]:
+        """Every label with each key that it has on some paper."""
+        return {(part.label, part.key) for each in self.papers.values() for _, part in each.parts()}
 
     @cached_property
     def _any_kinds(self) -> dict[str, str]:

@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
@@ -13,7 +13,8 @@ from msgspec import structs
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper_codes import PATTERN
 from quizgen.model.progress import Progress, silent
-from quizgen.model.submission import Doubt, Origin, Submission
+from quizgen.model.submission import Doubt, Origin, Skipped, Submission
+from quizgen.submissions import staff_files
 from quizgen.submissions.folders import FoundFile, walk
 from quizgen.submissions.issued_papers import IssuedPapers
 from quizgen.submissions.matching.file_names import Upload, chance_names, read_upload
@@ -35,20 +36,8 @@ READERS: tuple[Reader, ...] = (
     read_text,
 )
 
-# What a course and its builds hold, by the end of the path.
-_OURS = re.compile(
-    r"(?:.*/)?(?:keys/[^/]+\.(?:csv|jsonl|pdf|html)|grades/(?:feedback/)?[^/]+\.(?:html|pdf)"
-    r"|scans/[0-9a-f]{32}\.jpg|feedback/[^/]+\.html|print\.pdf|records\.sqlite[^/]*"
-    r"|course\.toml|quizzes/[^/]+\.toml|roster\.\w+)"
-)
-
-
-@dataclass(frozen=True)
-class Skipped:
-    """A file in a folder or a zip that is nobody's work on this quiz."""
-
-    source: str
-    why: str
+_LARGEST_OF_OURS = 20 * 2**20
+_KEY = "a key, which never counts as work; --dry-run shows what it would score"
 
 
 def read_submissions(
@@ -97,7 +86,7 @@ def _submissions(
     entry: FoundFile, upload: Upload, issued: IssuedPapers, scans: ScanReader | None
 ) -> Iterator[Submission | Skipped]:
     met_on_the_way = not entry.named and not upload.handed_in
-    if met_on_the_way and _OURS.fullmatch("/".join(entry.names)):
+    if met_on_the_way and staff_files.is_course_file(entry.names):
         yield Skipped(entry.source, "one of the course's own files")
         return
     if met_on_the_way and any(re.match(r"\.\w", name) for name in entry.names[1:]):
@@ -106,7 +95,10 @@ def _submissions(
     if met_on_the_way and _is_unmarked_pdf(entry):
         yield Skipped(entry.source, "a paper as it was issued")
         return
-    if scans and entry.size and is_scan(entry.source):
+    if why := _why_no_work(entry):
+        yield Skipped(entry.source, why)
+        return
+    if scans and is_scan(entry.source):
         yield from _pages(entry, upload, issued, scans)
         return
     data = None
@@ -116,21 +108,35 @@ def _submissions(
     except QuizgenError as error:
         if isinstance(error, TableError) and entry.named and not upload.handed_in:
             raise
-        if isinstance(error, NotWorkError) and met_on_the_way:
-            yield Skipped(entry.source, "a table of marks")
-            return
-        works = [_unreadable(entry, data, error, issued)]
+        if isinstance(error, NotWorkError):
+            yield Skipped(entry.source, error.message)
+        else:
+            yield _unreadable(entry, data, error, upload, issued)
+        return
     if not works:
         yield Skipped(entry.source, "a table with no rows")
-    origin = Origin(_hash(bytes(Path(entry.source).resolve())), _digest(entry, data))
+    origin = _origin(entry, data)
     for work in works:
         if why := _why_not_work(work, upload, met_on_the_way, issued):
             yield Skipped(work.source, why)
-            continue
-        if not any(response.text for response in work.responses) and work.doubts:
-            # With no answers to tell it from other such work, its bytes must.
-            work = replace(work, digest=origin.data)
-        yield structs.replace(match(work, upload, issued), origin=origin)
+        elif work.key or staff_files.lies_among_keys(entry.names):
+            yield Skipped(entry.source, _KEY, match(work, Upload(), issued))
+        else:
+            if not any(response.text for response in work.responses) and work.doubts:
+                # With no answers to tell it from other such work, its bytes must.
+                work = replace(work, digest=origin.data)
+            yield structs.replace(match(work, upload, issued), origin=origin)
+
+
+def _why_no_work(entry: FoundFile) -> str:
+    """What can be told without reading it as work."""
+    try:
+        data = entry.read() if entry.size <= _LARGEST_OF_OURS else b"large"
+    except QuizgenError:
+        return ""  # Reading it as work gives the reason.
+    if not data.strip(b" \t\r\n\0\xef\xbb\xbf\xfe\xff"):
+        return "the file is empty; check that it was saved"
+    return staff_files.why_file_is_ours(data)
 
 
 def _pages(
@@ -144,20 +150,17 @@ def _pages(
             stream.seek(0)
             for work in scans.read(stream, entry.source, digest):
                 pages += 1
-                yield match_page(work, upload, issued)
+                why = _other_quiz(work, issued)
+                yield Skipped(work.source, why) if why else match_page(work, upload, issued)
         if not pages and upload.handed_in:
             raise QuizgenError("Every page of it is blank.")
         if not pages:
             yield Skipped(entry.source, "a blank page")
     except QuizgenError as error:
-        yield match(replace(_unreadable(entry, None, error, issued), digest=digest), upload, issued)
+        yield _unreadable(entry, None, error, upload, issued, digest)
 
 
 def _works(file: File, issued: IssuedPapers) -> list[Work]:
-    if not file.data:
-        raise (TableError if file.suffix == ".csv" else QuizgenError)(
-            "the file is empty. Check that it was saved.", file.source
-        )
     for reader in READERS:
         if (works := reader(file, issued)) is not None:
             return works
@@ -167,11 +170,14 @@ def _works(file: File, issued: IssuedPapers) -> list[Work]:
 def _why_not_work(work: Work, upload: Upload, met_on_the_way: bool, issued: IssuedPapers) -> str:
     if upload.receipt and not work.responses:
         return "the LMS's receipt"
-    if not met_on_the_way:
-        return ""
+    untouched = met_on_the_way and work.untouched and not work.key
+    return _other_quiz(work, issued) or ("an untouched notebook" if untouched else "")
+
+
+def _other_quiz(work: Work, issued: IssuedPapers) -> str:
     if work.codes and all(code in issued.other_quizzes for code in work.codes):
         return f"for another quiz, {issued.other_quizzes[work.codes[0]]}"
-    return "a worked key" if work.key else "an untouched notebook" if work.untouched else ""
+    return ""
 
 
 def _is_unmarked_pdf(entry: FoundFile) -> bool:
@@ -189,16 +195,33 @@ def _is_unmarked_pdf(entry: FoundFile) -> bool:
 
 
 def _unreadable(
-    entry: FoundFile, data: bytes | None, error: QuizgenError, issued: IssuedPapers
-) -> Work:
+    entry: FoundFile,
+    data: bytes | None,
+    error: QuizgenError,
+    upload: Upload,
+    issued: IssuedPapers,
+    scan_digest: str = "",
+) -> Submission | Skipped:
+    """It may hold a student's answers, so it is kept for review if it may be anyone's."""
     why = error.message
     # What is left of a damaged notebook often still says whose it is.
     seen = set(filter(issued.knows, PATTERN.findall((data or b"")[:100_000].decode("latin-1"))))
-    return Work(
+    work = Work(
         source=entry.source,
         doubts=(Doubt("unreadable", why[:1].upper() + why[1:]),),
         codes=tuple(seen) if len(seen) == 1 else (),
+        digest=scan_digest or _digest(entry, data),
     )
+    if other := _other_quiz(work, issued):
+        return Skipped(entry.source, other)
+    found = match(work, upload, issued)
+    if not (found.student or found.code or upload.handed_in or scan_digest):
+        return Skipped(entry.source, why)
+    return found if scan_digest else structs.replace(found, origin=_origin(entry, data))
+
+
+def _origin(entry: FoundFile, data: bytes | None) -> Origin:
+    return Origin(_hash(bytes(Path(entry.source).resolve())), _digest(entry, data))
 
 
 def _digest(entry: FoundFile, data: bytes | None) -> str:

@@ -35,6 +35,7 @@ class Work:
     account: str = ""
     """The address that a form recorded."""
     sent: datetime | None = None
+    unread_time: str = ""
     serial: int | None = None
     digest: str = ""
     pages: tuple[str, ...] = ()
@@ -50,4 +51,4 @@ class TableError(QuizgenError):
 
 
 class NotWorkError(TableError):
-    """A table of marks that we wrote."""
+    """A table of marks, or a marking sheet, that we wrote."""

@@ -139,10 +139,3 @@ def test_grade_says_that_an_edit_awaits_amending(built, file, old, new, named):
     assert "amend" not in built.run("grade", "q").out
     built.edit(file, old, new)
     assert f"though {named} changed since. `quizgen amend q`" in built.run("grade", "q").out
-
-
-def test_grading_the_keys_warns_and_can_be_taken_back(room):
-    room.build(only=["key"])
-    assert "quizgen withdraw" in room.run("grade", "q", "build/q/keys/answers.csv").out
-    room.run("withdraw", "q", "answers.csv")
-    assert {row["status"] for row in room.grades().values()} == {"missing"}

@@ -266,7 +266,7 @@ def test_the_paper_is_known_without_its_heading(tmp_path):
 
 @pytest.mark.parametrize(
     "content",
-    ["", "{", "[]", "null", '{"cells": 3}', '{"cells": [3]}', '{"worksheets": 1}', "[" * 9999],
+    ["{", "[]", "null", '{"cells": 3}', '{"cells": [3]}', '{"worksheets": 1}', "[" * 9999],
 )
 def test_a_broken_notebook_puts_its_student_in_review(tmp_path, content):
     submission = read_one(tmp_path, content, "0012345.ipynb")

@@ -116,21 +116,22 @@ def test_blackboard_and_brightspace_give_times(tmp_path):
     assert (first.student, str(first.sent), first.id) == (ZOE.id, "2026-09-07 14:05:00", second.id)
 
 
-NOT_WORK = {
-    "untouched": issued(),
-    "other_quiz": filled(issued(paper=LAST_WEEK)),
-    "key": issued(key=True),
-}
+@pytest.mark.parametrize("name", ["0012345.ipynb", CANVAS])
+@pytest.mark.parametrize(
+    ("content", "why"),
+    [(filled(issued(paper=LAST_WEEK)), "week00"), (issued(key=True), "a key"), (" \n", "empty")],
+)
+def test_what_cannot_be_work_is_skipped_whoever_sent_it(tmp_path, name, content, why):
+    assert why in zipped(tmp_path, {name: content})[0].why
+    assert why in read_one(tmp_path, content, name).why
 
 
-@pytest.mark.parametrize("reason", NOT_WORK)
-def test_what_a_walk_skips_goes_to_review_if_it_was_uploaded(tmp_path, reason):
-    (skipped,) = zipped(tmp_path, {"0012345.ipynb": NOT_WORK[reason]})
-    assert isinstance(skipped, Skipped)
-    assert summary(zipped(tmp_path, {CANVAS: NOT_WORK[reason]})) == [(ZOE.id, [reason])]
+def test_an_untouched_notebook_goes_to_review_if_it_was_uploaded(tmp_path):
+    assert zipped(tmp_path, {"0012345.ipynb": issued()})[0].why == "an untouched notebook"
+    assert summary(zipped(tmp_path, {CANVAS: issued()})) == [(ZOE.id, ["untouched"])]
 
 
-def test_a_build_folder_holds_no_work_but_a_named_key_is_read(tmp_path):
+def test_a_build_folder_holds_no_work(tmp_path):
     files = {
         "students/0012345.ipynb": issued(),
         "students/0012345.pdf": paper_pdf(LOOK, HEADING, shown(PAPERS[ZOE.id]), ZOE),
@@ -150,9 +151,7 @@ def test_a_build_folder_holds_no_work_but_a_named_key_is_read(tmp_path):
     assert [type(each) for each in read(tmp_path)] == [Skipped] * len(files)
     assert {type(each) for each in read(tmp_path / "keys")} == {Skipped}
     named = read(tmp_path / "keys/answers.csv", tmp_path / "keys/0012345.ipynb")
-    assert [(each.student, texts(each)["1a"], doubts(each)) for each in named] == [
-        (ZOE.id, "40/3", [])
-    ] * 2
+    assert [(each.key.student, texts(each.key)["1a"]) for each in named] == [(ZOE.id, "40/3")] * 2
 
 
 def test_bad_files_do_not_stop_the_batch(tmp_path):
@@ -161,17 +160,16 @@ def test_bad_files_do_not_stop_the_batch(tmp_path):
     save(tmp_path / "students/0098761.pdf", b"%PDF a scan %%EOF")
     save(tmp_path / "students/0098762.zip", b"PK\3\4 cut short")
     save(tmp_path / "z.ipynb", filled())
-    found = read(tmp_path)
+    first, second, *found = read(tmp_path)
+    assert first.why == second.why == "answers cannot be read from this kind of file."
     assert summary(found) == [
-        *[(None, ["unreadable", "unmatched"])] * 2,
         (SAM.id, ["unreadable"]),
         (TWIN.id, ["unreadable"]),
         (ZOE.id, []),
     ]
-    assert len({each.id for each in found}) == 5
+    assert len({each.id for each in found}) == 3
     os.utime(tmp_path / "z.ipynb", (0, 0))
-    (tmp_path / "a/photo.jpg").rename(tmp_path / "a/renamed.jpg")
-    assert [each.id for each in read(tmp_path)] == [each.id for each in found]
+    assert [each.id for each in read(tmp_path)[2:]] == [each.id for each in found]
 
 
 def test_a_student_s_zip_in_a_download_and_nothing_is_extracted(tmp_path):
@@ -180,15 +178,16 @@ def test_a_student_s_zip_in_a_download_and_nothing_is_extracted(tmp_path):
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["download.zip", "inner.zip"]
 
 
-@pytest.mark.parametrize(
-    ("limit", "value", "student"),
-    [("MAX_FILE_MB", 1, ZOE.id), ("MAX_ZIP_MB", 1, None), ("MAX_ZIP_FILES", 0, None)],
-)
-def test_limits(tmp_path, monkeypatch, limit, value, student):
+@pytest.mark.parametrize(("limit", "value"), [("MAX_ZIP_MB", 1), ("MAX_ZIP_FILES", 0)])
+def test_a_zip_past_a_limit_is_refused(tmp_path, monkeypatch, limit, value):
     monkeypatch.setattr(folders, limit, value)
-    (refused,) = zipped(tmp_path, {CANVAS: " " * 2**21})
-    assert refused.student == student
-    assert "at most" in refused.doubts[0].message
+    assert "at most" in zipped(tmp_path, {CANVAS: "x" * 2**21})[0].why
+
+
+def test_a_student_s_file_past_the_limit_goes_to_review(tmp_path, monkeypatch):
+    monkeypatch.setattr(folders, "MAX_FILE_MB", 1)
+    (refused,) = zipped(tmp_path, {CANVAS: "x" * 2**21})
+    assert (refused.student, "at most" in refused.doubts[0].message) == (ZOE.id, True)
 
 
 def test_a_missing_path_is_an_error_before_anything_is_read(tmp_path):

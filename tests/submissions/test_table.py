@@ -152,7 +152,6 @@ def test_a_question_whose_title_lacks_its_label(tmp_path):
         ("student_id,name,status,score,max_score,1a\n0012345,Z,graded,1,1,1", "holds marks"),
         (LONG.replace("-x", '"-x'), "line 2: a quotation mark"),
         ("who,part,answer\n0012345,1a,1", "student_id,part,answer"),
-        ("", "empty"),
     ],
 )
 def test_an_unusable_table_stops_the_run_only_if_named(tmp_path, content, message):

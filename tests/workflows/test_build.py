@@ -4,7 +4,7 @@ import pytest
 
 import quizgen
 from quizgen import QuizgenError
-from tests.courses import QUIZ, ROSTER, rows
+from tests.courses import QUIZ, ROSTER, as_work, rows
 
 ALL = ["pdf", "notebook", "key"]
 
@@ -31,8 +31,9 @@ def test_the_outputs_are_as_documented_and_a_rebuild_has_the_same_bytes(room):
 def test_the_key_table_gets_full_marks(room):
     room.build(only=["key"])
     table = room.output / "keys/answers.csv"
-    assert list(rows(table)[0]) == ["student_id", "part", "answer"]
-    assert [sheet.score for sheet in quizgen.grade(room.course, "q", table).sheets] == [4, 4, 4]
+    assert list(rows(table)[0]) == ["student_id", "part", "answer", "source"]
+    tried = quizgen.grade(room.course, "q", table, dry_run=True)
+    assert [sheet.score for sheet in tried.sheets] == [4, 4, 4]
     first = room.variants()[0]
     assert first["problem"] == "own/sums"
     assert first["parts"][0] == {
@@ -105,7 +106,7 @@ def test_old_papers_stay_gradable_after_a_redraw(built):
     assert built.hand_in("001", keys).doubts[0].reason == "no_paper_code"
     sheet = built.hand_in("001", keys, old.code)
     assert (sheet.status, sheet.score) == ("graded", 4)
-    results = quizgen.grade(built.course, "q", built.output / "keys/answers.csv")
+    results = quizgen.grade(built.course, "q", as_work(built.output / "keys/answers.csv"))
     assert [(sheet.status, sheet.score) for sheet in results.sheets] == [("graded", 4)] * 3
 
 
@@ -119,7 +120,7 @@ def test_shared_versions_are_unnamed_and_graded_by_code(room):
     assert room.hand_in("001", {"1a": "1"}).status == "review"
     quizgen.assign(room.course, "q", "table0.csv", "001", paper="b")
     assert room.sheet("001").status == "graded"
-    results = quizgen.grade(room.course, "q", room.output / "keys/answers.csv")
+    results = quizgen.grade(room.course, "q", as_work(room.output / "keys/answers.csv"))
     assert [sheet.score for sheet in results.sheets] == [4, 4, 4]
 
 

@@ -3,7 +3,7 @@ import shutil
 import weakref
 
 import quizgen
-from tests.courses import ROSTER, rows
+from tests.courses import ROSTER, as_work, rows
 
 
 def test_the_tables_keep_missing_excused_and_zero_apart(built):
@@ -64,7 +64,7 @@ def test_a_makeup_has_fresh_numbers_and_feeds_the_same_column(built):
     folder = quizgen.makeup(built.course, "q", ["001"])
     assert built.paper("001").variants[0].parameters != original.variants[0].parameters
     assert built.sheet("001").status == "excused"
-    quizgen.grade(built.course, "q", folder / "keys/001.ipynb")
+    quizgen.grade(built.course, "q", as_work(folder / "keys/answers.csv"))
     assert (built.grades()["001"]["status"], built.grades()["001"]["score"]) == ("graded", "4")
 
 

@@ -129,7 +129,7 @@ def test_foreign_pages_are_kept_and_listed(room, tmp_path):
     other.course.close()
     results = room.scan_in(*(each.page for each in pages), room.back(9))
     found = [each.submission for each in results.unmatched]
-    assert [each.doubts[0].reason for each in found] == ["other_quiz", "unknown_paper", "no_code"]
+    assert [each.doubts[0].reason for each in found] == ["unknown_paper", "no_code"]
     assert all(room.course.scans.get(each.pages[0]) for each in found)
     assert {sheet.status for sheet in results.sheets} == {"missing"}
 

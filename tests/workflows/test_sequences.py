@@ -7,7 +7,7 @@ import pytest
 import quizgen
 from quizgen import QuizgenError
 from quizgen.grading.state import quiz_state
-from tests.courses import QUIZ, ROSTER, Classroom, rows
+from tests.courses import QUIZ, ROSTER, Classroom, as_work, rows
 
 SOURCE = "problem_bank/own/sums.py"
 ONE = '[[problem]]\nquestion = "What is one and one?"\nkey = 2\n'
@@ -16,7 +16,7 @@ TWO = '[[problem]]\nquestion = "What is two and three?"\nkey = 5\n'
 
 def answered(room):
     room.build(only=["key"])
-    quizgen.grade(room.course, "q", room.output / "keys/answers.csv")
+    quizgen.grade(room.course, "q", as_work(room.output / "keys/answers.csv"))
     return room
 
 
@@ -34,7 +34,7 @@ def test_a_respelled_id_keeps_its_paper_its_marks_and_its_row(tmp_path, first, t
 
     room.write("quizzes/r.toml", QUIZ)
     quizgen.build(room.course, "r", only=["key"])
-    quizgen.grade(room.course, "r", room.root / "build/r/keys/answers.csv")
+    quizgen.grade(room.course, "r", as_work(room.root / "build/r/keys/answers.csv"))
     (row,) = rows(quizgen.gradebook(room.course, out=tmp_path / "term.csv").path)
     assert (row["student_id"], row["percent"]) == (first, "87.5")
 
@@ -246,7 +246,7 @@ def test_a_makeup_counts_even_if_the_first_sitting_is_graded_after_it(room):
     room.build()
     first = room.paper("001").code
     folder = quizgen.makeup(room.course, "q", ["001"])
-    quizgen.grade(room.course, "q", folder / "keys/answers.csv")
+    quizgen.grade(room.course, "q", as_work(folder / "keys/answers.csv"))
     sheet = room.hand_in("001", {"1a": "0"}, first)
     assert (sheet.status, sheet.score) == ("graded", 4)
 

@@ -1,16 +1,19 @@
 """Deciding whose a piece of work is, and which paper it answers."""
 
+import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from quizgen.course.directory import only
 from quizgen.model.student import Student
 from quizgen.model.submission import Doubt, Submission
 from quizgen.submissions.issued_papers import IssuedPapers
 from quizgen.submissions.matching.file_names import Upload
+from quizgen.submissions.matching.fit import better_paper
 from quizgen.submissions.work import Work
+from quizgen.tables.cells import plain
 
 # No message names the file: that would give the same work another id when it is renamed.
-_KEY = Doubt("key", "This is a worked key, not a student's own notebook.")
 _UNTOUCHED = Doubt("untouched", "Nothing was typed in it. It may not have been saved.")
 
 
@@ -36,8 +39,9 @@ def match(work: Work, upload: Upload, issued: IssuedPapers) -> Submission:
         for typed, named in stated.items():
             if named is not student and (named or not vouched):
                 doubts.append(Doubt("other_id", f"It gives the id {typed}, not {student.id}."))
-    if work.key and upload.handed_in:
-        doubts.append(_KEY)
+    if student and not (holder or upload.students) and (clash := _clash(work, student, issued)):
+        message = f"It gives the name {work.name[:80]}, which is {clash}'s, not {student.id}'s."
+        doubts.append(Doubt("other_name", message))
     if work.untouched:
         doubts.append(_UNTOUCHED)
     # Unless the LMS says whose it is, its place in order must not displace someone's work.
@@ -49,6 +53,7 @@ def match(work: Work, upload: Upload, issued: IssuedPapers) -> Submission:
         responses=work.responses,
         doubts=tuple(doubts),
         sent=upload.sent if upload.handed_in else work.sent,
+        unread_time="" if upload.handed_in else work.unread_time,
         late=upload.late,
         serial=(upload.serial if sure else None) if upload.handed_in else work.serial,
         pages=work.pages,
@@ -63,6 +68,22 @@ def _stated(typed: str, issued: IssuedPapers) -> Student | None:
         return student
     found = (issued.directory.with_id(word.strip("(),.;")) for word in typed.split()[:8])
     return only(list(set(filter(None, found))))
+
+
+def _clash(work: Work, student: Student, issued: IssuedPapers) -> str:
+    """The classmates whom its name fits, unless it may be this student's, in part or in full."""
+    words = _words(work.name)
+    if not words or words <= _words(student.name):
+        return ""
+    named = issued.directory.named(work.name) or [
+        each for each in issued.students if words <= _words(each.name)
+    ]
+    return "" if student in named else " or ".join(each.id for each in named[:3])
+
+
+@lru_cache(20_000)
+def _words(name: str) -> frozenset[str]:
+    return frozenset(filter(None, map(plain, re.split(r"[\s,-]+", name))))
 
 
 def _student(
@@ -98,12 +119,9 @@ def _paper_doubts(work: Work, issued: IssuedPapers) -> Iterator[Doubt]:
     if len(ours) > 1:
         yield Doubt("several_papers", f"It names more than one paper: {', '.join(ours[:5])}.")
     elif ours and issued.papers[ours[0]].series == "pool":
-        # An id that is changed and run again in a new kernel leaves no other trace of the first.
-        fits = issued.pool_fits(work.responses)
-        if any(count >= fits[ours[0]] + 2 for count in fits.values()):
-            yield Doubt(
-                "several_papers", f"Its answers fit paper {max(fits, key=fits.__getitem__)} better."
-            )
+        better = better_paper(ours[0], work.responses, issued.pool)
+        if better:
+            yield Doubt("several_papers", f"Its answers fit paper {better} better.")
     for code in [code for code in work.codes if code not in issued.papers][:1]:
         if quiz := issued.other_quizzes.get(code):
             yield Doubt("other_quiz", f"Paper {code} belongs to {quiz}, not to {issued.quiz}.")

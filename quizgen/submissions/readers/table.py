@@ -11,6 +11,7 @@ from quizgen.submissions.issued_papers import IssuedPapers
 from quizgen.submissions.labels import INTRO, LABEL, settle, tidy_label
 from quizgen.submissions.readers.answer_text import typed_response
 from quizgen.submissions.readers.times import read_times
+from quizgen.submissions.staff_files import is_key_row, why_table_is_ours
 from quizgen.submissions.work import File, NotWorkError, TableError, Work
 from quizgen.tables.cells import DateCell, Row
 from quizgen.tables.table import Header, Table, read_tables
@@ -64,8 +65,8 @@ def _read(file: File, issued: IssuedPapers) -> list[Work]:
     works: list[Work] = []
     usable = False
     for table in tables:
-        if table.header("student_id", "status", "max_score") or table.header("part", "verdict"):
-            raise NotWorkError("this table holds marks. Name the students' work.", table.source)
+        if why := why_table_is_ours(table):
+            raise NotWorkError(why, table.source)
         if header := table.header_where(_is_long):
             works += _long(table, header, issued)
         elif header := table.header_where(_is_form):
@@ -103,7 +104,7 @@ def _is_long(header: Header) -> bool:
 
 def _long(table: Table, header: Header, issued: IssuedPapers) -> Iterator[Work]:
     who, part, answer, paper = (header.column(*n) for n in (_STUDENTS, _PARTS, _ANSWERS, _CODES))
-    groups: dict[str, list[tuple[Row, str, Response]]] = {}
+    groups: dict[tuple[str, bool], list[tuple[Row, str, Response]]] = {}
     typed = ""
     for row in table.below(header):
         if row.width == 1 and not row.get(answer):
@@ -120,8 +121,9 @@ def _long(table: Table, header: Header, issued: IssuedPapers) -> Iterator[Work]:
         student = issued.directory.find(typed)
         response = _response(tidy_label(row.get(part)) or "?", text, doubt, issued)
         code = issued.code(row.get(paper)) if row.get(paper) else ""
-        groups.setdefault(student.id if student else typed, []).append((row, code, response))
-    for typed, entries in groups.items():
+        whose = student.id if student else typed, is_key_row(row)
+        groups.setdefault(whose, []).append((row, code, response))
+    for (typed, key), entries in groups.items():
         codes = sorted({code for _, code, _ in entries if code})
         # A code given once holds for all of a student's rows; two codes are two attempts.
         apart = len(codes) > 1 and all(code in issued.papers for _, code, _ in entries)
@@ -132,6 +134,7 @@ def _long(table: Table, header: Header, issued: IssuedPapers) -> Iterator[Work]:
                 responses=settle([entry[2] for entry in own], issued.kinds(*stated[:1])),
                 codes=tuple(stated),
                 ids=(typed,) if typed else (),
+                key=key,
             )
 
 

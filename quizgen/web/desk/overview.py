@@ -28,7 +28,7 @@ def course() -> str:
 
 @views.get("/quiz/<name>")
 def quiz(name: str) -> str:
-    return page("quiz", named_quiz(name), results=None)
+    return page("quiz", named_quiz(name))
 
 
 @views.get("/quiz/<name>/report")

@@ -9,6 +9,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import FileStorage
 
 from quizgen.files import WINDOWS_DEVICE
+from quizgen.grading.intake import SlipError
 from quizgen.model.errors import QuizgenError
 from quizgen.web.desk.pages import named_quiz, open_course, page
 from quizgen.workflows.delivery.gradebook import Exported, gradebook
@@ -23,14 +24,20 @@ _LONGEST_NAME = 200
 @views.post("/quiz/<name>")
 def hand_in(name: str) -> ResponseReturnValue:
     state = named_quiz(name)
+    store = state.folder / "uploads"
+    agreed = request.form.getlist("agreed")
+    paths: list[Path] = []
     try:
         # They are kept, since a doubt may send the marker to the file itself.
-        paths = [_save(each, state.folder / "uploads") for each in _uploads("files")]
-        results = grade(state.course, state.quiz.path, *paths)
+        paths = [_saved(each, store) for each in agreed]
+        paths = paths or [_save(each, store) for each in _uploads("files")]
+        intake = grade(state.course, state.quiz.path, *paths, yes=bool(agreed)).intake
+    except SlipError as slip:
+        waiting = [path.parent.parent.name for path in paths]
+        return page("quiz", named_quiz(name), intake=slip.intake, waiting=waiting)
     except QuizgenError as error:
-        message = f"Nothing was graded. {error}"
-        return page("quiz", named_quiz(name), results=None, error=message), 400
-    return page("quiz", named_quiz(name), results=results)
+        return page("quiz", named_quiz(name), error=f"Nothing was graded. {error}"), 400
+    return page("quiz", named_quiz(name), intake=intake, waiting=[])
 
 
 @views.get("/gradebook")
@@ -80,6 +87,14 @@ def _save(upload: FileStorage, store: Path) -> Path:
     path = folder / _safe_name(upload.filename or "")
     upload.save(path)
     return path
+
+
+def _saved(folder: str, store: Path) -> Path:
+    """The file that `_save` put in the folder of this name."""
+    files = store.glob(f"{folder}/dropped/*") if re.fullmatch(r"\w+", folder) else ()
+    for path in files:
+        return path
+    raise QuizgenError("The files are no longer here. Drop them again.")
 
 
 def _safe_name(given: str) -> str:

@@ -15,7 +15,7 @@ from quizgen.model.shown import shown
 from quizgen.model.student import Student
 from quizgen.render.class_files import OUTPUTS, Handout, publish
 from quizgen.render.notebook.documents import class_notebook_text, notebook_text, validate_notebook
-from quizgen.tables.table import table_bytes
+from quizgen.submissions.staff_files import key_table
 
 CLASS_NOTEBOOK = "class.ipynb"
 
@@ -131,5 +131,5 @@ def _write_keys(
                 "parts": parts,
             }
             lines += msgspec.json.encode(line) + b"\n"
-    write_file(folder / "keys/answers.csv", table_bytes([r if coded else r[:3] for r in rows]))
+    write_file(folder / "keys/answers.csv", key_table([r if coded else r[:3] for r in rows]))
     write_file(folder / "keys/variants.jsonl", bytes(lines))
