@@ -16,6 +16,7 @@ from .checker import Choice as Choice
 from .checker import Distribution as Distribution
 from .checker import Expression as Expression
 from .checker import FollowThrough as FollowThrough
+from .checker import Interval as Interval
 from .checker import KeyProblem as KeyProblem
 from .checker import LikelihoodRatio as LikelihoodRatio
 from .checker import Matrix as Matrix

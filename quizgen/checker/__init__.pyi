@@ -7,6 +7,7 @@ from .form import form_of as form_of
 from .kinds.choice import Choice as Choice
 from .kinds.distribution import Distribution as Distribution
 from .kinds.expression import Expression as Expression
+from .kinds.interval import Interval as Interval
 from .kinds.matrix import Matrix as Matrix
 from .kinds.minimal_sufficient import LikelihoodRatio as LikelihoodRatio
 from .kinds.minimal_sufficient import MinimalSufficient as MinimalSufficient

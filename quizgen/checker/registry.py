@@ -8,6 +8,7 @@ from quizgen.checker.errors import KeyProblem
 from quizgen.checker.kinds.choice import Choice
 from quizgen.checker.kinds.distribution import Distribution
 from quizgen.checker.kinds.expression import Expression
+from quizgen.checker.kinds.interval import Interval
 from quizgen.checker.kinds.matrix import Matrix
 from quizgen.checker.kinds.minimal_sufficient import MinimalSufficient
 from quizgen.checker.kinds.multi_choice import MultiChoice
@@ -25,6 +26,7 @@ _BUILT_IN: tuple[type[Answer], ...] = (
     MinimalSufficient,
     Proportional,
     Distribution,
+    Interval,
     Set,
     Matrix,
     Choice,

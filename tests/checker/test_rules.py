@@ -53,12 +53,12 @@ TABLE = [
         incorrect: 2598961 ¦ 2.6e6 ¦ C(52,4) = 2598960
     """),
     (Number(1234, integer=True), "correct: 1,234 ¦ N = 1,234 ¦ \\hat{N} = 1234 ¦ N̂=1234"),
-    (Number(1234), "ambiguous: 1,234\ncorrect: 1,234.0 ¦ 1230 ¦ 1234,0"),
+    (Number(1234), "ambiguous: 1,234\ncorrect: 1,234.0 ¦ 1234,0\nrounded: 1230"),
     (Number(7), "correct: ceil(0.07*100) ¦ median(c(1,7,9)) ¦ Max(7, 2) ¦ Abs(-7) ¦ ⌊7.9⌋ ¦ log_2(128)"
         " ¦ log(128, 2) ¦ \\sqrt[3]{343} ¦ 14 sin(pi/6) ¦ 7tan(π/4) ¦ var(c(1,2,6))"),
     (Number("7/2"), "invalid: 3½ ¦ 3 1/2 ¦ 3\\frac{1}{2}"),
     (Number("2^-1101"), "correct: 0.5^1101 ¦ 1/2^1101\nincorrect: 0 ¦ 2^-1100"),
-    (Number("1 - 2^-200"), "rounded: 2/2\ncorrect: (2^200-1)/2^200"),
+    (Number("1 - 2^-200"), "different: 2/2\nrounded: 1\ncorrect: (2^200-1)/2^200"),
     (Number("factorial(60)", integer=True), "correct: 60*59!\nincorrect: 60! + 1"),
     (Number(0.1353352832366127), "correct: exp(-2) ¦ 0.135 ¦ math.e**-2 ¦ E**-2"),
     (Number("0.999895", probability=True), "correct: 0.999895 ¦ 1 - 1.05e-4\nrounded: 1 ¦ 0.9999"),

@@ -7,9 +7,8 @@ from functools import cache
 from itertools import combinations, pairwise
 
 from quizgen.checker.evaluation.arrays import Array, np
-from quizgen.checker.evaluation.extremes import literals
 from quizgen.checker.evaluation.floats import Floats
-from quizgen.checker.evaluation.points import Domain, Points
+from quizgen.checker.evaluation.points import Domain, Points, literals
 from quizgen.checker.evaluation.space import Space
 from quizgen.checker.notation.tree import (
     COMPARISONS,

@@ -9,9 +9,9 @@ from typing import Any, Literal, NamedTuple
 
 from quizgen.checker.evaluation.arrays import Array, np
 from quizgen.checker.evaluation.breakpoints import Breaks, breaks, has_kinks, has_own_poles
-from quizgen.checker.evaluation.extremes import corners, own_numbers, telling_sizes
+from quizgen.checker.evaluation.extremes import corners, own_numbers
 from quizgen.checker.evaluation.floats import Floats
-from quizgen.checker.evaluation.points import Points
+from quizgen.checker.evaluation.points import Points, telling_sizes
 from quizgen.checker.evaluation.precise import DEEP, NOISE, USUAL, Precise, close
 from quizgen.checker.evaluation.space import Space
 from quizgen.checker.evaluation.walker import TooLarge
@@ -84,6 +84,13 @@ def watched(node: Node, points: Points) -> tuple[Array, Any]:
 key_values = remembering(watched)
 
 
+@remembering
+def far_batches(key: Node, space: Space) -> list[Points]:
+    """Points where the key has a value, if it has one at hardly any of the usual points."""
+    known = sum(np.count_nonzero(~np.isnan(key_values(key, p)[0])) for p in space.batches)
+    return [] if known >= _ENOUGH else space.where_defined(key)
+
+
 def far_apart(first: Array, second: Array) -> bool:
     """Whether two formulas' floats differ too often and too much for rounding to be the cause."""
     with np.errstate(all="ignore"):
@@ -149,6 +156,8 @@ def _findings(key: Node, answer: Node, space: Space) -> Iterator[Finding]:
     batches = space.batches[1:] + space.batches[:1]
     for count, points in enumerate(batches):
         yield compare_on(key, answer, points, confirm=not count)
+    for points in far_batches(key, space):
+        yield compare_on(key, answer, points)
     if not (has_kinks((key, answer)) or has_own_poles(key, answer)):
         return
     numbers = own_numbers([key], [answer])

@@ -24,7 +24,7 @@ MESSAGES = {
 
 def diagnose(key: Node, answer: Node, batches: list[Points]) -> str | None:
     """The reason code of a pattern that holds between the two at ordinary points."""
-    batches = batches[1:3] or batches
+    batches = batches[1:3] if len(batches) > 2 else batches
     wanted = np.concatenate([key_values(key, points)[0] for points in batches])
     given = _values(answer, batches)
     with np.errstate(all="ignore"):

@@ -3,40 +3,14 @@
 from collections.abc import Iterable
 
 from quizgen.checker.evaluation.arrays import np
-from quizgen.checker.evaluation.floats import Floats
-from quizgen.checker.evaluation.points import Points
+from quizgen.checker.evaluation.points import Points, literals
 from quizgen.checker.evaluation.space import Space
-from quizgen.checker.notation.tree import Node, walk
-
-_CONSTANT_PARTS = ("num", "pow", "neg")
-
-
-def literals(trees: Iterable[Node]) -> set[float]:
-    """The sizes of the numbers in some trees, 10^-6 counted as one."""
-    found: set[float] = set()
-    parts = list(trees)
-    for part in parts:
-        if part.op == "num":
-            found.add(float(part.text))
-        elif part.op == "pow" and all(inner.op in _CONSTANT_PARTS for inner in walk(part)):
-            found.add(abs(float(Floats({}, 1).array(part)[0])))
-        else:
-            parts += part.args
-    return {x for x in found if 1e-30 < x < 1e30}
+from quizgen.checker.notation.tree import Node
 
 
 def own_numbers(key: Iterable[Node], answer: Iterable[Node]) -> list[float]:
     """The answer's numbers that are not the key's, nor those that any algebra brings."""
     return sorted(literals(answer) - literals(key) - {0.25, 0.5, 1, 2, 3, 4})
-
-
-def telling_sizes(numbers: Iterable[float], largest: int) -> list[int]:
-    """Sample sizes at which such numbers come into play: as n, as a count or as a share."""
-    sizes: set[int] = set()
-    for x in list(numbers)[-3:]:
-        count = round(1 / min(x, 1 - x) if x < 1 else x)
-        sizes |= {count, count + 1, 2 * count + 2}
-    return sorted(size for size in sizes if 5 < size <= largest)
 
 
 def corners(space: Space, points: Points) -> Points:

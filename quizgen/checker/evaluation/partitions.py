@@ -16,9 +16,8 @@ from typing import Any
 
 from quizgen.checker import limits
 from quizgen.checker.evaluation.arrays import Array, np
-from quizgen.checker.evaluation.extremes import literals
 from quizgen.checker.evaluation.floats import Floats
-from quizgen.checker.evaluation.points import Domain, Points
+from quizgen.checker.evaluation.points import Domain, Points, literals
 from quizgen.checker.evaluation.precise import DEEP, USUAL, Precise, close, context
 from quizgen.checker.evaluation.space import Space
 from quizgen.checker.evaluation.walker import Walker

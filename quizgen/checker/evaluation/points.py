@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 
 from quizgen.checker.evaluation.arrays import Array, np
 from quizgen.checker.evaluation.floats import Floats
-from quizgen.checker.notation.tree import Node
+from quizgen.checker.notation.tree import Node, walk
+
+_CONSTANT_PARTS = ("num", "pow", "neg")
 
 
 class Domain(NamedTuple):
@@ -76,6 +78,29 @@ class Points:
         return point
 
 
+def literals(trees: Iterable[Node]) -> set[float]:
+    """The sizes of the numbers in some trees, 10^-6 counted as one."""
+    found: set[float] = set()
+    parts = list(trees)
+    for part in parts:
+        if part.op == "num":
+            found.add(float(part.text))
+        elif part.op == "pow" and all(inner.op in _CONSTANT_PARTS for inner in walk(part)):
+            found.add(abs(float(Floats({}, 1).array(part)[0])))
+        else:
+            parts += part.args
+    return {x for x in found if 1e-30 < x < 1e30}
+
+
+def telling_sizes(numbers: Iterable[float], largest: int) -> list[int]:
+    """Sample sizes at which such numbers come into play: as n, as a count or as a share."""
+    sizes: set[int] = set()
+    for x in list(numbers)[-3:]:
+        count = round(1 / min(x, 1 - x) if x < 1 else x)
+        sizes |= {count, count + 1, 2 * count + 2}
+    return sorted(size for size in sizes if 5 < size <= largest)
+
+
 def describe(point: Mapping[str, Any]) -> str:
     """A point as a student would read it."""
 
@@ -95,6 +120,29 @@ def draw(variables: tuple[tuple[str, str], ...], size: int | None, count: int) -
         # Names are told apart by rank, so that questions with like domains share their draws.
         rank = sum(other < name and same == word for other, same in variables)
         columns[name] = _column(rank, word, size, count)
+    return Points(columns, count)
+
+
+@lru_cache(maxsize=64)
+def draw_near(
+    variables: tuple[tuple[str, str], ...], size: int | None, count: int, marks: tuple[float, ...]
+) -> Points:
+    """Seeded points around and beyond some numbers, for a domain that lies far out."""
+    columns = dict(draw(variables, size, count).columns)
+    rng = random.Random(f"near {size} {count}")
+    anchors = [*marks, *marks, *(x**power for x in marks for power in (2, 0.5, -1))]
+    for name, word in variables:
+        domain, usual = DOMAINS[word], columns[name]
+        anchor, way, sign = (
+            np.array([options[int(len(options) * rng.random())] for _ in range(count)])
+            for options in (anchors, range(7), (1, -1) if domain.low < 0 else (1,))
+        )
+        step, room = abs(usual), np.minimum(anchor, abs(domain.high - anchor))
+        share = room * step / (1 + step)
+        ways = [anchor + step, anchor - step, anchor + share, anchor - share, anchor + share / 1000]
+        moved = sign * np.choose(way, [*ways, anchor * (1 + step), step])
+        moved = np.rint(moved) if domain.integer else moved
+        columns[name] = np.where(domain.holds(moved) & (abs(moved) < 1e15), moved, usual)
     return Points(columns, count)
 
 

@@ -6,10 +6,17 @@ from functools import cached_property, lru_cache
 
 from quizgen.checker.errors import KeyProblem, ReadError
 from quizgen.checker.evaluation.arrays import Array, np
-from quizgen.checker.evaluation.points import DOMAINS, Points, draw
+from quizgen.checker.evaluation.points import (
+    DOMAINS,
+    Points,
+    draw,
+    draw_near,
+    literals,
+    telling_sizes,
+)
 from quizgen.checker.notation.reading import read_condition, read_formula
 from quizgen.checker.notation.scope import scope_of
-from quizgen.checker.notation.tree import Node, names_in, number, substitute
+from quizgen.checker.notation.tree import Node, apply, names_in, number, substitute
 
 Pairs = tuple[tuple[str, str], ...]
 
@@ -71,12 +78,29 @@ class Space:
 
     def points(self, size: int | None) -> Points:
         """The fixed points for one sample size; none if the constraints rule that size out."""
+        return self._points(size, self.constraints)
+
+    def _points(self, size: int | None, constraints: tuple[Node, ...]) -> Points:
         count = 24 if self.samples and self.n is None else 48
-        return _allowed_points(self.variables, self.constraints, size, count)
+        return _allowed_points(self.variables, constraints, size, count)
+
+    def _batches(self, constraints: tuple[Node, ...]) -> list[Points]:
+        """Points at the usual sample sizes, or else at those that the constraints speak of."""
+
+        def at(sizes: Sequence[int | None]) -> list[Points]:
+            return [found for size in sizes if (found := self._points(size, constraints)).count]
+
+        if (usual := at(self.sizes())) or not self.samples or self.n is not None:
+            return usual
+        return at(telling_sizes(sorted(literals(constraints)), 2 * _LARGEST_SIZE + 2))
+
+    def where_defined(self, formula: Node) -> list[Points]:
+        """Points at which a formula has a value, however far out they lie."""
+        return self._batches((*self.constraints, apply("eq", formula, formula)))
 
     @cached_property
     def batches(self) -> list[Points]:
-        found = [points for size in self.sizes() if (points := self.points(size)).count]
+        found = self._batches(self.constraints)
         if not found:
             raise KeyProblem("No point was found that meets `where`; loosen it, or use `let`.")
         return found
@@ -88,12 +112,20 @@ def _allowed_points(
 ) -> Points:
     if not constraints:
         return draw(variables, size, count)
-    for pool in _POOLS:
-        found = draw(variables, size, pool)
-        found = found.take(np.flatnonzero(found.meet(constraints))[:count])
+
+    def allowed(points: Points) -> Points:
+        return points.take(np.flatnonzero(points.meet(constraints))[:count])
+
+    pools = _POOLS if (size or 0) <= SIZES[-1] else (4 * count,)
+    for pool in pools:
+        found = allowed(draw(variables, size, pool))
         if found.count >= count // 2:
-            break
-    return found
+            return found
+    marks = tuple(sorted(literals(constraints)))
+    if not marks:
+        return found
+    far = allowed(draw_near(variables, size, min(pools[-1], 2048), marks))
+    return found.join(far) if far.count else found
 
 
 @lru_cache(maxsize=1024)

@@ -6,20 +6,29 @@ from decimal import ROUND_DOWN, ROUND_HALF_DOWN, ROUND_HALF_UP, Context, Decimal
 from functools import cache
 from typing import Literal
 
-from quizgen.checker.errors import ReadError
+from quizgen.checker.errors import KeyProblem, ReadError
 from quizgen.checker.evaluation.compare import compare_at
 from quizgen.checker.evaluation.precise import DEEP, NOISE, USUAL, close, constant, context
-from quizgen.checker.notation.tree import Node, has_decimal, is_numeral, walk
+from quizgen.checker.notation.tree import Node, has_decimal, is_numeral, number, rewrite, walk
 
 RTOL = 0.001
 DIGITS = 3  # a key correctly rounded to this many significant digits is right
 _FAR = 0.35  # no rounding errs by more than 0.15 to 0.2 does
+_SLIP = Decimal("0.005")  # the error that rounding along the way may bring
+_ALL = Node("percent", (number(100),))
 
 Match = Literal["exact", "close", "rounded", "wrong", "unsure"]
 
 
 def is_whole(value: Decimal) -> bool:
     return value.is_finite() and close(value, value.to_integral_value(), USUAL - 2 * NOISE)
+
+
+def is_integer(value: Decimal) -> bool:
+    """Stricter than `is_whole`, which any value passes that is large enough."""
+    if not is_whole(value) or value.adjusted() > DEEP - USUAL:
+        return False
+    return context(USUAL).subtract(value, value.to_integral_value()).copy_abs() < Decimal("1e-15")
 
 
 def rounded(value: Decimal, digits: int, mode: str = ROUND_HALF_UP) -> Decimal:
@@ -65,30 +74,51 @@ class Tolerance:
 
     def match(self, key: Node, answer: Node) -> Match:
         wanted, given = constant(key), value_of(answer)
+        decimal = is_numeral(answer) or has_decimal(answer)
+        approximate = is_approximate(key) and not self.integer
         if close(wanted, given, NOISE - 2):
             outcome = "same" if key == answer else compare_at(key, answer, {}).outcome
-            if outcome == "same" or (is_approximate(key) and not self.integer):
+            if outcome == "same" or approximate:
                 return "exact"
-            if outcome == "unsure" and not (is_numeral(answer) or has_decimal(answer)):
+            if outcome == "unsure" and not decimal:
                 return "unsure"
-        return self.match_values(wanted, given, is_numeral(answer) or has_decimal(answer))
+        # A float's last digits say nothing of whether it stands for a whole number.
+        whole = wanted.adjusted() < 9 and is_integer(rounded(wanted, 13)) if approximate else None
+        if not decimal:  # 333/1000 is a decimal in disguise, and any other formula is exact
+            disguised = answer.op == "div" and answer.args[1].text.rstrip("0") == "1"
+            near = disguised and self.match_values(wanted, given, True, whole) != "wrong"
+            return "rounded" if near and given != 1 else "wrong"
+        match = self.match_values(wanted, given, True, whole)
+        digits = _typed_digits(answer)
+        if digits is None:
+            return "wrong" if match == "rounded" and not _explains(answer, wanted) else match
+        if 0 < wanted < 1 and abs(given - wanted) <= 0.5 and given in (0, 1):
+            certain = digits < DIGITS or answer == _ALL
+            return "rounded" if certain or match == "wrong" else match
+        if match == "close" and digits < DIGITS and self.rtol == RTOL:
+            return "close" if rounded(wanted, DIGITS) == given else "rounded"
+        return match
 
-    def match_values(self, wanted: Decimal, given: Decimal, decimal: bool) -> Match:
+    def match_values(
+        self, wanted: Decimal, given: Decimal, decimal: bool, whole: bool | None = None
+    ) -> Match:
         """Compare values that are not exactly equal; `decimal` if the answer was typed as one."""
-        if self.integer or not (wanted and wanted.is_finite() and given.is_finite()):
+        if not (decimal and wanted and wanted.is_finite() and given.is_finite()):
             return "wrong"
         if self.is_far(wanted, given):
             return "wrong"
         with localcontext(context(USUAL)):
-            error = abs(given / wanted - 1)
+            if (is_integer(wanted) if whole is None else whole) and is_integer(given):
+                allowed = self.rtol > RTOL and not self.integer and self._accepts(wanted, given)
+                cut = _rounds_to(wanted, given, max(2, significant_digits(given)))
+                return "rounded" if allowed or cut else "wrong"
+            if self.integer:
+                return "wrong"
             if self._accepts(wanted, given):
-                if not decimal:
-                    return "rounded"
                 complement = not self.probability or self._accepts(1 - wanted, 1 - given)
                 return "close" if complement else "rounded"
-            if decimal and (_too_few_digits(wanted, given) or _slipped(error, wanted, given)):
-                return "rounded"
-        return "wrong"
+            slipped = abs(given / wanted - 1) < _SLIP
+            return "rounded" if slipped or _too_few_digits(wanted, given) else "wrong"
 
     def is_far(self, wanted: Decimal, given: Decimal) -> bool:
         """Whether no rounding of the given value could pass, as floats can quickly tell."""
@@ -98,8 +128,40 @@ class Tolerance:
     def _accepts(self, wanted: Decimal, given: Decimal) -> bool:
         if abs(given - wanted) <= abs(wanted) * Decimal(repr(self.rtol)):
             return True
-        digits = max(DIGITS, significant_digits(given))
-        return any(rounded(wanted, digits, m) == given for m in (ROUND_HALF_UP, ROUND_HALF_DOWN))
+        return _rounds_to(wanted, given, max(DIGITS, significant_digits(given)))
+
+
+def tolerance_of(rtol: float | None, integer: bool = False, probability: bool = False) -> Tolerance:
+    if rtol is not None and not 0 <= rtol < 1:
+        raise KeyProblem(f"rtol must be at least 0 and below 1, not {rtol}.")
+    return Tolerance(RTOL if rtol is None else float(rtol), integer, probability)
+
+
+def _rounds_to(wanted: Decimal, given: Decimal, digits: int) -> bool:
+    return any(rounded(wanted, digits, mode) == given for mode in (ROUND_HALF_UP, ROUND_HALF_DOWN))
+
+
+def _typed_digits(answer: Node) -> int | None:
+    """The digits of a lone numeral, 2 for 0.50 and for 6.9*10^-3; None for a calculation."""
+    while answer.op in ("neg", "percent") or (
+        answer.op == "mul" and answer.args[1].op == "pow" and answer.args[1].args[0].text == "10"
+    ):
+        answer = answer.args[0]
+    return len(Decimal(answer.text).as_tuple().digits) if answer.op == "num" else None
+
+
+def _explains(calculation: Node, wanted: Decimal) -> bool:
+    """Whether the last digits of a calculation's decimals could make up its error."""
+    given, slack = constant(calculation), Decimal(0)
+    texts = {part.text for part in walk(calculation) if part.op == "num"}
+    with localcontext(context(USUAL)):
+        for text in sorted(text for text in texts if not text.isdigit())[:8]:
+            _, digits, exponent = Decimal(text).as_tuple()
+            if len(digits) > 1:
+                moved = number(str(Decimal(text) - Decimal(1).scaleb(int(exponent))))
+                shift = constant(rewrite(calculation, {number(text): moved}.get)) - given
+                slack += abs(shift) if shift.is_finite() else 0
+        return abs(given - wanted) <= slack
 
 
 def _too_few_digits(wanted: Decimal, given: Decimal) -> bool:
@@ -109,8 +171,3 @@ def _too_few_digits(wanted: Decimal, given: Decimal) -> bool:
     if digits == 1:
         return not is_whole(given) and given == rounded(wanted, 1)
     return not is_whole(given) and given == rounded(wanted, digits, ROUND_DOWN)
-
-
-def _slipped(error: Decimal, wanted: Decimal, given: Decimal) -> bool:
-    """Whether rounding along the way would explain the error."""
-    return error < Decimal("0.005") and not (is_whole(wanted) and is_whole(given))

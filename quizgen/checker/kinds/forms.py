@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 
 from quizgen.checker.errors import KeyProblem, ReadError
-from quizgen.checker.evaluation.compare import Finding, compare, compare_at, key_values
+from quizgen.checker.evaluation.compare import Finding, compare, compare_at, far_batches, key_values
 from quizgen.checker.evaluation.diagnosis import MESSAGES, diagnose
 from quizgen.checker.evaluation.points import describe
 from quizgen.checker.evaluation.precise import constant
@@ -72,13 +72,11 @@ def grade_member(key: Node, answer: Node, space: Space) -> Result:
         return grade_formula(key, answer, space)
     exact = is_whole(constant(key)) and not is_approximate(key)
     match = Tolerance(integer=exact).match(key, answer)
-    # Gamma(22, 3) for Gamma(21.5, 3) comes from another prior, not from rounding.
-    if (
-        match == "rounded"
-        and is_whole(constant(answer))
-        and is_whole(constant(apply("add", key, key)))
-    ):
-        return WRONG_VALUE
+    if match == "rounded" and is_whole(given := constant(answer)) and not exact:
+        # Gamma(22, 3) for Gamma(21.5, 3) comes from another prior, and a 0 is seldom 0.3 rounded.
+        halves = is_whole(constant(apply("add", key, key)))
+        if halves or (given in (0, 1) and abs(given - constant(key)) > 0.05):
+            return WRONG_VALUE
     return BY_MATCH[match]
 
 
@@ -100,7 +98,7 @@ def require_value(key: Node, space: Space) -> None:
         any(map(math.isfinite, key_values(key, points)[0]))
         or compare_at(key, key, points.point(0)).outcome == "same"
         for points in space.batches
-    ):
+    ) and not far_batches(key, space):
         raise KeyProblem("The key has no real value on the declared domains.")
 
 

@@ -9,9 +9,9 @@ from quizgen.checker import instructions, limits
 from quizgen.checker.errors import KeyProblem, ReadError
 from quizgen.checker.evaluation.arrays import np
 from quizgen.checker.evaluation.compare import compare, compare_at, watched
-from quizgen.checker.evaluation.extremes import own_numbers, telling_sizes
+from quizgen.checker.evaluation.extremes import own_numbers
 from quizgen.checker.evaluation.partitions import Budget, Samples, Witness, literals_in
-from quizgen.checker.evaluation.points import describe
+from quizgen.checker.evaluation.points import describe, telling_sizes
 from quizgen.checker.evaluation.tolerance import value_of
 from quizgen.checker.evaluation.walker import TooLarge
 from quizgen.checker.evaluation.wrappers import unwrap

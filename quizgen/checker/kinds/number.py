@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from decimal import Decimal, localcontext
 from functools import cached_property
 from typing import Any, Self
@@ -14,11 +15,11 @@ from quizgen.checker.evaluation.diagnosis import MESSAGES
 from quizgen.checker.evaluation.precise import NOISE, USUAL, close, constant, context
 from quizgen.checker.evaluation.tolerance import (
     DIGITS,
-    RTOL,
-    Tolerance,
     decimal_text,
     is_approximate,
+    is_integer,
     is_whole,
+    tolerance_of,
     value_of,
 )
 from quizgen.checker.kinds.forms import BY_MATCH, WRONG_VALUE, banned_operations, check_form
@@ -30,7 +31,7 @@ from quizgen.checker.notation.latex import to_latex
 from quizgen.checker.notation.reading import Reading, perhaps_meant, readings
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.tree import Node, apply, is_numeral, names_in, number
-from quizgen.checker.result import Result, incorrect
+from quizgen.checker.result import Mistake, Result, incorrect
 
 _SHORT = 60  # characters of an exact key that anyone would type or want to read
 _BEST_FIRST = ("exact", "close", "unsure", "rounded", "wrong")
@@ -53,12 +54,9 @@ class Number(Notated):
         without: Sequence[str] | None = None,
         **declarations: Any,
     ) -> None:
-        if rtol is not None and not 0 <= rtol < 1:
-            raise KeyProblem(f"rtol must be at least 0 and below 1, not {rtol}.")
-        rtol = None if rtol is None else float(rtol)
-        self.tolerance = Tolerance(RTOL if rtol is None else rtol, integer, probability)
+        self.tolerance = tolerance_of(rtol, integer, probability)
         options = {
-            "rtol": rtol,
+            "rtol": None if rtol is None else float(rtol),
             "integer": integer or None,
             "probability": probability or None,
             "unit": unit or None,
@@ -116,6 +114,13 @@ class Number(Notated):
             return check_form(tree, self._options.get("without")) or result
         return self._diagnose(constant(answer)) if result is WRONG_VALUE else result
 
+    def _explain(self, result: Result, text: str, mistakes: Iterable[Mistake]) -> Result:
+        """A named mistake of 0 or 1 is likelier than a key rounded that far."""
+        if result.reason == "rounded" and result.read_as in ("0", "1"):
+            named = super()._explain(replace(result, reason="different"), text, mistakes)
+            return named if named.mistake else result
+        return super()._explain(result, text, mistakes)
+
     def _diagnose(self, given: Decimal) -> Result:
         wanted = self.value
         if not (wanted and given and wanted.is_finite() and given.is_finite()):
@@ -133,7 +138,7 @@ class Number(Notated):
         """The value to so many digits, and as many of 1 - p for a probability."""
         if not self.value.is_finite():
             return self.key
-        if self.tolerance.integer:
+        if self.tolerance.integer or (is_integer(self.value) and self.value.adjusted() < 15):
             return format(self.value.to_integral_value(), "f")
         if self.tolerance.probability and 0 < self.value < 1:
             digits += max(0, -context(USUAL).subtract(1, self.value).adjusted() - 1)
@@ -171,6 +176,16 @@ class Number(Notated):
         if exact.op == "div" and exact.args[0].op == "neg":
             exact = apply("neg", apply("div", exact.args[0].args[0], exact.args[1]))
         return f"${to_latex(exact)} {sign} {to_latex(decimal)}$"
+
+    @property
+    def short_latex(self) -> str:
+        """The value alone, for where several stand together."""
+        if not self.value.is_finite():
+            return to_latex(self.formula)
+        if re.fullmatch(r"-?\d{1,3}/\d{1,3}", self.key):
+            return to_latex(self.tree)
+        digits = max(5, 2 - math.floor(math.log10(self.tolerance.rtol or 1e-20)))
+        return to_latex(number(self._decimal(digits)))
 
     @property
     def instructions(self) -> str:

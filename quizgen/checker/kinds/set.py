@@ -40,7 +40,14 @@ from quizgen.checker.notation.reading import (
 )
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.scope import Scope
-from quizgen.checker.notation.sets import is_pair, listed, membership, settle_set
+from quizgen.checker.notation.sets import (
+    is_nested,
+    is_pair,
+    listed,
+    membership,
+    settle_set,
+    whole_members,
+)
 from quizgen.checker.notation.text import to_text
 from quizgen.checker.notation.tree import (
     COMPARISONS,
@@ -114,18 +121,21 @@ class Set(Notated):
         return Universe(space, self.var, domain, support)
 
     @cached_property
-    def _width(self) -> int:
-        """The number of coordinates of a member."""
-        if "(" not in self.key:
-            return 1
+    def _nested(self) -> bool:
+        """Whether the members are points or sets, not numbers."""
+        if _INTEGERS.fullmatch(self.key):
+            return False
         raw = self.read_key(self.key, self.space.scope)
-        if raw.op == "list" and raw.text == "{}" and raw.args and raw.args[0].text == "()":
-            return len(raw.args[0].args)
-        return 1
+        if raw.op != "list" or DOTS in raw.args:
+            return is_nested(raw)
+        pairs = [arg for arg in raw.args if is_pair(arg) and arg.text == "()"]
+        # Without braces, (0, 1), (2, 3) is two intervals; (1, 0) can only be a point.
+        points = bool(pairs) and (raw.text == "{}" or not all(map(_rises, pairs)))
+        return points or is_nested(raw) or (raw.text == "()" and len(raw.args) > 2)
 
     @cached_property
     def _grader(self) -> SetGrader:
-        return SetGrader(self.universe, self._width, bool(self._options.get("endpoints")))
+        return SetGrader(self.universe, bool(self._options.get("endpoints")))
 
     def sides(self, text: str) -> list[list[Token]]:
         if unit := self._options.get("unit"):  # "rules 2 and 5"
@@ -133,11 +143,11 @@ class Set(Notated):
                 rf"(?i)(?<![a-z]){re.escape(unit.removesuffix('s'))}s?(?![a-z])", " ", text
             )
         tokens = set_tokens(text, self.space.scope, self.var)
-        if self._width > 1 and (bare := without_counted_labels(typed := tokenize(text))) != typed:
+        if self._nested and (bare := without_counted_labels(typed := tokenize(text))) != typed:
             tokens = bare
         if not any(token.text in ("=", "≈") for token in tokens):
             return [tokens]
-        if self._width > 1:
+        if self._nested:
             raise ReadError("shape", "Give the coordinates alone, in order, without their names.")
         return [tokens] if self._has_variable(tokens) else chain(tokens)
 
@@ -157,7 +167,9 @@ class Set(Notated):
         if letter:
             scope = Scope([*scope.variables, letter], scope.samples)
         found = readings(tokens, scope)
-        if self._width == 1:
+        if self._nested:
+            found = [each for reading in found for each in _nested_readings(reading)]
+        else:
             found = self._with_commas_read_otherwise(found, tokens, scope)
             found = [each for r in found for each in bracket_readings(r, self._lists_first)]
         own = {letter: name(UNNAMED)} if letter else {}
@@ -179,11 +191,8 @@ class Set(Notated):
         return self.universe.domain.integer or bool(whole)
 
     def shape(self, raw: Node) -> Node:
-        if self._width > 1:
-            points = _points(raw)
-            return Node(
-                "list", tuple(Node("list", tuple(map(scalar, p)), "()") for p in points), "{}"
-            )
+        if self._nested or is_nested(raw):
+            return Node("list", tuple(whole_members(raw, scalar)), "{}")
         members = listed(raw)
         if members is not None:
             return Node("list", tuple(map(scalar, members)), "{}")
@@ -192,7 +201,7 @@ class Set(Notated):
         return tree
 
     def _members(self, tree: Node) -> list[Node] | None:
-        members = list(tree.args) if self._width > 1 else listed(tree)
+        members = list(tree.args) if self._nested or is_nested(tree) else listed(tree)
         return None if members is None else [self.space.expand(member) for member in members]
 
     def _condition(self, tree: Node) -> Node:
@@ -202,8 +211,7 @@ class Set(Notated):
     def entries_of(self, tree: Node) -> Sequence[Node]:
         if is_pair(tree) or tree.op == "interval":
             return [self.space.expand(end) for end in tree.args]
-        members = self._members(tree) or []
-        return [x for member in members for x in (member.args if self._width > 1 else [member])]
+        return [x for member in self._members(tree) or [] for x in _values(member)]
 
     def validate(self) -> None:
         for entry in self.entries():
@@ -215,7 +223,7 @@ class Set(Notated):
 
     def _is_solved(self, tree: Node) -> bool:
         var = name(self.var)
-        return self._width > 1 or all(
+        return self._nested or all(
             self.var not in names_in(side) or side == var
             for part in walk(self.space.expand(tree))
             if part.op in COMPARISONS or part.op == "in"
@@ -229,7 +237,9 @@ class Set(Notated):
                 value_of(member)
         if given and any(self.var in names_in(member) for member in given):
             raise ReadError("shape", f"Give a set, or a condition on {self.var}.")
-        if wanted is not None and given is not None and self.universe.support is None:
+        if not self._nested and is_nested(tree):
+            return incorrect("wrong_shape", "List single values here, not points or sets of them.")
+        if wanted is not None and given is not None and (self._nested or not self.universe.support):
             return self._grader.grade_members(wanted, given)
         written = [end for end in tree.args if end != DOTS] if DOTS in tree.args else []
         if self.universe.support is None and self._grader.strays(given or written):
@@ -261,7 +271,7 @@ class Set(Notated):
     @property
     def shown_key(self) -> str:
         members = self._members(self.tree) or []
-        if self._width > 1 or len(members) != 1 or names_in(members[0]) or is_numeral(members[0]):
+        if self._nested or len(members) != 1 or names_in(members[0]) or is_numeral(members[0]):
             return super().shown_key
         return rf"$\{{{Number(to_text(members[0])).shown_key[1:-1]}\}}$"
 
@@ -281,24 +291,35 @@ class Set(Notated):
         line += f" Solve for `{var}`." if self._options.get("solved") and var != UNNAMED else ""
         return line + (" End points count." if self._options.get("endpoints") else "")
 
+    def loosened(self, key: Any) -> Self:
+        """Data has lost its brackets, so its members are taken to be of the key's own sort."""
+        of_sets = self._nested and any(member.text == "{}" for member in self.tree.args)
+        return super().loosened(notation(key, "{}", "{}") if of_sets else key)
+
     def is_near(self, other: Self) -> bool:
-        if self._width != other._width:
+        if self._nested != other._nested:
             return passing(self.check(other.typed_key))
         return super().is_near(other)
 
     def confirms(self, value: Any, error: float = 0.0) -> bool:
         other = self.mistaken(value)
         wanted, found = self._members(self.tree), other._members(other.tree)
-        if wanted is not None and found is not None and self.universe.support is None:
+        if self._nested != other._nested:
+            return False
+        if wanted is not None and found is not None and (self._nested or not self.universe.support):
 
             def same(a: Node, b: Node) -> bool:
-                pairs = zip(a.args, b.args, strict=False) if self._width > 1 else [(a, b)]
-                return all(audit.same_formula(*pair, self.space, error) for pair in pairs)
+                if a.op != "list" and b.op != "list":
+                    return audit.same_formula(a, b, self.space, error)
+                if a.text == b.text == "{}":
+                    covered = all(x in b.args or any(same(x, y) for y in b.args) for x in a.args)
+                    return covered and all(
+                        y in a.args or any(same(x, y) for x in a.args) for y in b.args
+                    )
+                alike = a.text == b.text and len(a.args) == len(b.args)
+                return alike and all(map(same, a.args, b.args))
 
-            if wanted and found and self._width != other._width:
-                return False
-            covered = all(a in found or any(same(a, b) for b in found) for a in wanted)
-            return covered and all(b in wanted or any(same(a, b) for a in wanted) for b in found)
+            return same(*(Node("list", tuple(side), "{}") for side in (wanted, found)))
         slices = self.universe.slices(self._condition(self.tree), self._condition(other.tree))
         return all(
             len(s.wanted) == len(s.given)
@@ -310,6 +331,10 @@ class Set(Notated):
 
 def _key_text(key: Any) -> str:
     """A long run of integers is kept as its ends."""
+    if isinstance(key, set | frozenset | list | tuple) and any(
+        isinstance(member, set | frozenset) for member in key
+    ):
+        return notation(key, "{}", "{}")
     members = plain(key)
     if not isinstance(members, str) and len(members) > 8 and all(str(m).isdigit() for m in members):
         values = {int(str(member)) for member in members}
@@ -318,12 +343,22 @@ def _key_text(key: Any) -> str:
     return notation(members, "{}")
 
 
-def _points(raw: Node) -> list[Sequence[Node]]:
-    """The coordinates of each point; a lone point is a set of one."""
-    if raw.op == "empty" or (raw.op == "list" and not raw.args):
-        return []
-    if raw.op not in ("list", "or", "cup"):
-        return [[raw]]
-    if any(arg.op == "list" for arg in raw.args):
-        return [point for arg in raw.args for point in _points(arg)]
-    return [[arg] for arg in raw.args] if raw.text == "{}" or raw.op != "list" else [raw.args]
+def _rises(pair: Node) -> bool:
+    low, high = map(scalar, pair.args)
+    return bool(names_in(low) or names_in(high)) or value_of(low) < value_of(high)
+
+
+def _values(member: Node) -> list[Node]:
+    return [x for arg in member.args for x in _values(arg)] if member.op == "list" else [member]
+
+
+def _nested_readings(reading: Reading) -> list[Reading]:
+    """Brackets are used loosely: [[1, 2], [3]] may be a set of sets, and {1, 2} one member."""
+    tree = reading.tree
+    if tree.op not in ("list", "or", "and"):
+        return [reading]
+    as_sets = tuple(arg.changed(text="{}") if arg.text == "[]" else arg for arg in tree.args)
+    others = [tree.changed(args=as_sets), Node("list", (tree,), "{}")]
+    if tree.text != "{}" or len(tree.args) == 1:  # {(1, 2)}, {(3, 4)} as a union
+        others.append(Node("cup", tree.args))
+    return [reading, *(Reading(other, False) for other in others if other != tree)]

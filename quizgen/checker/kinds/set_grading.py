@@ -39,7 +39,6 @@ def _stray(value: float, extra: bool, when: str = "") -> Result:
 @dataclass(frozen=True)
 class SetGrader:
     universe: Universe
-    width: int  # coordinates of a member
     endpoints: bool  # whether open and closed ends differ
 
     def grade_members(self, wanted: Sequence[Node], given: Sequence[Node]) -> Result:
@@ -65,12 +64,13 @@ class SetGrader:
     def _grade_member(self, key: Node, answer: Node) -> Result:
         if key.text.isdigit() and answer.text.isdigit():
             return CORRECT if key.text.lstrip("0") == answer.text.lstrip("0") else DIFFERENT
-        if self.width == 1:
+        if key.op != "list" and answer.op != "list":
             return grade_member(key, answer, self.universe.space)
-        if len(answer.args) != self.width:
+        if key.text == answer.text == "{}":
+            return self.grade_members(key.args, answer.args)
+        if key.text != answer.text or len(key.args) != len(answer.args):
             return DIFFERENT
-        pairs = zip(key.args, answer.args, strict=True)
-        return worst(grade_member(*pair, self.universe.space) for pair in pairs)
+        return worst(map(self._grade_member, key.args, answer.args))
 
     def grade_runs(self, key: Node, answer: Node) -> Result | None:
         """The verdict if both only list small integers, one by one or as {2, ..., 9}."""

@@ -11,7 +11,7 @@ from quizgen.checker.notation.matrices import with_commas
 from quizgen.checker.notation.reading import Reading, tokenize
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.scope import Scope
-from quizgen.checker.notation.sets import both_signs, is_pair
+from quizgen.checker.notation.sets import both_signs, is_nested, is_pair, listed
 from quizgen.checker.notation.tree import CONDITIONS, Node, has_decimal, rewrite, walk
 from quizgen.checker.notation.vocabulary import CONSTANTS, FUNCTIONS, GREEK_NAMES, KEYWORDS
 
@@ -100,8 +100,13 @@ def own_variable(tokens: list[Token], scope: Scope) -> str | None:
 
 def bracket_readings(reading: Reading, lists_first: bool) -> list[Reading]:
     """Two values in brackets are an interval or a list, and a ± b two values or an interval."""
-    tree, ruled = _distributed(reading.tree), reading.by_the_rules
+    tree, ruled = distributed(reading.tree), reading.by_the_rules
     reading = Reading(tree, ruled)
+    if is_nested(tree):  # {0, 1}, {8, 9} may be meant as a union, and {{1, 2}} as {1, 2}
+        values = listed(tree) if tree.text != "{}" or len(tree.args) == 1 else None
+        return [reading, *([Reading(Node("list", tuple(values), "{}"), False)] if values else [])]
+    if tree.op == "list" and tree.text == "()" and 2 < len(tree.args) > len({*tree.args}):
+        return [Reading(Node("list", (tree,), "{}"), ruled), Reading(tree, False)]  # (1, 1, 0)
     if lists_first and (ranges := _with_ranges(tree)) != tree:
         return [Reading(ranges, ruled), Reading(tree, False)]
     two_values = tree.op == "and" or (tree.op == "list" and tree.text in ("", "c"))
@@ -126,12 +131,12 @@ def bracket_readings(reading: Reading, lists_first: bool) -> list[Reading]:
     if tree.op == "add" and len(ends := both_signs(tree)) == 2:
         return [reading, Reading(Node("interval", tuple(ends), "[]"), False)]
     if lists_first and tree.op == "in" and is_pair(tree.args[1]):
-        listed = rewrite(tree, {tree.args[1]: tree.args[1].changed(text="{}")}.get)
-        return [reading, Reading(listed, False)]
+        as_set = rewrite(tree, {tree.args[1]: tree.args[1].changed(text="{}")}.get)
+        return [reading, Reading(as_set, False)]
     return [reading]
 
 
-def _distributed(tree: Node) -> Node:
+def distributed(tree: Node) -> Node:
     """R's 3 + c(-1, 1)*2 as c(3 + -1*2, 3 + 1*2)."""
     parts, lists = [tree], []
     for part in parts:

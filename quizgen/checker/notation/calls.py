@@ -26,7 +26,8 @@ BIG_OPERATORS = {
     "max": "max",
     "min": "min",
 }
-_PAIRS = ("binomial", "perm", "beta", "pow", "div", "root", "mod", "hypot", "eq", "ne")
+_PAIRS = ("binomial", "perm", "beta", "pow", "div", "root", "mod", "hypot", "atan2", "eq", "ne")
+_RIGHT_ANGLE = apply("div", Node("pi"), TWO)
 _INTERVALS = {"Interval": "[]", "open": "()", "Lopen": "(]", "Ropen": "[)"}
 _ARITY = dict.fromkeys([*_PAIRS, *_INTERVALS], 2) | {"ifelse": 3, "clip": 3, "dot": 2}
 _ANY_NUMBER = frozenset(
@@ -43,6 +44,16 @@ def _root(value: Node, degree: Node) -> Node:
     if degree == number(3):
         return apply("cbrt", value)
     return apply("pow", value, apply("div", ONE, degree))
+
+
+def _of_reciprocal(op: str) -> Callable[[Node], Node]:
+    return lambda x: apply(op, apply("div", ONE, x))
+
+
+def _angle(y: Node, x: Node) -> Node:
+    """The angle of the point (x, y), between -pi and pi."""
+    size = apply("acos", apply("div", x, _SHORTHAND["hypot"](x, y)))
+    return apply("piecewise", size, apply("ge", y, ZERO), apply("neg", size), TRUE)
 
 
 def _length(vector: Node) -> Node:
@@ -87,6 +98,13 @@ _SHORTHAND: dict[str, Callable[..., Node]] = {
     "coth": lambda x: apply("div", ONE, apply("tanh", x)),
     "sech": lambda x: apply("div", ONE, apply("cosh", x)),
     "csch": lambda x: apply("div", ONE, apply("sinh", x)),
+    "acot": lambda x: _RIGHT_ANGLE if x == ZERO else apply("atan", apply("div", ONE, x)),
+    "asec": _of_reciprocal("acos"),
+    "acsc": _of_reciprocal("asin"),
+    "acoth": _of_reciprocal("atanh"),
+    "asech": _of_reciprocal("acosh"),
+    "acsch": _of_reciprocal("asinh"),
+    "atan2": _angle,
     "trunc": lambda x: (
         apply("indicator", x)
         if x.op in CONDITIONS

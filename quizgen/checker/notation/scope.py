@@ -15,6 +15,7 @@ from quizgen.checker.notation.vocabulary import (
     KEYWORDS,
     LETTER_FUNCTIONS,
     OPENERS,
+    UNREAD_FUNCTIONS,
 )
 
 Meaning = tuple[str, str]  # a token's kind and text
@@ -29,6 +30,7 @@ _BEFORE_SCRIPTS = frozenset({"frac", "dfrac", "tfrac", "binom", "^", "_"})
 _LONGEST_WORD = 40
 _SOLVERS = ("norm", "binom", "pois", "gamma", "beta", "chisq", "exp", "unif", "hyper", "t", "f")
 _UNREAD = {prefix + law for prefix in "dpq" for law in _SOLVERS} | {"stats", "Phi", "solve"}
+_UNREAD |= UNREAD_FUNCTIONS
 _COMMON_WORDS: dict[str, Meaning] = {
     **{index: ("index", index) for index in _INDICES},
     **{word: ("func", op) for word, op in FUNCTIONS.items()},
@@ -171,6 +173,8 @@ class Scope:
         if word in _UNREAD or len(word) > _LONGEST_WORD:
             return None
         pieces = _split(word, words)
+        if pieces and after and after.text in ("(", "[") and _is_a_call(word, pieces):
+            return None
         # Without this, prose would split into stray indices and one-letter functions.
         if pieces and pieces[-1][0] == "func" and after is None:
             return None
@@ -208,6 +212,18 @@ def _split(word: str, words: dict[str, Meaning]) -> list[Meaning] | None:
                 tails[start] = [words[word[start:end]], *tails[end]]
                 break
     return tails.get(0)
+
+
+def _is_a_call(word: str, pieces: Sequence[Meaning]) -> bool:
+    """Whether a word before a bracket is likelier a function that we lack than a product.
+
+    A product is made of distinct declared names, as in np(1 - p), and may end in a function, as in
+    nlog(x), or in a function and its argument, as in sqrtn(xbar - mu).
+    """
+    factors = [piece for piece in pieces[:-2] if piece != ("const", "pi")]
+    factors += [piece for piece in pieces[-2:] if piece[0] != "func" and piece != ("const", "pi")]
+    strays = any(kind in ("const", "index", "func") for kind, _ in factors)
+    return len(word) > 2 and (strays or len(set(factors)) < len(factors))
 
 
 def _extensions(tokens: Sequence[Token], place: int) -> list[tuple[str, int]]:

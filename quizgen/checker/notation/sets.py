@@ -41,12 +41,51 @@ def listed(node: Node) -> list[Node] | None:
         if node.op == "and" and any(arg.op in _SETS for arg in node.args):
             return None
         parts = [listed(arg) for arg in node.args]
-        if node.text == "{}" and any(arg.text == "{}" and not arg.args for arg in node.args):
-            return None
         return None if None in parts else [member for part in parts for member in part or ()]
     if node.op in _SETS or node.op in _NAMED or node == DOTS:
         return None
     return both_signs(node)
+
+
+def _is_collection(node: Node) -> bool:
+    return node.op == "empty" or (node.op == "list" and (len(node.args) != 1 or node.text == "{}"))
+
+
+def is_nested(node: Node) -> bool:
+    """Whether a list holds points or sets. Pairs are not counted, since they may be intervals."""
+    if node.op == "cup" or (node.op == "list" and len(node.args) == 1 and node.text != "{}"):
+        return any(map(is_nested, node.args))
+    if node.op not in ("list", "or", "and"):
+        return False
+    inner = [a for a in node.args if _is_collection(a) and a.text != "c" and listed(a) is not None]
+    if node.text != "{}":  # {1} or {2} lists two values
+        inner = [arg for arg in inner if len(arg.args) > 1]
+    if any(listed(arg) is None and not is_nested(arg) for arg in node.args):
+        return False  # pieces of one set, as in {1, 2}, [4, 5]
+    return bool(inner) or any(map(is_nested, node.args))
+
+
+def whole_members(node: Node, scalar: Callable[[Node], Node]) -> list[Node]:
+    """The members of a set that may hold points and sets. A lone point is a set of one."""
+
+    def member(item: Node) -> Node:
+        if not _is_collection(item):
+            return scalar(item)
+        brackets = "{}" if item.text == "{}" or not item.args else "()"
+        return Node("list", tuple(map(member, item.args)), brackets)
+
+    if node.op == "cup":
+        return [found for arg in node.args for found in whole_members(arg, scalar)]
+    if node.op in ("or", "and"):
+        return [member(item) for item in _alternatives(node)]
+    items = [item for arg in node.args for item in _alternatives(arg)]  # a, b or c
+    is_set = node.text == "{}" or not items or any(map(_is_collection, items))
+    return list(map(member, items)) if _is_collection(node) and is_set else [member(node)]
+
+
+def _alternatives(node: Node) -> list[Node]:
+    joined = node.op in ("or", "and")
+    return [item for arg in node.args for item in _alternatives(arg)] if joined else [node]
 
 
 def both_signs(node: Node) -> list[Node]:

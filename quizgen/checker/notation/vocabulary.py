@@ -14,13 +14,26 @@ GREEK_NAMES = frozenset(GREEK.values())
 
 TRIGONOMETRIC = ("sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh")
 _RECIPROCALS = ("coth", "sech", "csch")
-INVERSES = ("asin", "acos", "atan", "asinh", "acosh", "atanh")
+INVERSES = tuple("a" + function for function in (*TRIGONOMETRIC, *_RECIPROCALS))
+_OTHER_NAMES = {"csc": "cosec", "csch": "cosech", "cot": "cotan cotg ctg", "coth": "cotanh ctgh"}
+_CIRCULAR = {f: f"{f} {_OTHER_NAMES.get(f, '')}" for f in (*TRIGONOMETRIC, *_RECIPROCALS)}
+# Well-known functions that are not read. They are never taken for a product of letters.
+UNREAD_FUNCTIONS = frozenset(
+    {"erf", "erfc", "erfi", "erfinv", "sinc", "cis", "versin", "haversin", "digamma", "trigamma"}
+    | {"pdf", "cdf", "pmf", "mgf", "cov", "corr", "det", "trace", "rank", "round", "gcd", "lcm"}
+)
 
 # Words of two or more letters are also read in any letter case.
-FUNCTIONS = _spellings(
+FUNCTIONS = {"arctg": "atan"} | _spellings(
     {
-        **{function: function for function in (*TRIGONOMETRIC, *_RECIPROCALS)},
-        **{function: f"{function} arc{function[1:]} ar{function[1:]}" for function in INVERSES},
+        **_CIRCULAR,
+        **{
+            "a" + function: " ".join(
+                prefix + word for word in words.split() for prefix in ("a", "ar", "arc", "arg")
+            )
+            for function, words in _CIRCULAR.items()
+        },
+        "atan2": "atan2 arctan2",
         "sqrt": "sqrt",
         "cbrt": "cbrt",
         "root": "root",
