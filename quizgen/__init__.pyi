@@ -44,6 +44,7 @@ from .workflows.corrections.absences import excuse as excuse
 from .workflows.corrections.absences import extend as extend
 from .workflows.corrections.absences import makeup as makeup
 from .workflows.corrections.amend import amend as amend
+from .workflows.corrections.regrade import regrade as regrade
 from .workflows.corrections.restore import restore as restore
 from .workflows.corrections.submissions import assign as assign
 from .workflows.corrections.submissions import withdraw as withdraw

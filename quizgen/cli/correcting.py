@@ -103,6 +103,14 @@ def amend(quiz: Quiz, reason: Reason = "", marker: Marker = None, yes: Yes = Fal
 
 
 @commands.command()
+def regrade(quiz: Quiz, reason: Reason = "", marker: Marker = None, yes: Yes = False) -> None:
+    """Judge the recorded answers afresh, as after an upgrade."""
+    course = course_of(quiz)
+    apply = partial(quizgen.regrade, course, quiz, reason=reason, marker=marker, progress=progress)
+    confirmed(apply, yes)
+
+
+@commands.command()
 def void(
     quiz: Quiz,
     part: PartName,

@@ -1,13 +1,16 @@
 """Print one student's record."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from textwrap import indent
 
 import msgspec
 
 from quizgen.cli.summaries import outcome, part_outcome
-from quizgen.cli.terminal import clipped, local_time, say
-from quizgen.model.decisions import AnyDecision
+from quizgen.cli.terminal import clipped, say
+from quizgen.grading.late_rules import described
+from quizgen.model.decisions import Decision
+from quizgen.model.late_rule import LateRule
 from quizgen.model.marks import Mark, format_points
 from quizgen.model.paper import IssuedPart
 from quizgen.workflows.grading.show import StudentRecord
@@ -35,7 +38,16 @@ def say_record(record: StudentRecord) -> None:
             say(f"\n   {part.label}. {indent(part.prompt, ' ' * 7).lstrip()}")
             say(indent("\n".join(_part_lines(part, marks.get(part.label))), " " * 7))
 
-    events = [(entry.number, entry.at, _decided(entry.value, labels)) for entry in record.decisions]
+    rule = record.rules[-1].value.late
+    events = [(e.number, e.at, _decided(e.value, labels, rule)) for e in record.decisions]
+    events += [(e.number, e.at, _decided(e.value, labels, rule)) for e in record.regradings]
+    for number, at, _, rules in record.rules:
+        edited = f"Rules edited by {rules.marker}" if rules.marker else "Rules"
+        events.append((number, at, f"{edited}: {described(rules)}"))
+    for number, at, _, edition in record.editions:
+        if edition.marker:
+            why = f", reason {edition.reason}" if edition.reason else ""
+            events.append((number, at, f"Amendment: marker {edition.marker}{why}"))
     for attempt in record.attempts:
         responses = (each for each in attempt.submission.responses if not each.blank)
         answers = "".join(f"\n      {each.label}: {clipped(each.text)}" for each in responses)
@@ -45,7 +57,7 @@ def say_record(record: StudentRecord) -> None:
     if events:
         say("\nHistory", "cyan")
     for _, at, text in sorted(events):
-        say(f"   {local_time(at)}  {text}")
+        say(f"   {_local(at, rule)}  {text}")
 
 
 def _part_lines(part: IssuedPart, mark: Mark | None) -> Iterator[str]:
@@ -57,16 +69,22 @@ def _part_lines(part: IssuedPart, mark: Mark | None) -> Iterator[str]:
     yield f"Key:     {part.key or ' '.join(step.text for step in part.rubric)}"
     if mark:
         yield f"Mark:    {part_outcome(mark)}, {mark.verdict} ({mark.reason}). {mark.message}"
+        if mark.checker:
+            yield f"Checker: {mark.checker}"
         if mark.comment:
             yield f"Comment: {mark.comment}"
 
 
-def _decided(decision: AnyDecision, labels: dict[tuple[str, str], str]) -> str:
+def _local(recorded: str, rule: LateRule) -> str:
+    return rule.written(datetime.fromisoformat(recorded))
+
+
+def _decided(decision: Decision, labels: dict[tuple[str, str], str], rule: LateRule) -> str:
     fields = msgspec.to_builtins(decision)
     title = fields.pop("type").replace("ManualMark", "Manual mark")
     if "part" in fields:
         title += f" of {labels.get((fields['slot'], fields['part']), fields['part'])}"
-    fields |= {name: local_time(fields[name]) for name in _TIMES if fields.get(name)}
+    fields |= {name: _local(fields[name], rule) for name in _TIMES if fields.get(name)}
     details = (
         f"{name.replace('_', ' ')} {v}" for name, v in fields.items() if name not in _INTERNAL
     )

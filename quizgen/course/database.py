@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from quizgen.course import backups
+from quizgen.course.format2 import add_verdicts
 from quizgen.course.last_record import note_last
 from quizgen.model.errors import QuizgenError
 
@@ -46,7 +47,7 @@ def _create(database: "Database") -> None:
 
 
 # Step n takes format n to format n + 1, so the current format is their count.
-MIGRATIONS: Sequence[Callable[["Database"], None]] = [_create]
+MIGRATIONS: Sequence[Callable[["Database"], None]] = [_create, add_verdicts]
 
 
 class Database:

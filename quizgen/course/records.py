@@ -16,6 +16,7 @@ from quizgen.course.image_store import keep_images, recall_images
 from quizgen.model.decisions import AnyDecision, QuizRules, Regrading
 from quizgen.model.edition import Edition, Enrolment
 from quizgen.model.layout import Layout
+from quizgen.model.marks import Judgement, KeptVerdict
 from quizgen.model.paper import Paper, Series
 from quizgen.model.submission import Submission
 
@@ -36,6 +37,7 @@ SUBMISSIONS: Kind[Submission] = Kind("submission", Submission)
 DECISIONS: Kind[AnyDecision] = Kind("decision", AnyDecision)
 RULES: Kind[QuizRules] = Kind("rules", QuizRules)
 REGRADINGS: Kind[Regrading] = Kind("regrading", Regrading)
+KEPT: Kind[KeptVerdict] = Kind("kept verdict", KeptVerdict)
 LAYOUTS: Kind[Layout] = Kind("layout", Layout)
 
 
@@ -95,6 +97,8 @@ class Papers(Mapping[str, Paper]):
 
 
 class Records(Database):
+    _verdict_decoder = msgspec.json.Decoder(Judgement)
+
     def __init__(self, path: Path) -> None:
         super().__init__(path)
         self._entries: dict[tuple[str, str, int], list[Entry[Any]]] = {}
@@ -141,6 +145,27 @@ class Records(Database):
         query = f"SELECT {columns} FROM entries WHERE quiz = ? AND kind = ?"
         return set(self.run(query, quiz, kind.name))
 
+    def add_verdicts(self, quiz: str, verdicts: Mapping[str, Judgement]) -> None:
+        """By subject. Where a subject has a verdict already, that one stands."""
+        now = _now()
+        with self.transaction():
+            for subject, verdict in verdicts.items():
+                row = now, quiz, subject, msgspec.json.encode(verdict).decode()
+                self.run("INSERT OR IGNORE INTO verdicts VALUES (NULL, ?, ?, ?, ?)", *row)
+
+    def verdict(self, quiz: str, subject: str) -> Judgement | None:
+        rows = self.run("SELECT body FROM verdicts WHERE quiz = ? AND subject = ?", quiz, subject)
+        return self._verdict_decoder.decode(rows[0][0]) if rows else None
+
+    def verdicts(self, quiz: str) -> dict[str, Judgement]:
+        rows = self.run("SELECT subject, body FROM verdicts WHERE quiz = ?", quiz)
+        return {subject: self._verdict_decoder.decode(body) for subject, body in rows}
+
+    def last_verdict(self, up_to: int = 2**62) -> tuple[int, str]:
+        """The number and the subject of the last verdict, whichever quiz it is of."""
+        query = "SELECT number, subject FROM verdicts WHERE number <= ? ORDER BY 1 DESC LIMIT 1"
+        return next(iter(self.run(query, up_to)), (0, ""))
+
     def add_paper(self, paper: Paper, drawing: int) -> None:
         """Record a new paper, or an amendment of the one with its code."""
         row = _now(), paper.quiz, paper.code, paper.series, paper.holder, paper.attempt, drawing
@@ -164,6 +189,11 @@ class Records(Database):
     def quizzes(self) -> list[str]:
         """The id of each quiz that has papers."""
         return [quiz for (quiz,) in self.run("SELECT DISTINCT quiz FROM papers ORDER BY quiz")]
+
+    def has_marks(self, quiz: str) -> bool:
+        """Whether any work or decision is recorded for it."""
+        query = "SELECT 1 FROM entries WHERE quiz = ? AND kind IN (?, ?) LIMIT 1"
+        return bool(self.run(query, quiz, SUBMISSIONS.name, DECISIONS.name))
 
     def has_code(self, code: str) -> bool:
         return bool(self.run("SELECT 1 FROM papers WHERE code = ? LIMIT 1", code))

@@ -3,8 +3,9 @@
 import re
 
 from quizgen.checker import KeyProblem, from_data
+from quizgen.grading.judging import with_parameters
 from quizgen.grading.state import QuizState
-from quizgen.grading.verdicts import key_of, with_parameters
+from quizgen.grading.verdicts import key_of
 from quizgen.model.decisions import Acceptance
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import IssuedPart, Variant

@@ -6,7 +6,9 @@ from quizgen.grading.attempts import CountedWork, work_of
 from quizgen.grading.history import History, StudentHistory
 from quizgen.grading.lateness import late_share
 from quizgen.grading.page_owners import ID_DOUBTS
+from quizgen.grading.recorded_verdicts import Verdicts
 from quizgen.grading.scanned_pages import scanned
+from quizgen.grading.verdicts import mark_paper
 from quizgen.model.late_rule import LateRule
 from quizgen.model.marks import Sheet
 from quizgen.model.paper import Paper
@@ -17,11 +19,12 @@ _ADDED = Doubt("added_later", "This part was added after the work was handed in.
 
 
 def sheet_of(
-    student: Student, history: History, papers: Mapping[str, Paper], rule: LateRule
+    student: Student,
+    history: History,
+    papers: Mapping[str, Paper],
+    rule: LateRule,
+    verdicts: Verdicts,
 ) -> Sheet:
-    # The checker is slow to import, and sheets are often all in the cache.
-    from quizgen.grading.verdicts import mark_paper
-
     own_history = history.by_student[student.id]
     work = work_of(own_history, history.shared)
     manual = {
@@ -53,7 +56,13 @@ def sheet_of(
     responses = {**_never_seen(paper, work), **work.responses}
     marks = tuple(
         mark_paper(
-            student.id, paper, responses, manual, history.class_decisions, by_pen=not work.attempts
+            student.id,
+            paper,
+            responses,
+            manual,
+            history.class_decisions,
+            verdicts,
+            by_pen=not work.attempts,
         )
     )
     # A person who has scored every part since the last file came has seen what there is to see.

@@ -118,8 +118,6 @@ class QuizState:
     def remember_class(self) -> None:
         """Record changes to the roster, so that a student's work outlives their row in it."""
         records = self.course.records
-        if not records.entries(self.quiz.id, RULES):
-            records.add(self.quiz.id, RULES, [self.rules])
         recorded = records.latest(self.quiz.id, ENROLMENTS)
         if recorded and recorded.students != tuple(self.enrolled):
             records.add(self.quiz.id, ENROLMENTS, [Enrolment(tuple(self.enrolled))])
@@ -222,12 +220,17 @@ _rosters: dict[Path, tuple[object, Sequence[Student]]] = {}
 def quiz_state(course: Course, quiz: QuizName | Quiz) -> QuizState:
     """The quiz as it stands. What has not changed since the last call is not worked out again."""
     quiz = quiz if isinstance(quiz, Quiz) else course.quiz(quiz)
+    if not course.records.entries(quiz.id, RULES) and course.edition(quiz):
+        from quizgen.grading.carrying_over import carry_over
+
+        carry_over(course, quiz)
     state = quiz, course.records, course.records.state(quiz.id), files_stamp(*course.roster_files)
     known: dict[Path, tuple[object, Memory, QuizState]] = course.snapshots
     before, memory, snapshot = known.get(quiz.path, (None, None, None))
     if snapshot is None or before != state:
         kinds = files_stamp(course.root / "problem_bank" / "_kinds.py")
-        memory = memory or Memory(course.output(quiz) / ".sheets", code_stamp() + kinds)
+        if memory is None or memory.records is not course.records:
+            memory = Memory(course.records, course.output(quiz) / ".sheets", code_stamp() + kinds)
         snapshot = QuizState(course, quiz, memory)
         known[quiz.path] = state, memory, snapshot
     return snapshot

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from quizgen.grading.attempts import work_of
 from quizgen.grading.history import ClassDecisions
+from quizgen.grading.recorded_verdicts import Verdicts
 from quizgen.grading.state import QuizState
 from quizgen.grading.verdicts import mark_paper
 from quizgen.model.marks import Mark
@@ -17,7 +18,9 @@ from quizgen.model.submission import Response
 
 def try_answers(paper: Paper, answers: Mapping[str, str]) -> list[Mark]:
     """The marks that a student would get for these answers, by label."""
-    return list(mark_paper("", paper, _responses(answers), {}, ClassDecisions(), by_pen=False))
+    return list(
+        mark_paper("", paper, _responses(answers), {}, ClassDecisions(), Verdicts(), by_pen=False)
+    )
 
 
 def try_retyping(state: QuizState, student: Student, label: str, text: str) -> Mark:
@@ -29,7 +32,13 @@ def try_retyping(state: QuizState, student: Student, label: str, text: str) -> M
     responses = {**work.responses, **_responses(retyped | {part.label: text})}
     exercise = replace(paper, variants=(variant,))
     marks = mark_paper(
-        student.id, exercise, responses, {}, state.history.class_decisions, by_pen=False
+        student.id,
+        exercise,
+        responses,
+        {},
+        state.history.class_decisions,
+        Verdicts(state.course.records, state.quiz.id),
+        by_pen=False,
     )
     return next(mark for mark in marks if mark.label == part.label)
 

@@ -1,17 +1,16 @@
 """The mark for each part of a paper: the checker's, then the class's decisions, then a person's."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 import msgspec
 from msgspec.structs import replace
 
-from quizgen.authoring.parameters import from_json, substitute
-from quizgen.checker import Answer, FollowThrough, KeyProblem, Mistake, Result, from_data
 from quizgen.course.records import Entry
 from quizgen.grading.history import ClassDecisions
+from quizgen.grading.recorded_verdicts import Verdicts
 from quizgen.model.decisions import Acceptance, ManualMark, Void
-from quizgen.model.marks import Mark
+from quizgen.model.marks import Judgement, Mark
 from quizgen.model.paper import IssuedPart, Paper, Variant
 from quizgen.model.submission import Response
 
@@ -24,12 +23,13 @@ def mark_paper(
     responses: Mapping[str, Response],
     manual: ManualMarks,
     class_decisions: ClassDecisions,
+    verdicts: Verdicts,
     *,
     by_pen: bool,
 ) -> Iterator[Mark]:
     """`by_pen` says that nothing was handed in as a file, so a part without a mark is no blank."""
     for variant in paper.variants:
-        earlier: dict[str, tuple[Answer, str]] = {}
+        earlier: dict[str, tuple[IssuedPart, str]] = {}
         lead_up: list[str] = []
         for part in variant.items:
             response = responses.get(part.label)
@@ -43,8 +43,16 @@ def mark_paper(
                 message = "It awaits a mark from a person."
                 mark = replace(mark, reason="unmarked", message=message)
             else:
-                accepted = _applying(class_decisions, variant, part)
-                mark = _checked(mark, part, response or Response(part.label, ""), earlier, accepted)
+                text, doubt = (response.text, response.doubt) if response else ("", None)
+                if doubt is None or doubt.reason == "beside_label":
+                    accepted = _applying(class_decisions, variant, part)
+                    judgement = verdicts.on(student, variant, part, text, earlier, accepted)
+                    earlier[part.name] = part, text
+                    # Text that may only be scratch work is taken for the answer if it is right.
+                    if doubt is None or judgement.verdict == "correct":
+                        mark, doubt = _judged(mark, judgement), None
+                if doubt:
+                    mark = replace(mark, reason=doubt.reason, message=doubt.message)
             if entry:
                 mark = _with_manual(mark, entry)
             yield _with_void(mark, class_decisions.voids.get((variant.slot, part.name)))
@@ -57,20 +65,11 @@ def key_of(part: IssuedPart) -> str:
     return _digest(part.answer["kind"], part.answer["key"], part.answer.get("vars"))
 
 
-def with_parameters(formula: str, variant: Variant, part: IssuedPart) -> str:
-    """The formula with this paper's numbers in it, except for names that the part keeps."""
-    values = {name: from_json(value) for name, value in variant.parameters.items()}
-    kept = part.answer.get("vars") or ()
-    return substitute(formula, {name: values[name] for name in values.keys() - kept})
-
-
 def _applying(
     class_decisions: ClassDecisions, variant: Variant, part: IssuedPart
 ) -> Iterator[Acceptance]:
     for further in class_decisions.accepted.get((variant.slot, part.name), ()):
-        if further.key is None and isinstance(further.answer, str):
-            yield replace(further, answer=with_parameters(further.answer, variant, part))
-        elif further.key == key_of(part):
+        if further.key is None or further.key == key_of(part):
             yield further
 
 
@@ -108,81 +107,19 @@ def _unjudged(
     )
 
 
-def _checked(
-    mark: Mark,
-    part: IssuedPart,
-    response: Response,
-    earlier: dict[str, tuple[Answer, str]],
-    accepted: Iterable[Acceptance],
-) -> Mark:
-    doubt = response.doubt
-    if doubt is None or doubt.reason == "beside_label":
-        checked = judged(mark, part, response.text, earlier, accepted)
-        # Text that may only be scratch work is taken for the answer if it is right.
-        if doubt is None or checked.verdict == "correct":
-            return checked
-    return replace(mark, reason=doubt.reason, message=doubt.message)
-
-
-def judged(
-    mark: Mark,
-    part: IssuedPart,
-    text: str,
-    earlier: dict[str, tuple[Answer, str]],
-    accepted: Iterable[Acceptance],
-) -> Mark:
-    """The checker's mark. The answer joins `earlier`, for later parts to follow through from."""
-    try:
-        answer = from_data(part.answer)
-    except KeyProblem as error:
-        return replace(mark, reason="unusable_key", message=f"Its key cannot be used: {error}")
-    result = answer.check(text, [Mistake.from_data(each) for each in part.mistakes])
-    credit = result.credit
-    if result.verdict != "correct" and result.reason != "blank":
-        if part.follow:
-            followed = FollowThrough.from_data(part.follow).check(answer, text, earlier)
-            if followed and followed.credit > credit:
-                result, credit = followed, followed.credit
-        for further in accepted:
-            if further.credit > credit and _is(answer, further, text):
-                result, credit = _accepted(result), further.credit
-    earlier[part.name] = answer, text
-    doubtful = result.verdict in ("invalid", "undecided") or result.is_near_miss
+def _judged(mark: Mark, judgement: Judgement) -> Mark:
     return replace(
         mark,
-        score=None if doubtful and result.reason != "blank" else credit * part.points,
-        verdict=result.verdict,
-        reason=result.reason,
-        message=result.message,
-        advice=result.mistake.feedback if result.mistake else "",
-        mistake=_name(result.mistake),
-        read_as=result.read_as,
-        read_latex=result.read_latex,
+        score=None if judgement.doubtful else judgement.credit * mark.points,
+        verdict=judgement.verdict,
+        reason=judgement.reason,
+        message=judgement.message,
+        advice=judgement.advice,
+        mistake=judgement.mistake,
+        read_as=judgement.read_as,
+        read_latex=judgement.read_latex,
+        checker=judgement.checker,
     )
-
-
-def _is(answer: Answer, further: Acceptance, text: str) -> bool:
-    if further.as_typed:
-        return text.split() == str(further.answer).split()
-    try:
-        return answer.with_key(further.answer).check(text).verdict == "correct"
-    except KeyProblem:
-        # A formula may have no value with this paper's numbers.
-        return False
-
-
-def _accepted(result: Result) -> Result:
-    return Result(
-        verdict="correct",
-        reason="accepted",
-        message="Your instructor accepts this answer too.",
-        read_as=result.read_as,
-        read_latex=result.read_latex,
-    )
-
-
-def _name(mistake: Mistake | None) -> str:
-    return (mistake.name or mistake.feedback) if mistake else ""
 
 
 def _with_manual(mark: Mark, entry: Entry[ManualMark]) -> Mark:

@@ -1,4 +1,4 @@
-"""Marks and scores. They are derived from the records, never stored in them."""
+"""The checker's verdicts, which are stored, and the marks and scores that are derived."""
 
 from typing import Literal
 
@@ -9,6 +9,30 @@ from quizgen.model.submission import Doubt
 
 Verdict = Literal["correct", "incorrect", "invalid", "undecided"]
 Status = Literal["graded", "review", "missing", "excused"]
+
+
+class Judgement(Struct, frozen=True, omit_defaults=True):
+    """A verdict on one answer, with all that the checker said. Stored in the records."""
+
+    verdict: Verdict
+    reason: str
+    credit: float = 0.0
+    doubtful: bool = False
+    """Whether a person must look."""
+    message: str = ""
+    advice: str = ""
+    mistake: str = ""
+    read_as: str = ""
+    read_latex: str = ""
+    checker: str = ""
+    """The version that gave it."""
+
+
+class KeptVerdict(Struct, frozen=True):
+    """One student's verdict from before verdicts were recorded. Stored in the records."""
+
+    subject: str
+    judgement: Judgement
 
 
 class Mark(Struct, frozen=True, omit_defaults=True, kw_only=True):
@@ -33,6 +57,8 @@ class Mark(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """That mistake's name."""
     read_as: str = ""
     read_latex: str = ""
+    checker: str = ""
+    """The version that judged the answer."""
     image: str = ""
     page: str = ""
     seen: str = ""

@@ -61,7 +61,8 @@ def _write_feedback(
     manifest = Manifest(folder.parent)
     common = digest(look_digest(look), heading)
     pages = {f"{file_stem(sheet.student.id)}.html": sheet for sheet in sheets if sheet.marks}
-    inputs = {name: digest(common, state.markbook.stamp(s.student)) for name, s in pages.items()}
+    issues = state.history.issues
+    inputs = {name: digest(common, s, issues[s.code or ""].digest) for name, s in pages.items()}
     stale = [name for name in pages if not manifest.is_fresh(f"{folder.name}/{name}", inputs[name])]
     fresh = pages.keys() - stale
     folder.mkdir(parents=True, exist_ok=True)

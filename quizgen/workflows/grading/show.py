@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from quizgen.course.folder import Course, QuizName
-from quizgen.course.records import DECISIONS, Entry
+from quizgen.course.records import DECISIONS, EDITIONS, REGRADINGS, RULES, Entry
 from quizgen.grading.state import quiz_state
-from quizgen.model.decisions import Acceptance, AnyDecision, Void
+from quizgen.model.decisions import Acceptance, AnyDecision, QuizRules, Regrading, Void
+from quizgen.model.edition import Edition
 from quizgen.model.marks import Sheet
 from quizgen.model.paper import Paper
 from quizgen.model.submission import Attempt
@@ -18,6 +19,11 @@ class StudentRecord:
     attempts: tuple[Attempt, ...]
     decisions: tuple[Entry[AnyDecision], ...]
     """Those about the student and those about everyone, oldest first."""
+    rules: tuple[Entry[QuizRules], ...] = ()
+    """The due time, penalties and zone as first recorded, and after each edit."""
+    regradings: tuple[Entry[Regrading], ...] = ()
+    editions: tuple[Entry[Edition], ...] = ()
+    """The first drawing of the papers, and each amendment or redraw."""
 
 
 def show(course: Course, quiz: QuizName, student: str) -> StudentRecord:
@@ -32,4 +38,10 @@ def show(course: Course, quiz: QuizName, student: str) -> StudentRecord:
         if entry.number in theirs or isinstance(entry.value, Void | Acceptance)
     )
     paper = state.papers[sheet.code] if sheet.code else None
-    return StudentRecord(sheet, paper, tuple(own_history.attempts), decisions)
+    records, name = course.records, state.quiz.id
+    return StudentRecord(
+        *(sheet, paper, tuple(own_history.attempts), decisions),
+        rules=tuple(records.entries(name, RULES)),
+        regradings=tuple(records.entries(name, REGRADINGS)),
+        editions=tuple(records.entries(name, EDITIONS)),
+    )
