@@ -10,6 +10,7 @@ from typing import Any, Self
 from quizgen.checker.answer import Answer, passing
 from quizgen.checker.errors import KeyProblem, ReadError
 from quizgen.checker.evaluation.space import Space, space_of
+from quizgen.checker.evaluation.tolerance import is_approximate
 from quizgen.checker.evaluation.walker import TooLarge
 from quizgen.checker.memory import remembered
 from quizgen.checker.notation.commas import comma_readings, with_range_as_condition
@@ -21,6 +22,7 @@ from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.scope import Scope
 from quizgen.checker.notation.text import to_text
 from quizgen.checker.notation.tree import Node
+from quizgen.checker.printing import exact, key_markdown, without_long_decimals
 from quizgen.checker.result import CORRECT, TOO_LARGE, Mistake, Result
 
 _SEVERITY = {"correct": 0, "undecided": 1, "invalid": 2, "incorrect": 3}
@@ -102,8 +104,19 @@ class Notated(Answer):
         return self.space.expand(self.tree)
 
     @property
+    def typed_key(self) -> str:
+        return remembered((self._content, "typed"), self._tidy_text)
+
+    def _tidy_text(self) -> str:
+        """The tidiest form of the key that is marked right."""
+        tidied = exact(self.tree)
+        forms = [without_long_decimals(tidied, 6)] if is_approximate(tidied) else []
+        texts = (to_text(form) for form in (*forms, tidied) if form != self.tree)
+        return next(filter(self.is_right, texts), self.key)
+
+    @property
     def shown_key(self) -> str:
-        return f"${self._shown[1]}$"
+        return key_markdown(self.tree)
 
     @property
     def _shown(self) -> tuple[str, str]:

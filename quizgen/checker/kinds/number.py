@@ -19,6 +19,7 @@ from quizgen.checker.evaluation.tolerance import (
     is_approximate,
     is_integer,
     is_whole,
+    significant_digits,
     tolerance_of,
     value_of,
 )
@@ -30,10 +31,14 @@ from quizgen.checker.notation.keys import notation
 from quizgen.checker.notation.latex import to_latex
 from quizgen.checker.notation.reading import Reading, perhaps_meant, readings
 from quizgen.checker.notation.scanner import Token
-from quizgen.checker.notation.tree import Node, apply, is_numeral, names_in, number
+from quizgen.checker.notation.text import to_text
+from quizgen.checker.notation.tree import Node, is_numeral, names_in, number
+from quizgen.checker.printing import exact
 from quizgen.checker.result import Mistake, Result, incorrect
 
 _SHORT = 60  # characters of an exact key that anyone would type or want to read
+_LONG_FRACTION = re.compile(r"\d{8}/|/\d{8}")
+_LONG_DECIMAL = 7
 _BEST_FIRST = ("exact", "close", "unsure", "rounded", "wrong")
 _CONDITION = re.compile(r"[^=(\[{]*(?<![-=])[<>≤≥](?!-\s)")
 _ASIDE = re.compile(r"[(\[]\d*\.?\d+(?:%|/\d+)?[)\]]")
@@ -149,33 +154,33 @@ class Number(Notated):
         return not check_form(self.tree, self._options.get("without"))
 
     @property
+    def _is_readable(self) -> bool:
+        """Whether anyone would want the exact key rather than a decimal."""
+        tree = exact(self.tree)
+        text = to_text(tree)
+        return not (len(text) > _SHORT or is_approximate(tree) or _LONG_FRACTION.search(text))
+
+    @property
     def typed_key(self) -> str:
-        if len(self.key) <= _SHORT and not is_approximate(self.tree) and self.key_is_an_answer:
-            return self.key
+        if self._is_readable and self.key_is_an_answer:
+            return super().typed_key
         digits = max(6, 2 - math.floor(math.log10(self.tolerance.rtol or 1e-20)))
         text = self._decimal(digits)
         return text if self.check(text).verdict == "correct" else self.key
 
     @property
     def shown_key(self) -> str:
-        if is_numeral(self.tree) and not is_approximate(self.tree):
-            return super().shown_key
+        tree = exact(self.tree)
         if not self.value.is_finite():
-            return super().shown_key
-        decimal = number(self._decimal(5))
+            return f"${to_latex(tree)}$"
+        long = not is_whole(self.value) and significant_digits(self.value) > _LONG_DECIMAL
+        if is_numeral(tree) and self._is_readable and not long:
+            return f"${to_latex(tree)}$"
+        decimal = number(self._decimal(max(5, min(self.value.adjusted() + 2, 15))))
         sign = "=" if close(self.value, constant(decimal), USUAL - 2 * NOISE) else r"\approx"
-        if (
-            is_approximate(self.tree)
-            or len(self.key) > _SHORT
-            or re.search(r"\d{9}/|/\d{9}", self.key)
-        ):
+        if is_numeral(tree) or not self._is_readable:
             return f"${'' if sign == '=' else sign + ' '}{to_latex(decimal)}$"
-        if sign == "=" and re.fullmatch(r"-?\d+/\d{3,}", self.key):
-            return f"${to_latex(decimal)}$"
-        exact = self.tree
-        if exact.op == "div" and exact.args[0].op == "neg":
-            exact = apply("neg", apply("div", exact.args[0].args[0], exact.args[1]))
-        return f"${to_latex(exact)} {sign} {to_latex(decimal)}$"
+        return f"${to_latex(tree)} {sign} {to_latex(decimal)}$"
 
     @property
     def short_latex(self) -> str:

@@ -16,7 +16,6 @@ from quizgen.checker.evaluation.regions import Universe, ends
 from quizgen.checker.evaluation.space import space_of
 from quizgen.checker.evaluation.tolerance import is_whole, value_of
 from quizgen.checker.kinds.forms import require_value
-from quizgen.checker.kinds.number import Number
 from quizgen.checker.kinds.set_grading import DIFFERENT, SetGrader
 from quizgen.checker.kinds.set_reading import (
     UNNAMED,
@@ -53,13 +52,13 @@ from quizgen.checker.notation.tree import (
     COMPARISONS,
     DOTS,
     Node,
-    is_numeral,
     name,
     names_in,
     number,
     substitute,
     walk,
 )
+from quizgen.checker.printing import exact
 from quizgen.checker.result import Result, incorrect
 
 _INTEGERS = re.compile(r"\{[0-9]+(?:, [0-9]+)*\}")  # the commonest key, read without the parser
@@ -265,15 +264,8 @@ class Set(Notated):
     @property
     def typed_key(self) -> str:
         if self.key_is_an_answer:
-            return self.key
-        return to_text(membership(name("x" if self.var == UNNAMED else self.var), self.tree))
-
-    @property
-    def shown_key(self) -> str:
-        members = self._members(self.tree) or []
-        if self._nested or len(members) != 1 or names_in(members[0]) or is_numeral(members[0]):
-            return super().shown_key
-        return rf"$\{{{Number(to_text(members[0])).shown_key[1:-1]}\}}$"
+            return super().typed_key
+        return to_text(membership(name("x" if self.var == UNNAMED else self.var), exact(self.tree)))
 
     @property
     def instructions(self) -> str:

@@ -53,7 +53,7 @@ def plain(value: Any) -> Plain:
     if type(value) in (int, Fraction) and abs(value.numerator) + value.denominator < 10**100:
         return str(value)
     if type(value).__module__.startswith("sympy") and not getattr(value, "is_Matrix", False):
-        return to_text(_from_sympy(value))
+        return to_text(from_sympy(value))
     if hasattr(value, "tolist"):
         return plain(value.tolist())
     if isinstance(value, numbers.Rational) and not isinstance(value, bool):
@@ -83,7 +83,7 @@ def notation(value: Any, outer: str = "()", inner: str = "()") -> str:
     return outer[0] + ", ".join(notation(item, inner, inner) for item in value) + outer[1]
 
 
-def _from_sympy(value: Any) -> Node:
+def from_sympy(value: Any) -> Node:
     kind = type(value).__name__
     if kind in _SYMPY_ATOMS:
         return Node(_SYMPY_ATOMS[kind])
@@ -94,23 +94,23 @@ def _from_sympy(value: Any) -> Node:
     if getattr(value, "is_Float", False):
         return number(repr(float(value)))
     if kind in ("NegativeInfinity", "Mul", "Rational") and value.as_coeff_Mul()[0] < 0:
-        return apply("neg", _from_sympy(-value))
+        return apply("neg", from_sympy(-value))
     if getattr(value, "is_Rational", False):
         return apply("div", number(value.p), number(value.q))
     if kind == "Add":
         terms = sorted(value.as_ordered_terms(), key=lambda term: term.could_extract_minus_sign())
-        return Node("add", tuple(_from_sympy(term) for term in terms))
+        return Node("add", tuple(from_sympy(term) for term in terms))
     if kind in ("Mul", "Pow"):
         return _product(value)
     if kind in _SYMPY_CALLS:
-        return Node(_SYMPY_CALLS[kind], tuple(_from_sympy(arg) for arg in value.args))
+        return Node(_SYMPY_CALLS[kind], tuple(from_sympy(arg) for arg in value.args))
     if kind == "Piecewise":
-        return Node("piecewise", tuple(_from_sympy(part) for pair in value.args for part in pair))
+        return Node("piecewise", tuple(from_sympy(part) for pair in value.args for part in pair))
     if kind in ("FiniteSet", "Tuple"):
-        return Node("list", tuple(map(_from_sympy, value.args)), "()" if kind == "Tuple" else "{}")
+        return Node("list", tuple(map(from_sympy, value.args)), "()" if kind == "Tuple" else "{}")
     if kind == "Interval":
         ends = ("(" if value.left_open else "[") + (")" if value.right_open else "]")
-        return Node("interval", (_from_sympy(value.start), _from_sympy(value.end)), ends)
+        return Node("interval", (from_sympy(value.start), from_sympy(value.end)), ends)
     raise KeyProblem(f"The notation has no {kind}; evaluate it, or write the key as text.")
 
 
@@ -124,13 +124,13 @@ def _product(value: Any) -> Node:
             below += [number(factor.q)] if factor.q != 1 else []
         elif factor.is_Pow:
             inverted = factor.exp.is_Rational and factor.exp < 0
-            power, base = -factor.exp if inverted else factor.exp, _from_sympy(factor.base)
+            power, base = -factor.exp if inverted else factor.exp, from_sympy(factor.base)
             if power * 2 == 1:
                 base = apply("sqrt", base)
             elif power != 1:
-                base = apply("pow", base, _from_sympy(power))
+                base = apply("pow", base, from_sympy(power))
             (below if inverted else above).append(base)
         else:
-            above.append(_from_sympy(factor))
+            above.append(from_sympy(factor))
     top = reduce(partial(apply, "mul"), above or [number(1)])
     return apply("div", top, reduce(partial(apply, "mul"), below)) if below else top

@@ -160,6 +160,8 @@ def _latex(node: Node) -> str:
         )
         return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}"
     if op == "list" and node.text == "[]" and args and all(row.text == "[]" for row in args):
+        if len(args) == 1 and len(args[0].args) > 1:
+            return _bracket(r",\ ".join(map(to_latex, args[0].args)), node)
         rows = (" & ".join(to_latex(entry) for entry in row.args) for row in args)
         return r"\begin{pmatrix} " + r" \\ ".join(rows) + r" \end{pmatrix}"
     if op == "keyword":
