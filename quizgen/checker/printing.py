@@ -42,7 +42,8 @@ def _is_ugly(entry: Node) -> bool:
 
 
 def _is_short_decimal(value: Fraction) -> bool:
-    return 10 ** (_PLACES if value.denominator < 1000 else 2 * _PLACES) % value.denominator == 0
+    places = _PLACES if value.denominator < 1000 else 2 * _PLACES
+    return pow(10, places, value.denominator) == 0
 
 
 @remembering

@@ -52,7 +52,7 @@ def test_importing_loads_no_heavy_library():
         (Number(math.pi), "3.141592653589793", r"$\approx 3.1416$"),
         (Number(1 - sympy.exp(-2)), "1 - exp(-2)", r"$1 -e^{-2} \approx 0.86466$"),
         (Expression(-(theta**2) / (2 * n), TN), "-theta^2/(2*n)", r"$-\frac{\theta^{2}}{2 n}$"),
-        (Expression("2*n/3*n/4", TN), "2*n/3*n/4", r"$\frac{2 n}{3} \cdot \frac{n}{4}$"),
+        (Expression("2*n/3*n/4", TN), "2*n/3*n/4", r"$\frac{n^{2}}{6}$"),
         (Set({10, 9}), "{9, 10}", r"$\{9, 10\}$"),
         (Matrix(np.eye(1)), "[[1]]", r"$\begin{pmatrix} 1 \end{pmatrix}$"),
         (Distribution("Exp(2)"), "Exp(2)", r"$\operatorname{Exp}(\text{rate} = 2)$"),

@@ -49,7 +49,7 @@ def test_a_key_reads_back_from_text_and_from_latex(formula):
     answer = Expression(formula, VARS)
     result = answer.check(answer.typed_key)
     assert answer.is_right(result.read_as)
-    assert answer.is_right(answer.shown_key)
+    assert answer.is_right(answer.shown_key.partition(r"\approx")[0].strip("$"))
 
 
 @QUICK

@@ -66,7 +66,7 @@ def test_the_authors_form_stays(key):
         (lambda: Set("(4, 2+4)"), "$(4, 6)$"),
         (lambda: Matrix([[35, 4]]), r"$(35,\ 4)$"),
         (lambda: Matrix([[1 / 3, 2 / 3]]), r"$\approx (0.33333,\ 0.66667)$"),
-        (lambda: Statistic("3*mean(X)^2 + 0*var(X)", {"X": "sample"}), r"$3 \bar{X}^{2}$"),
+        (lambda: Statistic("3*mean(X)^2 + 0*var(X)", {"X": "sample:real"}), r"$3 \bar{X}^{2}$"),
         (
             lambda: Distribution("N(79/7, 9)"),
             r"$N\left(\frac{79}{7}, 9\right) \approx N(11.286, 9)$",

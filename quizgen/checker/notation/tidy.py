@@ -5,6 +5,7 @@ Fractions do the everyday folding, since importing SymPy takes longer than tidyi
 
 import math
 import re
+from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial, reduce
@@ -172,8 +173,12 @@ def _joined(coefficient: Fraction, others: tuple[tuple[Node, bool], ...], source
         return apply("neg", _joined(-coefficient, others, source))
     size = _like(Node("list", tuple(map(number, _numerals(source)))), coefficient)
     top, bottom = size.args if size.op == "div" else (size, ONE)
-    above = [top] * (top != ONE) + [factor for factor, up in others if up]
-    below = [bottom] * (bottom != ONE) + [factor for factor, up in others if not up]
+    powers = [
+        (factor if count == 1 else apply("pow", factor, number(count)), up)
+        for (factor, up), count in Counter(others).items()
+    ]
+    above = [top] * (top != ONE) + [factor for factor, up in powers if up]
+    below = [bottom] * (bottom != ONE) + [factor for factor, up in powers if not up]
     times = partial(apply, "mul")
     numerator = reduce(times, above or [ONE])
     return apply("div", numerator, reduce(times, below)) if below else numerator
