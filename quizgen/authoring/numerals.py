@@ -115,11 +115,11 @@ def latex(value: object) -> str:
     raise TypeError(f"a text cannot print the {type(value).__name__} {value!r}")
 
 
-def _is_row(value: object) -> TypeGuard[Iterable[object]]:
-    return isinstance(value, tuple | list) or getattr(value, "ndim", 0) == 1
+def is_row(value: object) -> TypeGuard[Iterable[object]]:
+    return isinstance(value, tuple | list | range) or getattr(value, "ndim", 0) > 0
 
 
 def matrix(rows: Iterable[object]) -> str:
     """A matrix from its rows, or a column from its entries."""
-    lines = (" & ".join(map(latex, row)) if _is_row(row) else latex(row) for row in rows)
+    lines = (" & ".join(map(latex, row)) if is_row(row) else latex(row) for row in rows)
     return r"\begin{pmatrix} " + r" \\ ".join(lines) + r" \end{pmatrix}"

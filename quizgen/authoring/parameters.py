@@ -2,6 +2,7 @@
 
 import math
 import re
+import zlib
 from collections.abc import Mapping
 from fractions import Fraction
 from numbers import Integral, Real
@@ -21,22 +22,36 @@ _QUOTE = "'"
 def record(values: Mapping[str, object]) -> tuple[dict[str, Any], tuple[DataTable, ...]]:
     """A draw's parameters and its tables. What a table holds is stored there alone."""
     data = {name: value for name, value in values.items() if isinstance(value, Data)}
-    tables = tuple(to_table(name, value) for name, value in data.items())
+    tables = {name: to_table(name, value) for name, value in data.items()}
+    columns = [(name, column) for name, table in tables.items() for column in table.columns]
 
     def stored(name: str, value: Any) -> object:
-        if name in data:
-            return {"table": name}
-        for table in tables if _is_array(value) else ():
-            for column in table.columns:
-                held = data[table.name][column]
-                if held.dtype == value.dtype and held.shape == value.shape and all(held == value):
-                    return {"table": table.name, "column": column}
+        if name in tables:
+            # The checksum makes two draws' parameters differ when only their tables do.
+            return {"table": name, "crc": zlib.crc32(tables[name].csv.encode())}
+        for table, column in columns if _is_array(value) else ():
+            held = data[table][column]
+            if held.dtype == value.dtype and _same(held, value):
+                return {"table": table, "column": column}
+        namesakes = [data[table][column] for table, column in columns if column == name]
+        if _is_array(value) and namesakes and not any(_same(each, value) for each in namesakes):
+            raise ValueError(
+                f"`{name}` differs from the column of that name, which is what the student gets. "
+                f"Round or change `{name}` before it goes into Data, or rename it"
+            )
         try:
             return to_json(value)
         except TypeError as error:
             raise ValueError(f"`{name}` cannot be recorded: {error}") from None
 
-    return {name: stored(name, value) for name, value in values.items()}, tables
+    return {name: stored(name, value) for name, value in values.items()}, tuple(tables.values())
+
+
+def _same(column: Any, array: Any) -> bool:
+    import numpy as np
+
+    both_floats = column.dtype.kind == array.dtype.kind == "f"
+    return bool(np.array_equal(column, array, equal_nan=both_floats))
 
 
 def recall(variant: Variant) -> dict[str, Any]:

@@ -43,7 +43,7 @@ def _table(header: Iterable[object], *rows: Iterable[object]) -> str:
     """A Markdown table. A list or tuple among a row's cells is spread out."""
 
     def cells(row: Iterable[object]) -> list[str]:
-        groups = (cell if isinstance(cell, tuple | list | range) else [cell] for cell in row)
+        groups = (cell if numerals.is_row(cell) else [cell] for cell in row)
         printed = (_tagged(cell) for group in groups for cell in group)
         return [re.sub(r"(?<!\\)\|", r"\\|", cell) for cell in printed]
 
@@ -56,7 +56,7 @@ def _each(format_one: Callable[..., Numeral]) -> Callable[..., object]:
     """Let a filter of one number also take a tuple of them."""
 
     def apply(value: Any, *arguments: int) -> object:
-        if isinstance(value, tuple | list):
+        if numerals.is_row(value):
             return [apply(member, *arguments) for member in value]
         return format_one(value, *arguments)
 

@@ -1,5 +1,6 @@
 """Tables of data and images, from the draw to the student's notebook and back."""
 
+import csv
 import json
 import re
 import sqlite3
@@ -20,7 +21,7 @@ from quizgen.exchange.mail.contents import MailContents
 from quizgen.grading.state import quiz_state
 from quizgen.render.html.pages import markdown_html
 from quizgen.render.look import Look
-from tests.courses import Classroom, rows, start
+from tests.courses import Classroom, start
 
 QUIZ = 'title = "Data"\n[[problem]]\nid = "own/waits"\n'
 SOURCE = "problem_bank/own/waits.py"
@@ -57,8 +58,8 @@ def room(tmp_path):
     return room
 
 
-def folder(room):
-    return next(path for path in (room.root / "build").iterdir() if (path / "students").exists())
+def rows(path):
+    return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
 
 
 def mean_in(path):
@@ -105,21 +106,21 @@ def test_a_table_that_would_mislead_is_refused(columns, words):
 
 
 def test_keys_csv_and_mail_hold_the_same_data_even_after_an_amendment(room):
-    room.build()
-    csv = folder(room) / "students/001-1-data.csv"
-    before = csv.read_bytes()
-    assert float(room.keys("001")["1a"]) == pytest.approx(mean_in(csv), rel=1e-5)
-    line = json.loads((folder(room) / "keys/variants.jsonl").read_text("utf-8").splitlines()[0])
-    theirs = folder(room) / f"students/{line['student_id']}-1-data.csv"
+    room.build(only=["notebook", "key"])
+    file = room.output / "students/001-1-data.csv"
+    before = file.read_bytes()
+    assert float(room.keys("001")["1a"]) == pytest.approx(mean_in(file), rel=1e-5)
+    line = json.loads((room.output / "keys/variants.jsonl").read_text("utf-8").splitlines()[0])
+    theirs = room.output / f"students/{line['student_id']}-1-data.csv"
     assert line["parameters"]["wait"] == [float(row["wait"]) for row in rows(theirs)]
     assert line["parameters"]["data"]["desk"] == [row["desk"] for row in rows(theirs)]
 
     room.edit(SOURCE, "self.wait.mean()", "2 * self.data.wait.mean()")
-    assert room.run("amend", room.quiz, "--yes").code == 0
-    assert csv.read_bytes() == before
-    assert float(room.keys("001")["1a"]) == pytest.approx(2 * mean_in(csv), rel=1e-5)
+    assert room.run("amend", "q", "--yes").status == 0
+    assert file.read_bytes() == before
+    assert float(room.keys("001")["1a"]) == pytest.approx(2 * mean_in(file), rel=1e-5)
     course = quizgen.Course(room.root)
-    mail = MailContents(quiz_state(course, course.quiz(room.quiz)), "paper", False)
+    mail = MailContents(quiz_state(course, course.quiz("q")), "paper", False)
     student = next(each for each in mail.students() if each.id == "001")
     assert before in mail.files(student, mail.contents(student), ["notebook"]).values()
 
@@ -127,7 +128,7 @@ def test_keys_csv_and_mail_hold_the_same_data_even_after_an_amendment(room):
 @pytest.mark.parametrize("name", ["students/001.ipynb", "class.ipynb"])
 def test_a_notebook_loads_the_data_alone_and_is_graded(room, tmp_path, name):
     room.build(class_notebook=name == "class.ipynb", only=["notebook"])
-    text = (folder(room) / name).read_text("utf-8")
+    text = (room.output / name).read_text("utf-8")
     assert text.count("data:image/png") == 1
     notebook = nbformat.reads(text.replace('STUDENT_ID = \\"\\"', 'STUDENT_ID = \\"001\\"'), 4)
     work = 'assert data["wait"].sum() == wait.sum()\nanswer("1a", wait.mean())'
@@ -135,7 +136,7 @@ def test_a_notebook_loads_the_data_alone_and_is_graded(room, tmp_path, name):
     (inbox := tmp_path / "inbox").mkdir()
     run(notebook, inbox)
     nbformat.write(notebook, inbox / "001.ipynb")
-    room.run("grade", room.quiz, inbox)
+    room.run("grade", "q", inbox)
     assert (room.sheet("001").status, room.sheet("001").score) == ("graded", 1)
 
 
@@ -151,8 +152,9 @@ def test_an_image_is_recorded_once_and_outlives_its_file(room):
     with pytest.raises(QuizgenError, match="own/waits changed"):
         room.build()
     (room.root / "problem_bank/own/square.png").unlink()
-    assert start(room.root, "build", room.quiz, "--as-recorded").wait() == 0
-    with pypdfium2.PdfDocument(folder(room) / "students/001.pdf") as pdf:
+    with start(room.root, "build", "q", "--as-recorded") as fresh_process:
+        assert fresh_process.wait() == 0
+    with pypdfium2.PdfDocument(room.output / "students/001.pdf") as pdf:
         assert (np.array(pdf[0].render().to_pil().convert("RGB")) == (255, 0, 0)).all(-1).any()
 
 
@@ -172,6 +174,13 @@ def test_an_image_that_cannot_be_shown_is_an_error(room, link, content, words):
     (room.root / "problem_bank/own/x.png").write_bytes(content)
     room.edit(SOURCE, IMAGE, link)
     with pytest.raises(QuizgenError, match=words):
+        room.build()
+
+
+def test_a_name_cannot_keep_digits_that_its_column_lacks(room):
+    room.edit(SOURCE, "size=200).round(2)", "size=200)")
+    room.edit(SOURCE, "Data(wait=wait,", "Data(wait=wait.round(2),")
+    with pytest.raises(QuizgenError, match="`wait` differs from the column"):
         room.build()
 
 

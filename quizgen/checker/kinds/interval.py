@@ -151,7 +151,7 @@ class Interval(Notated):
     @property
     def typed_key(self) -> str:
         if not self._numbers:
-            return self.key
+            return super().typed_key
         return "({}, {})".format(*(end.typed_key for end in self._numbers))
 
     @property
