@@ -133,6 +133,13 @@ class Course:
                 )
         return edition
 
+    def edition_if_built(self, quiz: Quiz) -> Edition | None:
+        """For commands that also work with no records."""
+        with suppress(QuizgenError):
+            if self.stated_id() or (self.root / RECORDS_FILE).exists():
+                return self.edition(quiz)
+        return None
+
     def output(self, quiz: Quiz) -> Path:
         return self.root / "build" / quiz.name
 

@@ -2,8 +2,8 @@
 
 import hashlib
 import hmac
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 import msgspec
@@ -15,8 +15,11 @@ from quizgen.authoring.images import files_named_in
 from quizgen.authoring.quiz_question import inline_exercise
 from quizgen.authoring.rng import Rng
 from quizgen.authoring.variants import freeze
+from quizgen.course import upgrades
+from quizgen.course.points import with_round_points
+from quizgen.course.pools import requests_of
 from quizgen.course.quiz import Quiz, QuizProblem
-from quizgen.course.slots import places_of
+from quizgen.course.slots import is_issued, places_of
 from quizgen.model.edition import Edition, Place
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import Paper, Series, Variant
@@ -33,6 +36,8 @@ class Seeds:
     series: Series
     holder: str
     attempt: int = 0
+    turn: int | None = None
+    """Its place among the papers as they are drawn, by which cases are dealt."""
 
     def number(self, *purpose: str) -> int:
         message = msgspec.json.encode([self.quiz, self.series, self.holder, self.attempt, *purpose])
@@ -48,28 +53,57 @@ class Slot:
     requests: tuple[Request, ...]
     pick: int
     picked: bool
-    """Whether its exercises come from a `from` list."""
+    """Whether its exercises come from a `from` list. Otherwise they are cases of one."""
+    widened: bool = False
+    """Whether it was issued with a choice of `parts`, and now has none."""
 
     def chosen(self, seeds: Seeds) -> Iterator[tuple[str, Request]]:
-        for request in seeds.rng(self.name, "pick").sample(self.requests, self.pick):
-            yield f"{self.name}@{request.exercise.id}" if self.picked else self.name, request
+        if not self.picked and seeds.turn is not None:
+            first = replace(seeds, holder="", attempt=0).number(self.name, "first case")
+            chosen: Iterable[Request] = [self.requests[(first + seeds.turn) % len(self.requests)]]
+        else:
+            chosen = seeds.rng(self.name, "pick").sample(self.requests, self.pick)
+        return ((self.name_of(request), request) for request in chosen)
+
+    def name_of(self, request: Request) -> str:
+        """The `Variant.slot` of what is drawn for it."""
+        if not self.picked:
+            return self.name
+        earlier = self.requests[: self.requests.index(request)]
+        repeats = sum(each.exercise.id == request.exercise.id for each in earlier)
+        return f"{self.name}@{request.exercise.id}{f'#{repeats + 1}' if repeats else ''}"
 
     def holds(self, variant: Variant) -> bool:
-        return variant.slot in (self.name, f"{self.name}@{variant.problem}")
+        return variant.slot == self.name or variant.slot.startswith(
+            f"{self.name}@{variant.problem}"
+        )
 
 
 @dataclass(frozen=True)
 class Plan:
     slots: tuple[Slot, ...]
     places: tuple[Place, ...] = ()
+    upgraded: Mapping[str, str] = field(default_factory=dict)
+    """The shipped exercises that have changed since the class's papers were drawn."""
+    models: Sequence[Variant] = ()
+    """What the class has for each slot and case. A further paper gets the same parts and points."""
 
     @property
     def exercises(self) -> dict[str, Exercise]:
         return {each.exercise.id: each.exercise for slot in self.slots for each in slot.requests}
 
+    def following(self, papers: Iterable[Paper]) -> "Plan":
+        """The plan for further papers beside these."""
+        models: dict[tuple[str, str], Variant] = {}
+        for paper in papers:
+            models = {(each.slot, each.case): each for each in paper.variants} | models
+            if len(models) >= sum(len(slot.requests) for slot in self.slots):
+                break
+        return replace(self, models=tuple(models.values()))
+
     def paper(self, seeds: Seeds, code: str) -> Paper:
-        chosen = (pair for slot in self.slots for pair in slot.chosen(seeds))
-        variants = (_drawn(*pair, number, seeds) for number, pair in enumerate(chosen, 1))
+        chosen = ((slot, *pair) for slot in self.slots for pair in slot.chosen(seeds))
+        variants = (self._drawn(*each, number, seeds) for number, each in enumerate(chosen, 1))
         return Paper(
             quiz=seeds.quiz,
             code=code,
@@ -86,8 +120,9 @@ class Plan:
         numbers = count(len(issued) + 1)
         variants: list[Variant] = []
         for slot in self.slots:
-            kept = [_restored(each, slot.requests, seeds) for each in issued if slot.holds(each)]
-            variants += kept or (_drawn(*pair, next(numbers), seeds) for pair in slot.chosen(seeds))
+            kept = [self._restored(each, slot, seeds) for each in issued if slot.holds(each)]
+            new = (self._drawn(slot, *pair, next(numbers), seeds) for pair in slot.chosen(seeds))
+            variants += kept or new
         variants.sort(key=lambda variant: variant.number)
         retired = tuple(each for each in issued if not any(s.holds(each) for s in self.slots))
         return msgspec.structs.replace(paper, variants=tuple(variants), retired=retired)
@@ -97,56 +132,99 @@ class Plan:
         seeds = Seeds(secret, paper.quiz, paper.series, paper.holder, paper.attempt)
 
         def correct(variant: Variant) -> Variant:
-            if variant.problem not in exercises:
+            if variant.problem not in exercises or variant.problem in self.upgraded:
                 return variant
             names = tuple(part.name for part in variant.items)
             exercise = self.exercises[variant.problem]
             request = Request(exercise, variant.case, names, variant.points, variant.title)
-            return _restored(variant, [request], seeds)
+            return self._restored(variant, Slot(variant.slot, (request,), 1, False), seeds)
 
         return msgspec.structs.replace(paper, variants=tuple(map(correct, paper.variants)))
 
+    def _drawn(self, slot: Slot, name: str, request: Request, number: int, seeds: Seeds) -> Variant:
+        others = [each for each in self.models if slot.holds(each)]
+        model = next((each for each in others if each.slot == name and _is_of(each, request)), None)
+        shape = model if request.exercise.id in self.upgraded else None
+        if shape:
+            request = upgrades.request_like(request, shape)
+        else:
+            request = replace(request, case=request.exercise.case_named(request.case or None))
+            if others and request.points is None and len(slot.requests) > 1:
+                request = replace(request, points=others[0].points)
+        variant = freeze(draw(request, seeds.rng(name)), seeds.rng(name, "order"), name, number)
+        if shape:
+            return upgrades.shaped_like(variant, shape)
+        return variant if request.points is None else with_round_points(variant, model)
 
-def _drawn(slot: str, request: Request, number: int, seeds: Seeds) -> Variant:
-    return freeze(draw(request, seeds.rng(slot)), seeds.rng(slot, "order"), slot, number)
+    def _restored(self, variant: Variant, slot: Slot, seeds: Seeds) -> Variant:
+        fitting = [each for each in slot.requests if _is_of(variant, each)]
+        if not fitting:
+            raise QuizgenError(
+                f"Problem {variant.number} was issued as {variant.problem}"
+                f"{f' in the case {variant.case}' if variant.case else ''}, and an amendment keeps "
+                "its numbers. Put that back in the quiz file, or draw new papers with "
+                "`quizgen build --redraw`."
+            )
+        request = next((each for each in fitting if slot.name_of(each) == variant.slot), fitting[0])
+        if request.points is None and len(slot.requests) > 1:
+            request = replace(request, points=variant.points)
+        if variant.problem in self.upgraded:
+            if slot.widened and not variant.retired:
+                raise upgrades.cannot_add(variant.problem, "its other parts")
+            return upgrades.rearranged(variant, request)
+        rng = seeds.rng(variant.slot, "order")
+        restored = freeze(restore(request, variant), rng, variant.slot, variant.number, variant)
+        return restored if request.points is None else with_round_points(restored, variant)
 
 
-def _restored(variant: Variant, requests: Iterable[Request], seeds: Seeds) -> Variant:
-    for request in requests:
-        if (request.exercise.id, request.case) == (variant.problem, variant.case):
-            rng = seeds.rng(variant.slot, "order")
-            return freeze(restore(request, variant), rng, variant.slot, variant.number, variant)
-    raise QuizgenError(
-        f"Problem {variant.number} was issued as {variant.problem}"
-        f"{f' in the case {variant.case}' if variant.case else ''}, and an amendment keeps its "
-        "numbers. Put that back in the quiz file, or draw new papers with `quizgen build --redraw`."
-    )
+def _is_of(variant: Variant, request: Request) -> bool:
+    """A request that leaves the case open is of whichever was recorded."""
+    return request.exercise.id == variant.problem and request.case in ("", variant.case)
 
 
-def plan_of(quiz: Quiz, bank: Bank, issued: Sequence[Place] = ()) -> Plan:
+def plan_of(quiz: Quiz, bank: Bank, edition: Edition | None = None, *, anew: bool = False) -> Plan:
+    """Give the `edition` of a quiz that is built, and `anew` for papers that need not match it."""
+    issued = edition.places if edition else ()
+    upgraded = upgrades.upgraded_since(edition, bank) if edition and not anew else {}
     slots, places = [], places_of(quiz.file.problem, issued)
     if any(entry.question is not None for entry in quiz.file.problem):
         bank.load_kinds()
     for number, (place, entry) in enumerate(zip(places, quiz.file.problem, strict=False), 1):
+        inline = entry.question is not None
         try:
-            slots.append(_slot(place.slot, entry, quiz, bank))
+            source = (
+                inline_exercise(entry, f"{quiz.id}/{place.slot}", quiz.path) if inline else bank
+            )
+            requests = requests_of(entry, source, upgraded, issued=is_issued(place, issued))
         except QuizgenError as error:
             # A question written in place has this file and a made-up id for its place.
-            inline = entry.question is not None
             trouble = error.at(f"problem {number}") if inline else f"problem {number}: {error}"
             raise QuizgenError(str(trouble), quiz.path) from error
-    return Plan(tuple(slots), places)
+        widened = _is_widened(entry, requests[0].exercise, place, issued)
+        slots.append(Slot(place.slot, requests, entry.pick or 1, bool(entry.among), widened))
+    return Plan(tuple(slots), places, upgraded)
 
 
-def sources_of(quiz: Quiz, plan: Plan) -> dict[str, str]:
+def _is_widened(entry: QuizProblem, exercise: Exercise, new: Place, old: Sequence[Place]) -> bool:
+    chosen = {word for each in old if each.slot == new.slot for word in each.words}
+    return bool(entry.id and not entry.parts and chosen - set(exercise.cases))
+
+
+def sources_of(quiz: Quiz, plan: Plan, bank: Bank) -> dict[str, str]:
     """Fingerprints of all that papers are made from. Rules for marking may change freely."""
-    exercises = {name: each.fingerprint for name, each in plan.exercises.items()}
-    return {QUIZ_FILE: _fingerprint(quiz)} | exercises
+    sources = {QUIZ_FILE: _fingerprint(quiz)}
+    for name, exercise in plan.exercises.items():
+        if upgrades.is_shipped(bank, name):
+            sources[name] = plan.upgraded.get(name) or upgrades.shipped_fingerprint(bank, name)
+        else:
+            sources[name] = exercise.fingerprint
+    return sources
 
 
 def edited_since(edition: Edition, quiz: Quiz, bank: Bank) -> list[str]:
-    """The sources that differ from the edition's. No exercise is run, so a broken one is no bar."""
-    now = {name: bank.fingerprint(name) for name in edition.sources if name in bank.paths}
+    """What the instructor has changed. No exercise is run, so a broken one is no bar."""
+    own = (name for name in edition.sources if not upgrades.is_shipped(bank, name))
+    now = {name: bank.fingerprint(name) for name in own if name in bank.paths}
     now = {QUIZ_FILE: _fingerprint(quiz)} | now
     return [name for name, mark in now.items() if edition.sources.get(name, mark) != mark]
 
@@ -155,20 +233,3 @@ def _fingerprint(quiz: Quiz) -> str:
     printed = quiz.heading, quiz.file.versions, quiz.file.problem
     images = b"".join(path.read_bytes() for path in files_named_in(quiz.path))
     return hashlib.sha256(msgspec.json.encode(printed) + images).hexdigest()[:16]
-
-
-def _slot(name: str, entry: QuizProblem, quiz: Quiz, bank: Bank) -> Slot:
-    if entry.question is None:
-        exercises = [bank[each] for each in ([entry.id] if entry.id else sorted(set(entry.among)))]
-    else:
-        exercises = [inline_exercise(entry, f"{quiz.id}/{name}", quiz.path)]
-    parts = tuple(entry.parts) if entry.parts else None
-    requests = [
-        Request(exercise, exercise.case_named(entry.case), parts, entry.points, entry.title)
-        for exercise in exercises
-    ]
-    # A trial draw shows a wrong part name now, and what the alternatives are worth.
-    totals = [sum(part.points for part in draw(request, Rng(0)).parts) for request in requests]
-    if entry.points is None and len(requests) > 1:
-        requests = [replace(request, points=max(totals)) for request in requests]
-    return Slot(name, tuple(requests), entry.pick or 1, bool(entry.among))

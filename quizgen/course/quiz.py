@@ -18,14 +18,34 @@ from quizgen.model.quiz_question import MOST_POINTS, InlineQuestion
 Share = Annotated[float, Meta(ge=0, le=1)]
 
 
+class PoolEntry(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """One of the alternatives that a student may get for a `[[problem]]`."""
+
+    id: str
+    case: str | None = None
+    parts: Annotated[list[str], Meta(min_length=1)] | None = None
+
+
 class QuizProblem(InlineQuestion, frozen=True, kw_only=True):
     """One `[[problem]]`: an id, a pick from several ids, or a question written in place."""
 
     id: str | None = None
-    case: str | None = None
+    case: str | Annotated[list[str], Meta(min_length=1)] | None = None
     parts: Annotated[list[str], Meta(min_length=1)] | None = None
     pick: Annotated[int, Meta(ge=1)] | None = None
-    among: list[str] = field(name="from", default_factory=list)
+    among: list[str | PoolEntry] = field(name="from", default_factory=list)
+
+    @property
+    def entries(self) -> list[PoolEntry]:
+        """Its different alternatives, by id. What an entry leaves out, the problem says."""
+        cases = self.case if isinstance(self.case, list) else [self.case]
+        found: list[PoolEntry] = []
+        for each in self.among or [self.id or ""]:
+            own = PoolEntry(each) if isinstance(each, str) else each
+            for case in [own.case] if own.case else cases:
+                if (entry := PoolEntry(own.id, case, own.parts or self.parts)) not in found:
+                    found.append(entry)
+        return sorted(found, key=lambda entry: entry.id)
 
 
 class QuizFile(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
@@ -105,8 +125,10 @@ def deadline(written: object, place: str) -> datetime:
 def _trouble(entry: QuizProblem) -> str | None:
     if [bool(entry.id), bool(entry.among), entry.question is not None].count(True) != 1:
         return "give exactly one of `id`, `from` (with `pick`) or `question`."
-    if entry.pick and entry.pick > len(set(entry.among)):
-        return f"`pick = {entry.pick}` needs at least that many different ids in `from`."
+    if entry.pick and entry.pick > (len(entry.entries) if entry.among else 0):
+        return f"`pick = {entry.pick}` needs at least that many different entries in `from`."
+    if isinstance(entry.case, list) and not entry.id:
+        return 'a list of cases goes with `id`. In `from`, write { id = "...", case = "..." }.'
     if entry.question is None:
         for name in InlineQuestion.__struct_fields__:
             if name not in ("name", "title", "points") and getattr(entry, name):

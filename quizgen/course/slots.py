@@ -41,12 +41,19 @@ def places_of(entries: Sequence[QuizProblem], issued: Sequence[Place]) -> tuple[
 def _place(entry: QuizProblem) -> Place:
     """Keys and points are left out, since those are what amendments correct."""
     prompts = (each.prompt for each in (entry, *entry.part))
-    texts = entry.question, *prompts, entry.case, *(entry.parts or ())
+    chosen = (word for each in entry.entries for word in (each.case, *(each.parts or ())))
+    texts = entry.question, *prompts, *dict.fromkeys(chosen)
     return Place(
         name=entry.name,
-        ids=(entry.id,) if entry.id else tuple(sorted(entry.among)),
+        ids=tuple(each.id for each in entry.entries if each.id),
         words=tuple(" ".join(filter(None, texts)).split()),
     )
+
+
+def is_issued(place: Place, issued: Sequence[Place]) -> bool:
+    """Whether papers were drawn from it as it stands."""
+    same = (old for old in issued if old.slot == place.slot and not old.retired)
+    return any((set(old.ids), set(old.words)) == (set(place.ids), set(place.words)) for old in same)
 
 
 def _same_name(new: Place, old: Place) -> float:

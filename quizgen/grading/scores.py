@@ -14,7 +14,8 @@ def same_score(one: float | None, other: float | None) -> bool:
 
 
 def score_within(score: float, points: float, place: str) -> float:
-    if same_score(score, points):
+    """Full marks may be typed to two places, as 1.67 for 5/3."""
+    if same_score(score, points) or 0 < score == round(points, 2):
         return points
     if not 0 <= score <= points:
         raise QuizgenError(

@@ -57,7 +57,7 @@ def test_parts_and_points_shape_the_paper(room):
 
 def test_picks_vary_and_are_worth_the_same(room):
     room.write("roster.csv", "id,name\n" + "".join(f"s{n},N{n}\n" for n in range(30)))
-    room.write("quizzes/q.toml", "[[problem]]\npick = 1\nfrom = ['own/sums', 'own/coin']\n")
+    room.write("quizzes/q.toml", "[[problem]]\npoints = 4\nfrom = ['own/sums', 'own/coin']\n")
     quizgen.new_exercise(room.course, "own/coin")
     room.build()
     papers = room.course.records.papers("q").values()

@@ -52,7 +52,8 @@ def check(
     for target in [targets] if isinstance(targets, str) else targets or bank.ids:
         topic = [each for each in bank.ids if each.startswith(f"{target.rstrip('/')}/")]
         if not topic and course.is_quiz(target):
-            slots = plan_of(course.quiz(target), bank).slots
+            quiz = course.quiz(target)
+            slots = plan_of(quiz, bank, course.edition_if_built(quiz), anew=True).slots
             requests += (request for slot in slots for request in slot.requests)
             continue
         for name in topic or [target]:

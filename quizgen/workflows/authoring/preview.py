@@ -36,7 +36,8 @@ def preview(
         if case:
             raise QuizgenError("A quiz file sets its own cases, so leave out --case.")
         quiz = course.quiz(target)
-        plan, heading, look = plan_of(quiz, course.bank()), quiz.heading, look_of(course, quiz)
+        plan = plan_of(quiz, course.bank(), course.edition_if_built(quiz), anew=True)
+        heading, look = quiz.heading, look_of(course, quiz)
         name = quiz.name
     else:
         exercise = course.bank()[name]

@@ -76,8 +76,9 @@ def build(
 
 def unchanged_plan(course: Course, quiz: Quiz, edition: Edition) -> Plan:
     """The plan that this edition was drawn from, or an error that says how to go on."""
-    plan = plan_of(quiz, course.bank(), edition.places)
-    sources = sources_of(quiz, plan)
+    bank = course.bank()
+    plan = plan_of(quiz, bank, edition)
+    sources = sources_of(quiz, plan, bank)
     if sources == edition.sources:
         return plan
     changed = [name for name, mark in sources.items() if edition.sources.get(name, mark) != mark]
@@ -103,10 +104,11 @@ def _settle_edition(course: Course, quiz: Quiz, redraw: bool, as_recorded: bool)
                 return None
             raise
     _require_own_folder(course, quiz)
-    plan = plan_of(quiz, course.bank(), edition.places if edition else ())
+    bank = course.bank()
+    plan = plan_of(quiz, bank, edition, anew=True)
     fresh = Edition(
         heading=proofread_heading(quiz, look_of(course, quiz)),
-        sources=sources_of(quiz, plan),
+        sources=sources_of(quiz, plan, bank),
         places=plan.places,
         file=file,
         versions=quiz.file.versions or 0,

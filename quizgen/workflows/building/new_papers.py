@@ -23,13 +23,19 @@ def deal(
     progress: Progress,
 ) -> None:
     """Give each holder one more paper. Call it inside a transaction."""
+    if not holders:
+        return
     records, look = course.records, look_of(course, quiz)
+    papers = records.papers(quiz.id)
+    beside = [issue for issue in papers.issues.values() if issue.drawing == drawing]
+    plan = plan.following(papers[issue.code] for issue in beside)
     attempts: dict[str, int] = {}
-    for issue in records.papers(quiz.id).issues.values():
+    for issue in papers.issues.values():
         if issue.series == series:
             attempts[issue.holder] = max(attempts.get(issue.holder, 0), issue.attempt + 1)
-    for holder in progress(holders, "Drawing") if holders else ():
-        seeds = Seeds(records.secret, quiz.id, series, holder, attempts.get(holder, 0))
+    dealt = sum(issue.series == series for issue in beside)
+    for turn, holder in enumerate(progress(holders, "Drawing"), dealt):
+        seeds = Seeds(records.secret, quiz.id, series, holder, attempts.get(holder, 0), turn)
         codes = (code_from(seeds.number("code", str(retry))) for retry in count())
         paper = plan.paper(seeds, next(code for code in codes if not records.has_code(code)))
         records.add_paper(proofread_paper(paper, plan, look), drawing)

@@ -33,7 +33,8 @@ def amend(
 ) -> list[Move]:
     """Bring the issued papers into line with the quiz file and its exercises, and regrade."""
     state, records = quiz_state(course, quiz), course.records
-    plan = plan_of(state.quiz, course.bank(), state.edition.places)
+    bank = course.bank()
+    plan = plan_of(state.quiz, bank, state.edition)
     if (state.quiz.file.versions or 0) != state.edition.versions:
         raise QuizgenError(
             f"{state.quiz.path}: an amendment cannot change `versions`. Put it back, or draw new "
@@ -59,7 +60,7 @@ def amend(
         edition = replace(
             state.edition,
             heading=proofread_heading(state.quiz, look),
-            sources=sources_of(state.quiz, plan),
+            sources=sources_of(state.quiz, plan, bank),
             places=plan.places,
         )
         if edition != state.edition:

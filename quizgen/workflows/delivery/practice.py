@@ -68,7 +68,8 @@ def _slots(course: Course, name: str) -> Sequence[Slot]:
     ids = [each for each in bank.ids if each == name or each.startswith(f"{name}/")]
     if not ids and course.is_quiz(name):
         quiz = course.quiz(name)
-        return [replace(each, name=f"{quiz.id}:{each.name}") for each in plan_of(quiz, bank).slots]
+        plan = plan_of(quiz, bank, course.edition_if_built(quiz), anew=True)
+        return [replace(each, name=f"{quiz.id}:{each.name}") for each in plan.slots]
     return plan_for(bank[each] for each in ids or [name]).slots
 
 
