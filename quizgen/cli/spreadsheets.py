@@ -1,15 +1,17 @@
 """The commands that carry marks in spreadsheets: gradebooks and review spreadsheets."""
 
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import quizgen
-from quizgen.cli.arguments import Marker, Quiz, course_of
+from quizgen.cli.arguments import Marker, Quiz, Yes, course_of
 from quizgen.cli.summaries import say_moves
-from quizgen.cli.terminal import counted, progress, say, say_table, short
+from quizgen.cli.terminal import agreed, counted, progress, say, say_table, short
+from quizgen.model.errors import QuizgenError
 
 commands = typer.Typer()
 review = typer.Typer(help="Mark in a spreadsheet, and merge it back.", no_args_is_help=True)
@@ -34,7 +36,9 @@ def gradebook(
     column: Annotated[
         str | None, typer.Option(metavar="TITLE", help="Its column, if not the quiz's title.")
     ] = None,
-    missing: Annotated[Missing, typer.Option(help="What missing work gets.")] = Missing.EMPTY,
+    missing: Annotated[
+        Missing, typer.Option(help="What the cell of missing work holds.")
+    ] = Missing.EMPTY,
     drop_lowest: Annotated[
         int, typer.Option(min=0, metavar="N", help="Leave each student's worst out of the total.")
     ] = 0,
@@ -47,9 +51,13 @@ def gradebook(
     skip_open: Annotated[
         bool, typer.Option("--skip-open", help="Give students in review no grade yet.")
     ] = False,
+    yes: Yes = False,
 ) -> None:
     """Fill an LMS's gradebook file, or write a table for the term."""
-    exported = quizgen.gradebook(
+    from quizgen.workflows.delivery.gradebook import WouldReplace
+
+    export = partial(
+        quizgen.gradebook,
         course_of(*quizzes or ()),
         *quizzes or (),
         out=out,
@@ -62,6 +70,15 @@ def gradebook(
         skip_open=skip_open,
         progress=progress,
     )
+    try:
+        exported = export(yes=yes)
+    except WouldReplace as asked:
+        say(asked.grades, "yellow")
+        if not agreed("Replace them?"):
+            raise QuizgenError(
+                "Nothing was written. To replace them, answer y or add --yes."
+            ) from None
+        exported = export(yes=True)
     say(f"Wrote {short(exported.path)}.")
     say_table([(title, counted(n, "grade")) for title, n in exported.filled.items()], "  ")
     for note in exported.notes:

@@ -95,6 +95,8 @@ class Sheet(Struct, frozen=True, omit_defaults=True, kw_only=True):
     pages: tuple[str, ...] = ()
     """Their scanned pages."""
     missing_pages: tuple[int, ...] = ()
+    withheld: bool = False
+    """Whether this is a copy for feedback from which the solutions are left out."""
 
     def mark_on(self, code: str, label: str) -> Mark | None:
         """The mark for this part, if that paper is the one that counts."""

@@ -60,6 +60,8 @@ def standing(sheet: Sheet) -> tuple[str, list[str]]:
     if sheet.penalty:
         earned = format_points(sheet.score + sheet.penalty)
         remarks.append(f"Late penalty: {format_points(sheet.penalty)} off the {earned} you earned.")
+    if sheet.withheld:
+        remarks.append("The solutions will follow once nobody can still sit this quiz.")
     return total, remarks
 
 

@@ -32,7 +32,7 @@ def test_the_term_table(term):
     assert table(term) == [
         ["4", "1", "", "43.75", "2", "0", "0", ""],
         ["0", "EX", "", "0", "1", "0", "0", ""],
-        ["", "", "", "", "0", "2", "0", ""],
+        ["", "", "", "0", "2", "2", "0", ""],
     ]
     assert list(rows(term.root / "term.csv")[0])[4] == "Exam (out of 4, weight 3)"
     zeroed = table(term, "--missing", "zero", "--drop-lowest", 1)

@@ -144,7 +144,9 @@ def test_the_term_table_has_every_quiz_with_marks_or_says_why_not(room):
     assert quizgen.gradebook(room.course, out=out).filled == {"extra": 0, "q": 3}
     (room.root / "quizzes/q.toml").unlink()
     room.write("quizzes/renamed.toml", QUIZ)
-    assert 'id = "q"' in quizgen.gradebook(room.course, out=out).notes[0]
+    exported = quizgen.gradebook(room.course, out=out)
+    assert exported.filled == {"extra": 0, "q": 3}
+    assert 'id = "q"' in exported.notes[0]
     room.write("quizzes/renamed.toml", f'id = "q"\n{QUIZ}')
     assert quizgen.gradebook(room.course, out=out).filled == {"extra": 0, "renamed": 3}
 

@@ -21,6 +21,8 @@ class Filled:
     filled: dict[str, int] = field(default_factory=dict)
     """How many students got a grade, by the column's title."""
     notes: list[str] = field(default_factory=list)
+    replaced: list[str] = field(default_factory=list)
+    """A line for each grade that the file had, and that is now another."""
 
 
 def fill(
@@ -59,7 +61,7 @@ def fill(
     for each in placed:
         found = _find(book, each, column)
         assert found is not None
-        cells = _cells(book, each, found, matches, result.notes)
+        cells = _cells(book, each, found, matches, result)
         result.filled[found.title] = len(cells)
         changes |= {(number, found.index): cell for number, cell in cells.items()}
     result.content = book.table.edited(changes)
@@ -131,9 +133,9 @@ def _matches(book: Gradebook, quizzes: list[QuizScores], notes: list[str]) -> li
 
 
 def _cells(
-    book: Gradebook, scores: QuizScores, column: Column, matches: list[Match], notes: list[str]
+    book: Gradebook, scores: QuizScores, column: Column, matches: list[Match], result: Filled
 ) -> dict[int, Cell]:
-    maximum = column.maximum or scores.maximum
+    maximum, notes = column.maximum or scores.maximum, result.notes
     ours, theirs = format_points(scores.maximum), format_points(maximum)
     if ours != theirs:
         notes.append(f"'{column.title}' is out of {theirs}, so scores were scaled from {ours}.")
@@ -141,6 +143,7 @@ def _cells(
         notes.append(f"'{column.title}' states no maximum, so scores are out of {ours}.")
     cells: dict[int, Cell] = {}
     remarks: dict[str, list[str]] = defaultdict(list)
+    replaced = []
     for row, _, student, _ in matches:
         if student is None:
             continue
@@ -151,14 +154,17 @@ def _cells(
             cells[row.number] = book.cell(share * maximum)
             before = read_number(old)
             if graded and (before is None or abs(before - share * maximum) > 0.0051):
-                remarks["replaced the file's grade for"].append(f"{student.id} (was {old})")
+                replaced.append((student, old, format_points(share * maximum)))
         elif status == "excused" and book.excused:
             cells[row.number] = book.excused
             if graded and old.upper() != book.excused:
-                remarks["replaced the file's grade for"].append(f"{student.id} (was {old})")
+                replaced.append((student, old, book.excused))
         elif status == "excused":
             remarks[f"an upload cannot excuse; in {book.name}, exempt"].append(student.id)
         elif graded and not (share == 0 and read_number(old) == 0):
             remarks["with no result here, kept the file's grade for"].append(student.id)
+    for student, old, new in replaced:
+        remarks["replaced the file's grade for"].append(f"{student.id} (was {old})")
+        result.replaced.append(f"{column.title}: {student.id} {student.name}, {old} -> {new}")
     notes += (f"'{column.title}': {what} {listed(who)}." for what, who in remarks.items())
     return cells

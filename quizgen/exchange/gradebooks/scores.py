@@ -1,6 +1,6 @@
 """One quiz's results, as they leave for a gradebook."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import mode
@@ -18,6 +18,9 @@ class QuizScores:
     missing_as_zero: bool
     so_far: bool = False
     """Whether a student in review gets the points that are settled, or no result."""
+    over: bool = True
+    sitting: Collection[str] = ()
+    """Those who can still sit it."""
 
     @cached_property
     def maximum(self) -> float:
@@ -40,7 +43,13 @@ class QuizScores:
             and (sheet.status == "graded" or self.so_far)
         ):
             return sheet.score / sheet.max_score
-        return 0.0 if sheet.status == "missing" and self.missing_as_zero and self.sat else None
+        absent = self.missed(student) if self.over else sheet.status == "missing" and self.sat
+        return 0.0 if absent and self.missing_as_zero else None
+
+    def missed(self, student: str) -> bool:
+        """Whether it is over for them, with nothing handed in."""
+        over = self.over and self.sat and student not in self.sitting
+        return over and self.status(student) == "missing"
 
     def status(self, student: str) -> Status | None:
         return self.scores[student].status if student in self.scores else None

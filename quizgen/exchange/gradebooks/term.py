@@ -27,11 +27,11 @@ def term_rows(quizzes: list[QuizScores], drop: int, keep: Collection[str]) -> li
         results, missing, in_review = [], 0, 0
         for each in quizzes:
             share, status = each.share(student.id), each.status(student.id)
-            missing += status == "missing" and each.sat
+            missing += each.missed(student.id) or (status == "missing" and share == 0)
             in_review += status == "review"
             cells.append(_WORDS.get(status or "") if share is None else _tidy(share * each.maximum))
-            if share is not None and each.quiz.file.weight:
-                results.append(QuizShare(each.quiz.name, share, each.quiz.file.weight))
+            if (share is not None or each.missed(student.id)) and each.quiz.file.weight:
+                results.append(QuizShare(each.quiz.name, share or 0.0, each.quiz.file.weight))
         counted = best(results, drop, keep)
         percent = _tidy(100 * mean(counted)) if counted else None
         dropped = " ".join(each.quiz for each in results if each not in counted)

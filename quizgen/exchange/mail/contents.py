@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
-from quizgen.exchange.results.feedback_pdf import feedback_document
+from quizgen.exchange.results.feedback import Feedback
 from quizgen.files import file_stem
 from quizgen.grading.state import QuizState
 from quizgen.model.delivery import Mailing
@@ -22,6 +22,8 @@ class Contents:
     code: str
     content: str
     """Changes when what the student would read does."""
+    fuller: str = ""
+    """The `content` of the same with its solutions. Whoever has that needs nothing more."""
 
 
 class MailContents:
@@ -60,7 +62,7 @@ class MailContents:
         name = file_stem(state.quiz.name)
         stem = f"{name}-{file_stem(student.id)}"
         if self._what == "feedback":
-            return {f"{stem}-feedback.pdf": feedback_document(state, state.sheet(student))}
+            return {f"{stem}-feedback.pdf": self.feedback.pdf(state.sheet(student))}
         if self._what == "class-notebook":
             return {f"{name}.ipynb": self._class_notebook}
         stem += "-makeup" if self._what == "makeup" else ""
@@ -87,7 +89,12 @@ class MailContents:
         if owner and owner.id != student.id and self.state.sheet(owner).status != "graded":
             raise Held(f"it shows the key to the paper of {owner.id}, who is not graded yet")
         marks = [(m.label, m.answer, m.score, m.points, m.comment, m.rubric) for m in sheet.marks]
-        return Contents(sheet.code, digest(issue.digest, sheet.score, marks, sheet.pages))
+        whole = digest(issue.digest, sheet.score, marks, sheet.pages)
+        return Contents(sheet.code, digest(whole) if self.feedback.withheld else whole, whole)
+
+    @cached_property
+    def feedback(self) -> Feedback:
+        return Feedback(self.state)
 
     def _pdf(self, paper: ShownPaper, student: Student) -> bytes:
         from quizgen.render.pdf.documents import scannable_pdf

@@ -124,7 +124,7 @@ class Mailer:
             return Letter(student, address, "held", str(why))
         if last is None:
             detail = ""
-        elif last.content != contents.content:
+        elif last.content not in (contents.content, contents.fuller):
             detail = "changed since it was sent"
         elif last.address.casefold() != address.casefold():
             detail = f"was sent to {last.address}"

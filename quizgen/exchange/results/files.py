@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from quizgen.exchange.results.feedback import Feedback
 from quizgen.exchange.results.report import report_html
 from quizgen.exchange.results.tables import answer_rows, grade_rows, labels_of
 from quizgen.files import file_stem, write_file
@@ -55,11 +56,9 @@ def _write_feedback(
     state: QuizState, folder: Path, sheets: Sequence[Sheet], progress: Progress
 ) -> None:
     """Only those with marks get a page, since it shows the keys."""
-    from quizgen.render.html.pages import feedback_page
-
-    look, heading = state.look, state.heading
+    feedback = Feedback(state)
     manifest = Manifest(folder.parent)
-    common = digest(look_digest(look), heading)
+    common = digest(look_digest(state.look), state.heading, feedback.withheld)
     pages = {f"{file_stem(sheet.student.id)}.html": sheet for sheet in sheets if sheet.marks}
     issues = state.history.issues
     inputs = {name: digest(common, s, issues[s.code or ""].digest) for name, s in pages.items()}
@@ -71,9 +70,6 @@ def _write_feedback(
         if path.with_suffix(".html").name not in fresh:
             path.unlink()
     for name in progress(stale, "Writing feedback") if stale else ():
-        sheet = pages[name]
-        write_file(
-            folder / name, feedback_page(look, heading, state.papers[sheet.code or ""], sheet)
-        )
+        write_file(folder / name, feedback.page(pages[name]))
         manifest.record(f"{folder.name}/{name}", inputs[name])
     manifest.save()

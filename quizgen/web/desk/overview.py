@@ -2,11 +2,11 @@
 
 from flask import Blueprint, Response, abort, request, send_from_directory
 
+from quizgen.exchange.results.feedback import Feedback
 from quizgen.exchange.results.report import report_html
 from quizgen.grading.review_queue import tally
 from quizgen.grading.state import NotBuilt, quiz_state
 from quizgen.model.errors import QuizgenError
-from quizgen.render.html.pages import feedback_page
 from quizgen.web.desk.pages import document, named_quiz, open_course, page, sheet_named
 
 views = Blueprint("overview", __name__)
@@ -46,8 +46,7 @@ def feedback(name: str) -> Response:
     sheet = sheet_named(state, request.args["student"])
     if not sheet.marks:
         abort(404, f"{sheet.student.id} has no marks yet.")
-    paper = state.paper_of(sheet.student)
-    return document(feedback_page(state.look, state.heading, paper, sheet))
+    return document(Feedback(state).page(sheet))
 
 
 @views.get("/scans/<path:file>")

@@ -12,7 +12,7 @@ from quizgen.files import WINDOWS_DEVICE
 from quizgen.grading.intake import SlipError
 from quizgen.model.errors import QuizgenError
 from quizgen.web.desk.pages import named_quiz, open_course, page
-from quizgen.workflows.delivery.gradebook import Exported, gradebook
+from quizgen.workflows.delivery.gradebook import Exported, WouldReplace, gradebook
 from quizgen.workflows.grading.grade import grade
 
 views = Blueprint("transfers", __name__)
@@ -50,7 +50,11 @@ def term_table() -> Response:
 def fill_gradebook() -> str:
     with tempfile.TemporaryDirectory() as folder:
         theirs = _save(_uploads("into")[0], Path(folder))
-        return page("filled", exported=_export(f"filled-{theirs.name}", theirs))
+        try:
+            return page("filled", exported=_export(f"filled-{theirs.name}", theirs))
+        except WouldReplace as asked:
+            mend = "Nothing was written. To replace them, go back and tick “Replace”."
+            raise QuizgenError(f"{asked.grades}\n{mend}") from None
 
 
 @views.get("/gradebook/<file>")
@@ -70,6 +74,7 @@ def _export(name: str, into: Path | None = None) -> Exported:
         missing_as_zero=request.values.get("missing") == "zero",
         force=request.values.get("open") == "force",
         skip_open=request.values.get("open") == "skip",
+        yes="replace" in request.form,
     )
 
 

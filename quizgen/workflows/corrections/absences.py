@@ -5,6 +5,7 @@ from datetime import date
 from pathlib import Path
 
 from quizgen.course.folder import Course, QuizName
+from quizgen.exchange.results.files import update_results
 from quizgen.grading.changes import Move, signed
 from quizgen.grading.extensions import extension
 from quizgen.grading.state import MAKEUP_FOLDER, quiz_state
@@ -59,4 +60,5 @@ def makeup(
         state.remember_class()
         deal(course, state.quiz, plan, "makeup", holders, state.edition.drawing, progress)
     print_makeups(state, progress)
+    update_results(state, progress)
     return state.folder / MAKEUP_FOLDER

@@ -1,9 +1,10 @@
 """Feedback as PDF."""
 
+import logging
 from pathlib import Path
 
 from quizgen.course.folder import Course, QuizName
-from quizgen.exchange.results.feedback_pdf import feedback_document
+from quizgen.exchange.results.feedback import Feedback
 from quizgen.exchange.results.files import write_results
 from quizgen.files import file_stem, write_file
 from quizgen.grading.state import quiz_state
@@ -20,6 +21,9 @@ def feedback(course: Course, quiz: QuizName, *, progress: Progress = silent) -> 
     folder = write_results(state, progress).folder / "feedback"
     with state.writing() as state:
         sheets = {folder / f"{file_stem(s.student.id)}.pdf": s for s in state.sheets() if s.marks}
+        given = Feedback(state)
         for path in progress([path for path in sheets if not path.exists()], "Typesetting"):
-            write_file(path, feedback_document(state, sheets[path]))
+            write_file(path, given.pdf(sheets[path]))
+    for note in given.notes:
+        logging.getLogger(__name__).warning(note)
     return list(sheets)

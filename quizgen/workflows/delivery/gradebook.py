@@ -9,15 +9,17 @@ from msgspec.structs import replace
 from quizgen.course.directory import respelled
 from quizgen.course.folder import Course, QuizName
 from quizgen.course.output_paths import output_file, same_file
-from quizgen.course.quiz import Quiz
-from quizgen.course.records import DECISIONS, SUBMISSIONS, Records
+from quizgen.course.quiz import Quiz, QuizFile
+from quizgen.course.records import EDITIONS, RULES
 from quizgen.exchange.gradebooks.filling import fill
 from quizgen.exchange.gradebooks.scores import QuizScores, listed
 from quizgen.exchange.gradebooks.term import term_rows
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.errors import QuizgenError
+from quizgen.model.late_rule import LateRule
 from quizgen.model.progress import Progress, silent
 from quizgen.tables.spreadsheet import spreadsheet_bytes
+from quizgen.workflows.grading.deciding import by_current_rules
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,14 @@ class Exported:
     filled: dict[str, int]
     """How many students have a grade, by column."""
     notes: tuple[str, ...]
+
+
+class WouldReplace(QuizgenError):
+    """The LMS's file has grades that differ from ours, which someone may have given there."""
+
+    def __init__(self, source: str, lines: Sequence[str]) -> None:
+        self.grades = "\n  ".join([f"This would replace grades that {source} has:", *lines])
+        super().__init__(f"{self.grades}\nNothing was written. To replace them, add --yes.")
 
 
 def gradebook(
@@ -39,13 +49,15 @@ def gradebook(
     keep: Sequence[QuizName] = (),
     force: bool = False,
     skip_open: bool = False,
+    yes: bool = False,
     progress: Progress = silent,
 ) -> Exported:
     """Write the scores of these quizzes, or else of all that are built.
 
     `into` is a file from an LMS, of which `out` becomes a filled copy. `keep` names quizzes that
     `drop_lowest` spares. Open reviews are an error, unless `force` gives those students their
-    points so far or `skip_open` gives them no grade.
+    points so far or `skip_open` gives them no grade. So is a different grade in the LMS's file,
+    unless `yes` lets ours replace it.
     """
     if into and (drop_lowest or keep):
         raise QuizgenError("An LMS drops scores by its own rules, so leave out --drop-lowest.")
@@ -58,7 +70,7 @@ def gradebook(
     found: list[QuizScores] = []
     pending: list[str] = []
     built, notes = _built(course, quizzes)
-    for state in (quiz_state(course, quiz) for quiz in built):
+    for state in (by_current_rules(quiz_state(course, quiz), progress) for quiz in built):
         sheets = state.sheets(progress)
         known = (student for each in found for student in each.scores)
         students = respelled([sheet.student for sheet in sheets], known)
@@ -66,7 +78,14 @@ def gradebook(
             student.id: replace(sheet, student=student, marks=())
             for student, sheet in zip(students, sheets, strict=True)
         }
-        found.append(QuizScores(state.quiz, scores, missing_as_zero, force and not skip_open))
+        timing, so_far = state.timing, force and not skip_open
+        open_for = set(timing.still_sitting())
+        sitting = {
+            new.id
+            for new, sheet in zip(students, sheets, strict=True)
+            if sheet.student.id in open_for
+        }
+        found.append(QuizScores(state.quiz, scores, missing_as_zero, so_far, timing.over, sitting))
         pending += _open_reviews(state)
     if pending and not (force or skip_open):
         raise QuizgenError(
@@ -82,16 +101,18 @@ def gradebook(
             raise QuizgenError(f"{path} will have the format of {source}, so end both names alike.")
         wanted = [each for each in found if each.sat or quizzes] or found
         result = fill(data, source, wanted, column=column, named=bool(quizzes))
+        if result.replaced and not yes:
+            raise WouldReplace(source, result.replaced)
         content, filled = result.content, result.filled
         notes += result.notes
     else:
         spared = {course.quiz(each).name for each in keep}
         content = spreadsheet_bytes(term_rows(found, drop_lowest, spared), path)
         filled = {q.quiz.name: sum(q.share(s) is not None for s in q.scores) for q in found}
-    missing = sum(s.status == "missing" for each in found if each.sat for s in each.scores.values())
+    missing = sum(each.missed(student) for each in found for student in each.scores)
     if missing and not missing_as_zero:
-        fate = "left as they were" if into else "empty, and left out of the percent"
-        notes.append(f"Missing results ({missing:,}) are {fate}. --missing zero counts them as 0.")
+        fate = "left as they were" if into else "empty, and count as 0 in the percent"
+        notes.append(f"Missing results ({missing:,}) are {fate}. --missing zero writes them as 0.")
     target.write(content)
     return Exported(path, filled, tuple(notes))
 
@@ -104,22 +125,29 @@ def _built(course: Course, names: Sequence[QuizName]) -> tuple[list[Quiz], list[
     built = {
         each: course.built_from(each) or quizzes.get(each) for each in course.records.quizzes()
     }
-    found = sorted(filter(None, built.values()), key=lambda quiz: quiz.path.name)
     if not built:
         raise QuizgenError(f"{course.root}: no quiz has been built here. Run `quizgen build`.")
+    gone = [each for each, quiz in built.items() if not quiz and course.records.has_marks(each)]
+    built |= {each: _as_recorded(course, each) for each in gone}
     notes = [
-        f"The marks of '{each}' are left out, since no quiz file has that name. If you renamed "
-        f'its file, put `id = "{each}"` at the top of it.'
-        for each, quiz in built.items()
-        if quiz is None and (not found or _has_marks(course.records, each))
+        f"No quiz file is called '{each}' any more, so it counts as it was recorded. If you "
+        f'renamed its file, put `id = "{each}"` at the top of it.'
+        for each in gone
     ]
-    if not found:
-        raise QuizgenError("\n".join(notes))
-    return found, notes
+    if found := sorted(filter(None, built.values()), key=lambda quiz: quiz.path.name):
+        return found, notes
+    raise QuizgenError(
+        f"{course.root}: no quiz that was built still has its file. If you renamed one, set `id` "
+        "in it to its former name."
+    )
 
 
-def _has_marks(records: Records, quiz: str) -> bool:
-    return bool(records.entries(quiz, SUBMISSIONS) or records.entries(quiz, DECISIONS))
+def _as_recorded(course: Course, quiz: str) -> Quiz:
+    """All that its scores need of a quiz whose file is gone."""
+    edition = course.records.entries(quiz, EDITIONS)[-1].value
+    rules = course.records.latest(quiz, RULES)
+    file = QuizFile(id=quiz, title=edition.heading.title, weight=rules.weight if rules else 1)
+    return Quiz(course.root / edition.file, file, rules.late if rules else LateRule())
 
 
 def _open_reviews(state: QuizState) -> Iterator[str]:

@@ -13,10 +13,12 @@ from quizgen.course.settings import MailSettings
 from quizgen.exchange.mail import server
 from quizgen.exchange.mail.contents import MailContents
 from quizgen.exchange.mail.letters import Letter, Mailer, deliveries
+from quizgen.exchange.results.feedback import Feedback
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.delivery import Delivery, Mailing
 from quizgen.model.errors import QuizgenError
 from quizgen.model.progress import Progress, silent
+from quizgen.workflows.grading.deciding import by_current_rules
 
 PASSWORD_VARIABLE = "QUIZGEN_SMTP_PASSWORD"
 FORMATS = "pdf", "notebook"
@@ -61,7 +63,7 @@ def send(
     settings = course.settings.mail
     if settings:
         server.check_settings(settings, f"{course.root / SETTINGS_FILE}: mail")
-    state = quiz_state(course, quiz)
+    state = by_current_rules(quiz_state(course, quiz))
     _require_current(state, what, as_recorded)
     formats = {"feedback": ("pdf",), "class-notebook": ("notebook",)}.get(what, tuple(only))
     run = Mailer(MailContents(state, what, in_review), what, formats, again, in_review)
@@ -112,7 +114,9 @@ def _notes(state: QuizState, what: Mailing) -> Iterator[str]:
     if what == "paper" and state.current("pool"):
         yield "These differ from the class notebook's papers; --class-notebook sends that instead."
     if what == "feedback":
-        if missing := sum(sheet.status == "missing" for sheet in state.sheets()):
+        if held := Feedback(state).notes:
+            yield from held
+        elif missing := sum(sheet.status == "missing" for sheet in state.sheets()):
             yield f"Feedback shows the solutions, and {missing:,} of the class have not handed in."
         if state.history.unmatched:
             yield "Some work is still unmatched, and may change someone's marks."

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from quizgen.exchange.results.files import update_results
-from quizgen.grading.changes import Move, change
+from quizgen.grading.changes import Move, change, follow_rules
 from quizgen.grading.state import QuizState
 from quizgen.model.decisions import AnyDecision
 from quizgen.model.progress import Progress, silent
@@ -21,6 +21,14 @@ def apply(
     if not dry_run:
         update_results(state, progress)
     return moves
+
+
+def by_current_rules(state: QuizState, progress: Progress = silent) -> QuizState:
+    """Before marks leave the course, follow any edit of the due time or the penalties."""
+    followed = follow_rules(state, progress)
+    if followed.rules != state.rules:
+        update_results(followed, progress)
+    return followed
 
 
 def decide(

@@ -1,0 +1,47 @@
+"""What students get back, whether as files or by mail: their marks and, in time, the solutions."""
+
+from quizgen.grading.state import QuizState
+from quizgen.grading.withholding import without_keys
+from quizgen.model.marks import Sheet
+from quizgen.model.paper import Paper
+
+
+class Feedback:
+    """A quiz's feedback at one moment. Nobody gets solutions while anybody can still sit it."""
+
+    def __init__(self, state: QuizState) -> None:
+        self._state, self._timing = state, state.timing
+        self._sitting = self._timing.still_sitting()
+        self.withheld = bool(self._sitting)
+
+    @property
+    def notes(self) -> list[str]:
+        """For the instructor: why there are no solutions yet."""
+        timing, sitting = self._timing, self._sitting
+        if not sitting:
+            return []
+        if timing.rule.due and not timing.over:
+            why = f"the quiz is not due until {timing.rule.written(timing.rule.due)}"
+        else:
+            more = f" and {len(sitting) - 5:,} more" if len(sitting) > 5 else ""
+            why = f"{', '.join(sitting[:5])}{more} can still sit the quiz"
+        return [f"Feedback shows marks but no solutions, as {why}. Run this again after that."]
+
+    def page(self, sheet: Sheet) -> str:
+        from quizgen.render.html.pages import feedback_page
+
+        return feedback_page(self._state.look, self._state.heading, *self._released(sheet))
+
+    def pdf(self, sheet: Sheet) -> bytes:
+        from quizgen.render.pdf.documents import feedback_pdf
+        from quizgen.render.pdf.marked_scans import ScannedPage
+
+        state, store = self._state, self._state.course.scans
+        handed_in = (a.submission for a in state.history.by_student[sheet.student.id].attempts)
+        leaves = {each.pages[0]: each.scan_info for each in handed_in if each.scan_info}
+        scans = [ScannedPage(store.get(n), leaves[n].places) for n in sheet.pages]
+        return feedback_pdf(state.look, state.heading, *self._released(sheet), scans)
+
+    def _released(self, sheet: Sheet) -> tuple[Paper, Sheet]:
+        paper = self._state.papers[sheet.code or ""]
+        return without_keys(paper, sheet) if self.withheld else (paper, sheet)
