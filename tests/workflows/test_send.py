@@ -279,3 +279,19 @@ def test_a_late_enrolment_changes_nobodys_version(room, serve):
     room.edit("roster.csv", "003,", "004,Al First,A\n003,")
     send(room)
     assert inbox.addresses[3:] == ["004@example.edu"]
+
+
+def test_marks_go_at_once_and_solutions_when_nobody_can_still_sit(built, serve):
+    inbox = serve()
+    built.hand_in("001", {"1a": "1"})
+
+    def sent():
+        assert built.run("send", "q", "--feedback", "--yes").status == 0
+        return ["Add them." in str(inbox.files(n)) for n in range(len(inbox.letters))]
+
+    quizgen.extend(built.course, "q", "002", "2999-01-01")
+    assert sent() == [False]
+    quizgen.extend(built.course, "q", "002", "2020-01-01")
+    assert sent() == [False, True]
+    quizgen.makeup(built.course, "q", ["003"])
+    assert sent() == [False, True]
