@@ -1,4 +1,4 @@
-"""The images that papers show, each recorded once for the whole course."""
+"""The images that papers show, each recorded once for the course, as an entry of no quiz."""
 
 import base64
 import re
@@ -10,13 +10,13 @@ _ADDRESS = re.compile(images.ADDRESS.pattern.encode())
 _FIND = "SELECT {} FROM entries WHERE quiz = '' AND kind = ?"
 
 
-def _names(paper: bytes) -> list[str]:
-    return sorted({name.decode() for name in _ADDRESS.findall(paper)})
+def _names(stored: bytes) -> list[str]:
+    return sorted({name.decode() for name in _ADDRESS.findall(stored)})
 
 
-def keep_images(database: Database, paper: bytes, now: str) -> None:
-    """Record the images that a paper's JSON names. Each is an entry that belongs to no quiz."""
-    for name in filter(images.is_known, _names(paper)):
+def keep_images(database: Database, stored: bytes, now: str) -> None:
+    """Record the images that the JSON of a paper or an edition names."""
+    for name in filter(images.is_known, _names(stored)):
         if not database.run(_FIND.format("1"), f"image {name}"):
             body = f'"{base64.b64encode(images.content_of(name)).decode()}"'
             database.run(
@@ -24,9 +24,9 @@ def keep_images(database: Database, paper: bytes, now: str) -> None:
             )
 
 
-def recall_images(database: Database, paper: bytes) -> None:
-    """Make the images that a paper's JSON names ready to be shown."""
-    for name in _names(paper):
+def recall_images(database: Database, stored: bytes) -> None:
+    """Make the images that the JSON of a paper or an edition names ready to be shown."""
+    for name in _names(stored):
         if not images.is_known(name):
             for (body,) in database.run(_FIND.format("body"), f"image {name}"):
                 images.remember(base64.b64decode(body.strip('"')), name.rpartition(".")[2])

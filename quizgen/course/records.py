@@ -119,8 +119,11 @@ class Records(Database):
         with self.transaction():
             ((batch,),) = self.run("SELECT coalesce(max(number), 0) + 1 FROM entries")
             for value in values:
-                row = _now(), quiz, kind.name, batch, msgspec.json.encode(value).decode()
+                body = msgspec.json.encode(value)
+                row = _now(), quiz, kind.name, batch, body.decode()
                 self.run("INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?)", *row)
+                if kind.name == EDITIONS.name:
+                    keep_images(self, body, _now())
 
     def entries(self, quiz: str, kind: Kind[T]) -> Sequence[Entry[T]]:
         """Oldest first. As entries never change, only the new ones are read."""
@@ -131,6 +134,8 @@ class Records(Database):
             *(quiz, kind.name, known[-1].number if known else 0),
         )
         if rows:
+            for *_, body in rows if kind.name == EDITIONS.name else ():
+                recall_images(self, body.encode())
             decode = msgspec.json.Decoder(kind.shape).decode
             known += [Entry(number, at, batch, decode(body)) for number, at, batch, body in rows]
         return tuple(known)

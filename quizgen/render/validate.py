@@ -62,7 +62,9 @@ def _check_images(look: Look, skeleton: str) -> None:
         if node.type == "image":
             name, alt = image_of(node)
             if name is None:
-                raise QuizgenError("an image can stand only in an exercise's own texts.")
+                raise QuizgenError(
+                    "an image cannot stand here. Put it in a question, a part or the instructions."
+                )
             _check_image(look, name, alt)
         elif node.type == "text" and re.search(r"!\[[^\]]*\][(\[]", node.content):
             raise QuizgenError("write an image on one line, as ![what it shows](file.png).")

@@ -184,6 +184,16 @@ def test_a_name_cannot_keep_digits_that_its_column_lacks(room):
         room.build()
 
 
+def test_the_instructions_may_hold_an_image(room):
+    room.write("quizzes/logo.svg", '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"/>')
+    room.write("quizzes/q.toml", f'instructions = "![Our logo](logo.svg)"\n{QUIZ}')
+    room.build(only=[])
+    (room.root / "quizzes/logo.svg").unlink()
+    with start(room.root, "build", "q", "--as-recorded", "--only", "notebook") as fresh_process:
+        assert fresh_process.wait() == 0
+    assert "data:image/svg+xml" in (room.output / "students/001.ipynb").read_text("utf-8")
+
+
 def test_layers_hold_the_right_numbers():
     (bars,) = Histogram([1, 1, 2, 5], bins=[0, 2, 6], density=True).series
     assert bars.points == ((0, 0.25), (2, 0.125), (6, 0))

@@ -1,6 +1,9 @@
 """Make sure that a variant's texts can be typeset."""
 
+from msgspec.structs import replace
+
 from quizgen.authoring.exercise import Exercise
+from quizgen.authoring.images import with_images
 from quizgen.course.plan import Plan
 from quizgen.course.quiz import Quiz
 from quizgen.model.errors import QuizgenError
@@ -12,10 +15,11 @@ def proofread_heading(quiz: Quiz, look: Look) -> Heading:
     from quizgen.render.validate import check_text
 
     try:
-        check_text(look, quiz.heading.instructions)
-    except QuizgenError as error:
+        instructions = with_images(quiz.heading.instructions, quiz.path)
+        check_text(look, instructions)
+    except (QuizgenError, ValueError) as error:
         raise QuizgenError(f"{quiz.path}: instructions: {error}") from error
-    return quiz.heading
+    return replace(quiz.heading, instructions=instructions)
 
 
 def proofread(variant: Variant, exercise: Exercise, look: Look) -> None:
