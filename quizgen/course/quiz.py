@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
+from quizgen.course.online import Online
 from quizgen.course.settings import PaperSize
 from quizgen.course.toml import read_toml
 from quizgen.model.errors import QuizgenError
@@ -60,6 +61,7 @@ class QuizFile(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tr
     late_penalty: Share = 0
     late_penalty_per_day: Share = 0
     weight: Annotated[float, Meta(ge=0, le=MOST_POINTS)] = 1
+    online: Online | None = None
     problem: list[QuizProblem] = []
 
 
@@ -69,6 +71,9 @@ class Quiz:
     file: QuizFile
     late_rule: LateRule
     """As written, perhaps with no zone. `QuizState.timing` has it in the course's."""
+    opens: datetime | None = None
+    release: datetime | None = None
+    """These two are from `[online]`, and likewise as written."""
 
     @property
     def name(self) -> str:
@@ -102,19 +107,25 @@ def read_quiz(path: Path) -> Quiz:
             raise QuizgenError(f"problem {number}: {trouble}", path)
     if file.spares and not file.versions:
         raise QuizgenError("`spares` are copies of shared versions, so set `versions` too.", path)
+    online = file.online or Online()
     try:
         due = None if file.due is None else deadline(file.due, "due")
+        opens = None if online.opens is None else deadline(online.opens, "opens", time.min)
+        release = None if online.release is None else deadline(online.release, "release", time.min)
     except QuizgenError as error:
         raise QuizgenError(str(error), path) from None
-    return Quiz(path, file, LateRule(due, file.late_penalty, file.late_penalty_per_day))
+    if due and opens and bool(due.tzinfo) == bool(opens.tzinfo) and due <= opens:
+        raise QuizgenError("`opens` is not before `due`, so nobody could sit it.", path)
+    late_rule = LateRule(due, file.late_penalty, file.late_penalty_per_day)
+    return Quiz(path, file, late_rule, opens, release)
 
 
-def deadline(written: object, place: str) -> datetime:
-    """A day alone means its end. With no zone, it is a time on the course's clocks."""
+def deadline(written: object, place: str, hour: time = time.max) -> datetime:
+    """A day alone means that hour of it. With no zone, it is a time on the course's clocks."""
     text = str(written).strip()
     try:
         if re.fullmatch(r"[\d-]+", text):
-            return datetime.combine(date.fromisoformat(text), time.max)
+            return datetime.combine(date.fromisoformat(text), hour)
         return datetime.fromisoformat(text)
     except ValueError:
         raise QuizgenError(

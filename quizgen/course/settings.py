@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field
 from msgspec.structs import force_setattr
 
+from quizgen.course.online import SiteSettings
 from quizgen.course.zones import zone_named
 
 
@@ -44,6 +45,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     """Further files add other identities, such as Moodle's participant numbers."""
     macros: dict[str, str] = {}
     mail: MailSettings | None = None
+    site: SiteSettings = field(default_factory=SiteSettings)
 
     def __post_init__(self) -> None:
         if self.timezone:

@@ -4,6 +4,7 @@ import getpass
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -17,6 +18,9 @@ from quizgen.model.marks import Mark, Sheet, format_points
 from quizgen.model.progress import Progress, silent
 
 D = TypeVar("D", bound=Decision)
+
+signed_in: ContextVar[str] = ContextVar("signed_in", default="")
+"""Whose request the site is serving. They decide, not the account that runs the server."""
 
 _log = logging.getLogger(__name__)
 
@@ -113,7 +117,7 @@ def signed(decision: D, marker: str | None = None, reason: str = "") -> D:
 def marker_name(given: str | None) -> str:
     """Who is deciding: by default, whoever is logged in."""
     with suppress(OSError, KeyError):
-        return given or getpass.getuser()
+        return given or signed_in.get() or getpass.getuser()
     return "unknown"
 
 

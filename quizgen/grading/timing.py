@@ -1,8 +1,8 @@
 """When a quiz is due for each student, whether it is over, and who can still sit it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from quizgen.grading.history import History, StudentHistory
 from quizgen.model.decisions import Excusal
@@ -17,20 +17,29 @@ class Timing:
     history: History
     enrolled: Collection[str]
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
+    online: bool = False
+    """Whether it is on the site, where work comes in while others are still sitting."""
+    extra_time: Mapping[str, timedelta] = field(default_factory=dict)
+    """What these students have on top of a timed quiz's minutes, and so of its due time."""
 
     def due_for(self, student: str) -> datetime | None:
         """For their latest sitting. A make-up has no due time unless they were given one."""
         own = self.history.by_student[student]
         if extension := own.extension(since=own.makeup.after if own.makeup else 0):
             return extension.due
-        return None if own.makeup else self.rule.due
+        if own.makeup or self.rule.due is None:
+            return None
+        return self.rule.due + self.extra_time.get(student, timedelta())
 
     @property
     def over(self) -> bool:
-        """For the class: at its due time or, with none, once work for it has been graded."""
+        """For the class: at its due time or, with none, once work for it has been graded.
+
+        On the site, only a due time ends it.
+        """
         if self.rule.due:
             return self.now > self.rule.due
-        return any(_has_sat(own) for own in self.history.by_student.values())
+        return not self.online and any(map(_has_sat, self.history.by_student.values()))
 
     def can_sit(self, student: str) -> bool:
         """Whether work from them would still be in time."""
@@ -51,7 +60,12 @@ class Timing:
         return [
             student
             for student in self.enrolled
-            if (not over or by_student[student].makeup or by_student[student].extension())
+            if (
+                not over
+                or student in self.extra_time
+                or by_student[student].makeup
+                or by_student[student].extension()
+            )
             and self.can_sit(student)
         ]
 

@@ -87,6 +87,15 @@ class Extension(Decision, frozen=True, kw_only=True):
     """When their work came, where its file does not say."""
 
 
+class RegradeRequest(Decision, frozen=True, kw_only=True):
+    """A student asks for a person to look at one part again, and gives their `reason`."""
+
+    student: str
+    code: str
+    slot: str
+    part: str
+
+
 class QuizRules(Decision, frozen=True, kw_only=True):
     """What the quiz's file and the course's settings say of scores, from now on."""
 
@@ -100,4 +109,6 @@ class Regrading(Decision, frozen=True, kw_only=True):
     checker: str
 
 
-AnyDecision = ManualMark | Assignment | Withdrawal | Void | Acceptance | Excusal | Extension
+AnyDecision = (
+    ManualMark | Assignment | Withdrawal | Void | Acceptance | Excusal | Extension | RegradeRequest
+)
