@@ -188,7 +188,7 @@ class Number(Notated):
         if not self.value.is_finite():
             return to_latex(self.formula)
         if re.fullmatch(r"-?\d{1,3}/\d{1,3}", self.key):
-            return to_latex(self.tree)
+            return to_latex(exact(self.tree))
         digits = max(5, 2 - math.floor(math.log10(self.tolerance.rtol or 1e-20)))
         return to_latex(number(self._decimal(digits)))
 

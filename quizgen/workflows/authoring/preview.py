@@ -13,6 +13,7 @@ from quizgen.model.progress import Progress, silent
 from quizgen.model.shown import shown
 from quizgen.render.course_look import in_course, look_of
 from quizgen.shipped import files_stamp
+from quizgen.workflows.authoring.proofread import proofread_heading
 from quizgen.workflows.authoring.samples import plan_for, sample_papers
 
 _POLL_SECONDS = 0.05
@@ -37,8 +38,8 @@ def preview(
             raise QuizgenError("A quiz file sets its own cases, so leave out --case.")
         quiz = course.quiz(target)
         plan = plan_of(quiz, course.bank(), course.edition_if_built(quiz), anew=True)
-        heading, look = quiz.heading, look_of(course, quiz)
-        name = quiz.name
+        look = look_of(course, quiz)
+        heading, name = proofread_heading(quiz, look), quiz.name
     else:
         exercise = course.bank()[name]
         plan, heading = plan_for([exercise], case), Heading(title=f"Preview of {exercise.id}")
