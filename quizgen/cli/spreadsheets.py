@@ -119,14 +119,16 @@ def export(
 @review.command()
 def merge(
     quiz: Quiz,
-    files: Annotated[list[Path], typer.Argument(metavar="FILE", help="The filled sheets.")],
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE", help="Filled sheets, or another copy's records.")
+    ],
     replace: Annotated[
         bool, typer.Option("--replace", help="Override marks made since the export.")
     ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would move.")] = False,
     marker: Marker = None,
 ) -> None:
-    """Record the marks in review spreadsheets, and report conflicts."""
+    """Record the marks in review spreadsheets or another copy, and report conflicts."""
     merged = quizgen.review_merge(
         course_of(quiz),
         quiz,
@@ -144,4 +146,5 @@ def merge(
         say(note, "yellow")
     already = f"; {merged.unchanged:,} stood already" if merged.unchanged else ""
     done = "Would record" if dry_run else "Recorded"
-    say(f"{done} {counted(len(merged.decisions), 'mark')}{already}.")
+    work = f"{counted(merged.submissions, 'submission')} and " if merged.submissions else ""
+    say(f"{done} {work}{counted(len(merged.decisions), 'mark')}{already}.")

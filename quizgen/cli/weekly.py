@@ -57,7 +57,7 @@ def init(
 def build(
     quiz: Quiz,
     roster: Annotated[
-        list[Path] | None, typer.Option(metavar="FILE", help="Use this roster, not the course's.")
+        list[Path] | None, typer.Option(metavar="FILE", help="The class, or students to add to it.")
     ] = None,
     only: Annotated[str, typer.Option(metavar="LIST", help="What to write.")] = "pdf,notebook,key",
     redraw: Annotated[
@@ -67,6 +67,9 @@ def build(
     class_notebook: Annotated[
         bool, typer.Option("--class-notebook", help="Also write one notebook for the whole class.")
     ] = False,
+    student: Annotated[
+        str | None, typer.Option(metavar="ID", help="Write only this student's files.")
+    ] = None,
 ) -> None:
     """Write each student's paper, and the keys."""
     built = quizgen.build(
@@ -77,6 +80,7 @@ def build(
         redraw=redraw,
         as_recorded=as_recorded,
         class_notebook=class_notebook,
+        student=student,
         progress=progress,
     )
     students, drawn = counted(built.students, "student"), counted(built.drawn, "new paper")

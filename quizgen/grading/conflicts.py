@@ -1,11 +1,12 @@
 """Whether a mark by hand still fits: what has been recorded since its marker looked."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from quizgen.grading.history import StudentHistory
 from quizgen.grading.scores import same_score
 from quizgen.grading.state import QuizState
-from quizgen.model.decisions import ManualMark
+from quizgen.model.decisions import AnyDecision, Assignment, ManualMark
 from quizgen.model.errors import QuizgenError
 from quizgen.model.marks import Mark, Sheet, format_points
 
@@ -65,6 +66,25 @@ def require_no_conflict(state: QuizState, seen: SeenPart, wanted: ManualMark) ->
             raise Settled(f"paper {sheet.code} counts for {name}, not {seen.code}.")
     elif trouble := _settled_since(own, seen, mark, wanted, f"{name}'s {seen.label}"):
         raise Settled(trouble)
+
+
+def matter_of(decision: AnyDecision) -> tuple[object, ...]:
+    """What it is about. A later decision on the same matter overrides it."""
+    if isinstance(decision, Assignment):
+        return Assignment, decision.submission
+    names = "submission", "student", "code", "slot", "part", "key", "answer"
+    return type(decision), *(getattr(decision, name, None) for name in names)
+
+
+def says(decision: AnyDecision) -> AnyDecision:
+    """The decision, whoever made it and why."""
+    return replace(decision, marker="", reason="")
+
+
+def require_no_rival(unseen: AnyDecision, wanted: AnyDecision) -> None:
+    """For a decision other than a mark, made by someone who did not know of `unseen`."""
+    if matter_of(unseen) == matter_of(wanted) and says(unseen) != says(wanted):
+        raise Settled(f"{unseen.marker} has meanwhile decided this otherwise.")
 
 
 def content_of(made: ManualMark | None) -> tuple[object, ...]:

@@ -8,9 +8,10 @@ from pathlib import Path
 from quizgen.course.records import ENROLMENTS, SUBMISSIONS
 from quizgen.course.scan_store import ScanStore
 from quizgen.grading.changes import Move, change, follow_rules
+from quizgen.grading.enrolling import enrol
 from quizgen.grading.resubmissions import arrivals
 from quizgen.grading.slips import signs_of_a_slip
-from quizgen.grading.state import QuizState, enrol, quiz_state
+from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.errors import QuizgenError
 from quizgen.model.marks import Sheet
 from quizgen.model.progress import Progress, silent

@@ -85,7 +85,7 @@ class QuizState:
         files = self.course.roster_files
         if recorded and (recorded.files or not all(file.exists() for file in files)):
             return recorded.students
-        return _roster(self.course, self.quiz, files)
+        return roster_for(self.course, self.quiz, files)
 
     @cached_property
     def everyone(self) -> dict[str, Student]:
@@ -236,25 +236,7 @@ def quiz_state(course: Course, quiz: QuizName | Quiz) -> QuizState:
     return snapshot
 
 
-def enrol(course: Course, quiz: Quiz, files: Sequence[Path]) -> Sequence[Student]:
-    """Record the class that these roster files give; with none, the course's own roster."""
-    for file in files or course.roster_files:
-        if not file.is_file():
-            raise QuizgenError(
-                f"{file}: there is no such roster. Save a table with the columns id and name "
-                "there, or name your roster with --roster."
-            )
-    named = tuple(str(file.resolve()) for file in files)
-    own = named == tuple(str(file.resolve()) for file in course.roster_files)
-    enrolment = Enrolment(
-        tuple(_roster(course, quiz, files or course.roster_files)), () if own else named
-    )
-    if enrolment != course.records.latest(quiz.id, ENROLMENTS):
-        course.records.add(quiz.id, ENROLMENTS, [enrolment])
-    return enrolment.students
-
-
-def _roster(course: Course, quiz: Quiz, files: Sequence[Path]) -> Sequence[Student]:
+def roster_for(course: Course, quiz: Quiz, files: Sequence[Path]) -> Sequence[Student]:
     """A spreadsheet may respell an id, but the student's papers and marks must stay theirs."""
     content = [file.read_bytes() for file in files]
     if course.root not in _rosters or _rosters[course.root][0] != content:

@@ -79,11 +79,13 @@ def publish(
     only: Collection[str] = OUTPUTS,
     progress: Progress = silent,
     on_layout: Callable[[Layout], None] | None = None,
+    alone: bool = False,
 ) -> list[str]:
     """Bring the folder up to date, and return notes for the user.
 
     `stack` lists the stems of print.pdf in order. `on_layout` is called, in this thread, for each
-    student's PDF that is compiled, before that file is written.
+    student's PDF that is compiled, before that file is written. With `alone`, only the handouts'
+    own files are touched.
     """
     manifest = Manifest(folder)
     common = digest(look_digest(look), TYPST_VERSION, heading)
@@ -109,7 +111,7 @@ def publish(
         _Job(
             name, "key", digest([inputs[h.stem] for h in rows]), partial(_rows, look, heading, rows)
         )
-        for name, rows in _table_pieces(handouts)
+        for name, rows in _table_pieces(() if alone else handouts)
     ]
     named = {job.name: job for job in jobs + table}
     printed = [named[f"students/{stem}.pdf"] for stem in stack]
@@ -142,7 +144,8 @@ def publish(
                 paths = (folder / piece.name for piece in steps)
                 _join(folder / name, paths, duplex=name == "print.pdf")
                 manifest.record(name, wanted[name])
-        manifest.keep_only(wanted)
+        if not alone:
+            manifest.keep_only(wanted)
     finally:
         manifest.save()
     return _notes(look, handouts) if {"pdf", "key"} & set(only) else []

@@ -137,3 +137,34 @@ def test_a_named_roster_is_the_class_for_grading_too(room):
     assert [path.parent.name for path in room.root.rglob("*.ipynb")] == ["students"]
     room.hand_in("../x", room.keys("../x"))
     assert {name: row["score"] for name, row in room.grades().items()} == {"../x": "4"}
+
+
+def test_a_shorter_roster_drops_nobody(built):
+    before = files(built.output)
+    built.build(roster=built.write("one.csv", "id,name\n002,Bob Sample\n"))
+    assert files(built.output) == before
+    built.build(roster=built.write("one.csv", "id,name\n009,Di Late\n"))
+    (built.root / "one.csv").unlink()
+    built.edit("roster.csv", "003,Cy Madeup,A\n", "")
+    built.build()
+    built.hand_in("001", built.keys("001"))
+    quizgen.gradebook(built.course, out=built.root / "term.csv")
+    assert [row["student_id"] for row in rows(built.root / "term.csv")] == ["001", "002", "009"]
+
+
+@pytest.mark.parametrize(("head", "stem"), [("", "002"), ("versions = 2\n", "version-A")])
+def test_one_students_files_are_reprinted_and_no_others(room, head, stem):
+    room.write("quizzes/q.toml", head + QUIZ)
+    room.build(only=ALL)
+    before = files(room.output)
+    for path in room.output.glob("students/*"):
+        path.unlink()
+    stamps = {path: path.stat().st_mtime_ns for path in room.output.rglob("[!.]*.*")}
+    assert room.run("build", "q", "--student", "002").status == 0
+    assert {path.name for path in room.output.glob("students/*")} == {
+        f"{stem}.pdf",
+        f"{stem}.ipynb",
+    }
+    assert files(room.output).items() <= before.items()
+    assert {path: path.stat().st_mtime_ns for path in stamps} == stamps
+    assert room.run("build", "q", "--student", "nobody").status == 1

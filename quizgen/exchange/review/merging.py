@@ -12,7 +12,7 @@ from quizgen.grading.conflicts import Conflict, Settled, require_no_conflict
 from quizgen.grading.hand_marks import decision_for
 from quizgen.grading.scores import same_score
 from quizgen.grading.state import QuizState
-from quizgen.model.decisions import ManualMark
+from quizgen.model.decisions import AnyDecision, ManualMark
 from quizgen.model.marks import format_points
 
 
@@ -24,7 +24,9 @@ class UnappliedMark(NamedTuple):
 
 @dataclass
 class Merged:
-    decisions: list[ManualMark] = field(default_factory=list)
+    submissions: int = 0
+    """How many came from another copy of the records."""
+    decisions: list[AnyDecision] = field(default_factory=list)
     unchanged: int = 0
     """How many of the marks stood already."""
     conflicts: list[UnappliedMark] = field(default_factory=list)

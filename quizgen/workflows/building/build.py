@@ -12,7 +12,8 @@ from quizgen.course.plan import Plan, plan_of, sources_of
 from quizgen.course.quiz import Quiz
 from quizgen.course.records import EDITIONS
 from quizgen.exchange.results.files import write_results
-from quizgen.grading.state import QuizState, enrol, quiz_state
+from quizgen.grading.enrolling import enrol
+from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.edition import Edition
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import Series
@@ -21,7 +22,7 @@ from quizgen.render.class_files import OUTPUTS
 from quizgen.render.course_look import look_of
 from quizgen.workflows.authoring.proofread import proofread_heading
 from quizgen.workflows.building.new_papers import deal
-from quizgen.workflows.building.paper_files import print_papers
+from quizgen.workflows.building.paper_files import print_papers, print_student
 
 POOL_SIZE = 40
 
@@ -44,13 +45,22 @@ def build(
     redraw: bool = False,
     as_recorded: bool = False,
     class_notebook: bool = False,
+    student: str | None = None,
     progress: Progress = silent,
 ) -> Built:
-    """Write each student's paper and key. A paper, once drawn, never changes by itself."""
+    """Write each student's paper and key. A paper, once drawn, never changes by itself.
+
+    With `student`, only their files are written.
+    """
     if unknown := set(only) - set(OUTPUTS):
         raise QuizgenError(f"Cannot build '{min(unknown)}'. Choose from {', '.join(OUTPUTS)}.")
     if redraw and as_recorded:
         raise QuizgenError("Choose one of --redraw and --as-recorded.")
+    if student is not None and (redraw or class_notebook):
+        raise QuizgenError(
+            "--redraw and --class-notebook are for the whole class, so leave out --student. "
+            "`quizgen makeup` gives one student new numbers."
+        )
     found, records = course.quiz(quiz), course.records
     files = [Path(file) for file in ([roster] if isinstance(roster, str | Path) else roster)]
     notes = []
@@ -59,6 +69,9 @@ def build(
         plan = _settle_edition(course, found, redraw, as_recorded)
         state = quiz_state(course, found)
         lacking = _without_papers(state, class_notebook)
+        one = None if student is None else state.directory.require(student)
+        if one and "own" in lacking:
+            lacking["own"] = [each for each in lacking["own"] if each == one.id]
         for series, holders in lacking.items():
             if plan:
                 deal(course, found, plan, series, holders, state.edition.drawing, progress)
@@ -67,10 +80,15 @@ def build(
                     f"No paper could be drawn as recorded for {', '.join(holders)}. "
                     "Run `quizgen amend`, then build again."
                 )
+    drawn = sum(map(len, lacking.values())) if plan else 0
+    if one:
+        notes += print_student(state, one, only, progress)
+        if drawn:
+            notes.append("print.pdf and the tables of keys get the new paper at the next `build`.")
+        return Built(state.folder, 1, drawn, tuple(notes))
     notes += print_papers(state, only, progress)
     if (state.folder / "grades").exists():
         write_results(state, progress)
-    drawn = sum(map(len, lacking.values())) if plan else 0
     return Built(state.folder, len(state.enrolled), drawn, tuple(notes))
 
 

@@ -34,6 +34,24 @@ def print_papers(state: QuizState, only: Collection[str], progress: Progress) ->
     return notes
 
 
+def print_student(
+    state: QuizState, student: Student, only: Collection[str], progress: Progress
+) -> list[str]:
+    """Write this student's files, and touch no others."""
+    notes = []
+    with state.writing() as state:
+        stem = file_stem(student.id)
+        for issue, folder in (
+            (state.dealt.get(student.id) or state.current("own").get(student.id), state.folder),
+            (state.current("makeup").get(student.id), state.folder / MAKEUP_FOLDER),
+        ):
+            if issue:
+                who = (student, stem) if issue.student else (None, f"version-{issue.holder}")
+                handout = Handout(state.papers[issue.code], *who)
+                notes += _publish(state, folder, [handout], [], only, progress, alone=True)
+    return notes
+
+
 def print_makeups(state: QuizState, progress: Progress) -> None:
     with state.writing() as state:
         _print_named(state, "makeup", state.folder / MAKEUP_FOLDER, OUTPUTS, progress)
@@ -85,6 +103,8 @@ def _publish(
     stack: Sequence[str],
     only: Collection[str],
     progress: Progress,
+    *,
+    alone: bool = False,
 ) -> list[str]:
     # The course's own templates could write notebooks that Jupyter refuses.
     if state.look.templates and "notebook" in only and handouts:
@@ -98,6 +118,7 @@ def _publish(
         only=only,
         progress=progress,
         on_layout=state.remember_layout,
+        alone=alone,
     )
 
 

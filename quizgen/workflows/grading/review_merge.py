@@ -1,8 +1,10 @@
-"""Take marks back from review spreadsheets, except where they conflict."""
+"""Take marks from review spreadsheets and copies of the records, except where they conflict."""
 
+from contextlib import ExitStack
 from pathlib import Path
 
 from quizgen.course.folder import Course, QuizName
+from quizgen.exchange.review.copies import CopyMerge, is_records, opened_copy
 from quizgen.exchange.review.marks import proposals
 from quizgen.exchange.review.merging import Merged, weigh
 from quizgen.exchange.review.spreadsheets import read_review
@@ -22,9 +24,13 @@ def review_merge(
 ) -> Merged:
     """Record the spreadsheets' marks in one step. One bad score, and none is recorded.
 
+    A file may also be another copy's records, or its folder.
     `replace` lets them override marks made since the export. `marker` signs rows that name nobody.
     """
-    rows = [row for file in files for row in read_review(Path(file).read_bytes(), str(file))]
+    paths = [course.records_in(file) for file in files]
+    copies = [path for path in paths if is_records(path)]
+    sheets = (path for path in paths if path not in copies)
+    rows = [row for path in sheets for row in read_review(path.read_bytes(), str(path))]
     merged = Merged()
 
     def record(state: QuizState) -> None:
@@ -33,7 +39,13 @@ def review_merge(
         merged = weigh(state, found, replace=replace, marker=marker)
         merged.notes = notes
         state.decide(merged.decisions)
+        for path, theirs in opened.items():
+            CopyMerge(state, theirs, path, merged, replace=replace).run(with_scans=not dry_run)
 
-    moves = apply(quiz_state(course, quiz), record, dry_run=dry_run, progress=progress)
+    with ExitStack() as stack:
+        opened = {path: stack.enter_context(opened_copy(course, path)) for path in copies}
+        backup = "merge" if copies else ""
+        state = quiz_state(course, quiz)
+        moves = apply(state, record, dry_run=dry_run, backup=backup, progress=progress)
     merged.moves = moves
     return merged
