@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from quizgen.course.records import Issue
 from quizgen.grading.history import StudentHistory
-from quizgen.model.submission import Attempt, Doubt, Response, Submission
+from quizgen.model.submission import NOT_ASKED, Attempt, Doubt, Response, Submission
 
 
 @dataclass(frozen=True)
@@ -128,6 +128,10 @@ def _merged(attempts: Sequence[Attempt]) -> tuple[dict[str, Response], tuple[Att
     responses: dict[str, Response] = {}
     for attempt in attempts:
         for response in attempt.submission.responses:
+            unasked = not response.text and response.doubt and response.doubt.reason == NOT_ASKED
+            if unasked:
+                responses.setdefault(response.label, response)
+                continue
             responses[response.label] = response
             if not response.blank:
                 given.setdefault(response.label, {})[attempt] = response

@@ -27,6 +27,8 @@ def late_share(
         if sent and due:
             days = _days_begun(rule, due, sent)
             shares.append(rule.once + rule.per_day * days if days > 0 else 0.0)
+        elif submission.unread_time and due:
+            return _unread(submission.unread_time)
         elif submission.late:
             if extension and due and datetime.fromisoformat(attempt.at) <= due:
                 continue  # It was here before their own due date.
@@ -34,6 +36,14 @@ def late_share(
                 return _HOW_LATE
             shares.append(rule.once)
     return min(max(shares), 1.0)
+
+
+def _unread(time: str) -> Doubt:
+    return Doubt(
+        _HOW_LATE.reason,
+        f"The time of this work, {time}, cannot be read for certain, so it may be late. "
+        "Settle it with `quizgen extend`: give --handed-in, or no date to waive the penalty.",
+    )
 
 
 def _days_begun(rule: LateRule, due: datetime, sent: datetime) -> int:

@@ -40,7 +40,7 @@ def tie_pages(
     work: defaultdict[str | None, list[Attempt]] = defaultdict(list)
     for attempt in (tied.get(each.id, each) for each in live):
         work[attempt.submission.student].append(attempt)
-    accounted_for = {*work, *excused}
+    accounted_for = {*work, *excused} - {None}
     for bundle in bundles:
         front = next((page for page in bundle if _scan_info(page).digits), None)
         if front and front.submission.student:
@@ -138,14 +138,15 @@ def _checked(
     accounted_for: Collection[str | None],
 ) -> Iterator[Attempt]:
     """The pages that change because the id in the grid may be a slip for a classmate's."""
-    student = front.submission.student
+    student, grid = front.submission.student, _scan_info(front)
     if rivals:
         doubt = Doubt("same_id", f"Its id grid says {student}, and so does other work.")
-    elif absent := [each for each in _scan_info(front).near if each not in accounted_for]:
+    elif len(accounted_for) < grid.class_size or any(s not in accounted_for for s in grid.near):
+        # Nothing but the written name shows that an absent classmate's id was not filled in.
         doubt = Doubt(
             "near_id",
-            f"Its id grid says {student}, one slip away from {', '.join(absent[:3])}, for whom "
-            "there is no work. Confirm the name in `quizgen desk`, or with `quizgen assign`.",
+            f"Its id grid says {student}, but it may be from someone for whom there is no work. "
+            "Confirm the name in `quizgen desk`, or excuse those who were absent.",
         )
     else:
         return

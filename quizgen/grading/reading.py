@@ -32,6 +32,7 @@ def issued_papers(state: QuizState, scans: ScanStore | None = None) -> IssuedPap
         state.papers,
         records.other_quizzes(quiz),
         due=state.timing.rule.due,
+        zone=state.timing.rule.local(state.timing.now).tzinfo,
         class_size=len(state.enrolled),
         prints=Prints(
             scans or state.course.scans, layouts, lru_cache(32)(lambda at: _printed(state, at))

@@ -7,6 +7,9 @@ from datetime import datetime
 import msgspec
 from msgspec import Struct
 
+NOT_ASKED = "no_column"
+"""The reason of a doubt about a part that a form did not ask for. Any real answer settles it."""
+
 
 class Doubt(Struct, frozen=True):
     """Why a person must look: a stable reason code and a sentence."""
@@ -46,7 +49,7 @@ class ScanInfo(Struct, frozen=True, omit_defaults=True, kw_only=True):
     digits: str = ""
     """What its id grid says, where nothing else tells whose it is."""
     near: tuple[str, ...] = ()
-    """The students whose ids are one slip away from that."""
+    """Only in the first release's records: the students whose ids are one slip away from that."""
     class_size: int = 0
     """With `digits`, how many students might have filled them in."""
     places: dict[str, float] = {}

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, tzinfo
 from functools import cached_property
 
 from quizgen.course.directory import Directory
@@ -23,6 +23,8 @@ class IssuedPapers:
     """The quiz of each of the course's other codes."""
     due: datetime | None = None
     """Settles whether a form's 3/4/2026 is in March or April."""
+    zone: tzinfo | None = None
+    """The course's, which settles what a name such as AST stands for."""
     class_size: int = 0
     """How many of the students are still enrolled."""
     prints: Prints | None = None

@@ -92,7 +92,8 @@ def _submissions(
     if met_on_the_way and any(re.match(r"\.\w", name) for name in entry.names[1:]):
         yield Skipped(entry.source, "a hidden file")
         return
-    if met_on_the_way and _is_unmarked_pdf(entry):
+    as_issued = entry.names[-2] == "students" and not upload.handed_in
+    if as_issued and _is_unmarked_pdf(entry):
         yield Skipped(entry.source, "a paper as it was issued")
         return
     if why := _why_no_work(entry):
@@ -117,7 +118,7 @@ def _submissions(
         yield Skipped(entry.source, "a table with no rows")
     origin = _origin(entry, data)
     for work in works:
-        if why := _why_not_work(work, upload, met_on_the_way, issued):
+        if why := _why_not_work(work, upload, met_on_the_way or as_issued, issued):
             yield Skipped(work.source, why)
         elif work.key or staff_files.lies_among_keys(entry.names):
             yield Skipped(entry.source, _KEY, match(work, Upload(), issued))
@@ -167,10 +168,10 @@ def _works(file: File, issued: IssuedPapers) -> list[Work]:
     raise QuizgenError("answers cannot be read from this kind of file.", file.source)
 
 
-def _why_not_work(work: Work, upload: Upload, met_on_the_way: bool, issued: IssuedPapers) -> str:
+def _why_not_work(work: Work, upload: Upload, maybe_blank: bool, issued: IssuedPapers) -> str:
     if upload.receipt and not work.responses:
         return "the LMS's receipt"
-    untouched = met_on_the_way and work.untouched and not work.key
+    untouched = maybe_blank and work.untouched and not work.key
     return _other_quiz(work, issued) or ("an untouched notebook" if untouched else "")
 
 
@@ -181,9 +182,9 @@ def _other_quiz(work: Work, issued: IssuedPapers) -> str:
 
 
 def _is_unmarked_pdf(entry: FoundFile) -> bool:
-    """Whether it lies where we put papers, and is as Typst wrote it."""
+    """Whether it is as Typst wrote it."""
     data = b""
-    if entry.names[-2] == "students" and is_scan(entry.source):
+    if is_scan(entry.source):
         with suppress(QuizgenError):
             data = entry.read()
     return (

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import PurePosixPath
 
+from quizgen.files import decode
 from quizgen.model.errors import QuizgenError
 from quizgen.model.submission import Doubt, Response, ScanInfo
 
@@ -17,6 +18,11 @@ class File:
     @property
     def suffix(self) -> str:
         return PurePosixPath(self.source).suffix.lower()
+
+    def text(self, most_mb: int) -> str:
+        if len(self.data) > most_mb * 2**20:
+            raise QuizgenError(f"a file of this kind may have at most {most_mb} MB.", self.source)
+        return decode(self.data, self.source).text
 
 
 @dataclass(frozen=True, kw_only=True)

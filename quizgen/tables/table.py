@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from quizgen.model.errors import QuizgenError
-from quizgen.tables.cells import Cell, Row, plain
+from quizgen.tables.cells import Cell, Row, plain, within_limits
 from quizgen.tables.delimited import Delimited, delimited_bytes, read_delimited
 from quizgen.tables.workbook import Worksheet, read_workbook, workbook_bytes
 
-MAX_TABLE_MB = 50
+MAX_TABLE_MB = 10
 _HEADER_WITHIN = 50
 
 
@@ -84,8 +84,8 @@ def read_tables(data: bytes, source: str) -> list[Table]:
         sheets = read_workbook(data, source)
     else:
         text = read_delimited(data, source)
-        sheets = [(text, text.rows())]
-    filled = [(saved, kept) for saved, rows in sheets if (kept := [r for r in rows if r.width])]
+        sheets = [(text, within_limits(text.rows(), source))]
+    filled = [(saved, kept) for saved, rows in sheets if (kept := list(rows))]
     if not filled:
         raise QuizgenError("the table is empty. Check that it was saved.", source)
     return [

@@ -7,12 +7,13 @@ import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, time, timedelta
+from itertools import islice
 from typing import Any
 
 from quizgen.model.errors import QuizgenError
-from quizgen.tables.cells import Cell, DateCell, Row
+from quizgen.tables.cells import Cell, DateCell, Row, within_limits
 
-MAX_UNPACKED_MB = 200
+MAX_UNPACKED_MB = 30
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -42,10 +43,12 @@ def read_workbook(data: bytes, source: str) -> list[tuple[Worksheet, list[Row]]]
         if unpacked <= MAX_UNPACKED_MB * 2**20:
             with warnings.catch_warnings(action="ignore"):  # about styles that openpyxl drops
                 return [
-                    (Worksheet(data, sheet.title), list(_rows(data, sheet)))
+                    (Worksheet(data, sheet.title), list(within_limits(_rows(data, sheet), source)))
                     for sheet in _open(data, read_only=True).worksheets
                     if sheet.sheet_state == "visible"
                 ]
+    except QuizgenError:
+        raise
     except Exception:  # openpyxl has no error of its own for a damaged file
         raise QuizgenError(
             "this is not an xlsx workbook, or it is damaged. Save it as xlsx or CSV.", source
@@ -77,17 +80,18 @@ def _saved(book: Any) -> bytes:
     return out.getvalue()
 
 
-def _cells(sheet: Any) -> list[Any]:
+def _cells(sheet: Any) -> Iterator[Any]:
     sheet.reset_dimensions()  # Some programs state too small a size, which would hide rows.
-    return list(sheet.iter_rows())
+    yield from sheet.iter_rows()
 
 
 def _rows(data: bytes, sheet: Any) -> Iterator[Row]:
-    typed = shown = _cells(sheet)
-    if any(cell.data_type == "f" for row in typed for cell in row):
-        shown = _cells(_open(data, read_only=True, data_only=True)[sheet.title])
-    for number, rows in enumerate(zip(typed, shown, strict=True), 1):
-        yield Row(number, tuple(map(_text, *rows)))
+    values = None  # of formulas, which take a second reading
+    for number, typed in enumerate(_cells(sheet), 1):
+        if values is None and any(cell.data_type == "f" for cell in typed):
+            calculated = _open(data, read_only=True, data_only=True)[sheet.title]
+            values = islice(_cells(calculated), number - 1, None)
+        yield Row(number, tuple(map(_text, typed, next(values) if values else typed)))
 
 
 def _text(typed: Any, shown: Any) -> str:

@@ -15,6 +15,11 @@ def room(tmp_path):
     sitting.course.close()
 
 
+def absent(room, *students):
+    for student in students:
+        quizgen.excuse(room.course, "q", student)
+
+
 def reasons(room):
     return [each.submission.doubts[0].reason for each in room.unmatched()]
 
@@ -25,6 +30,7 @@ def test_pages_follow_their_copy_number_in_any_order_and_any_run(room):
     assert (room.sheet(ANN).missing_pages, reasons(room)) == ((2,), ["unmatched"])
     assert room.doubts(ANN) == ["near_id"]
     room.scan_in(b1, a2)
+    absent(room, CY)
     assert [room.readings(ANN), room.readings(BOB)] == [full("A"), full("B")]
     assert (room.doubts(ANN), room.unmatched()) == ([], [])
     sources = [each.submission.source for each in quizgen.show(room.course, "q", BOB).attempts]
@@ -40,6 +46,7 @@ def test_a_copy_with_no_usable_id_is_listed_once_and_assigned_whole(room, digits
 
 
 def test_a_page_that_a_person_adds_is_not_a_second_copy(room):
+    absent(room, ANN, BOB)
     first, second = room.written(CY)
     (lost,) = room.scan_in(first, without_code(second)).unmatched
     quizgen.assign(room.course, "q", lost.id, CY, page=2)
@@ -54,6 +61,7 @@ def test_two_copies_with_one_id_go_to_nobody(room):
 
 
 def test_a_classmates_id_does_not_take_over_their_earlier_work(room):
+    absent(room, ANN, BOB)
     room.scan_in(*room.written(CY, "C"))
     assert room.doubts(CY) == []
     room.scan_in(*room.written(BOB, "B", digits=CY))
@@ -62,6 +70,7 @@ def test_a_classmates_id_does_not_take_over_their_earlier_work(room):
 
 
 def test_an_id_one_slip_from_an_absentees_needs_confirming(room):
+    absent(room, CY)
     room.scan_in(*room.written(BOB, digits=ANN))
     for label in room.marks(ANN):
         quizgen.mark(room.course, "q", ANN, label, 0)
@@ -74,12 +83,9 @@ def test_an_id_one_slip_from_an_absentees_needs_confirming(room):
     assert room.sheet(ANN).status != "graded"
 
 
-@pytest.mark.parametrize(("student", "doubts"), [("0938", []), ("938", ["near_id"])])
-def test_a_digit_can_be_missing_only_from_a_longer_id(tmp_path, student, doubts):
-    room = Sitting(tmp_path, versions=1, roster=f"id,name\n{student},Ann\n9385,Bob\n")
-    room.scan_in(*room.written(ANN, digits=student))
-    assert (room.readings(student), room.doubts(student)) == (full(), doubts)
-    room.course.close()
+def test_an_absentees_id_needs_confirming_however_unlike_the_writers_it_is(room):
+    room.scan_in(*room.written(ANN, digits=CY), *room.written(BOB))
+    assert (room.sheet(CY).status, room.doubts(CY)) == ("review", ["near_id"])
 
 
 @pytest.mark.parametrize("file", [PHOTOCOPY, "print.pdf"])
@@ -93,6 +99,7 @@ def test_the_later_pages_of_photocopies_wait_for_a_person(room, file):
 
 
 def test_a_rescan_replaces_a_later_page_only_along_with_its_first(room):
+    absent(room, ANN, BOB)
     room.scan_in(*room.written(CY, "A"))
     room.scan_in(*room.written(CY, "B"))
     pages = room.sheet(CY).pages

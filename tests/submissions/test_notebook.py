@@ -205,7 +205,6 @@ def test_a_blank_is_a_blank_even_after_the_wording_is_amended(tmp_path):
     paper = PAPERS[ZOE.id]
     amended = replace(paper_for(ZOE.id, 99), code=paper.code)
     notebook = filled(answers=BUT_1A)
-    notebook["cells"][5]["source"] += "\nprint(m)"  # working in the data's cell
     submission = read_one(
         tmp_path, notebook, papers=IssuedPapers("week01", STUDENTS, {paper.code: amended})
     )

@@ -134,15 +134,15 @@ def test_microsoft_forms(tmp_path):
     submission = read_one(tmp_path, table_bytes([titles.split(","), row], xlsx=True), "a.xlsx")
     assert (submission.student, texts(submission), doubts(submission)) == (
         ZOE.id,
-        {"1a": "1/3"},
-        [],
+        {"1a": "1/3", "1b": "", "2a": ""},
+        ["1b no_column", "2a no_column"],
     )
     assert submission.sent == datetime(2026, 2, 16, 7, 30)
 
 
 def test_a_question_whose_title_lacks_its_label(tmp_path):
     submission = read_one(tmp_path, "id,1a,1b,2a,Prove it\n0012345,1,2,A,Because.", "a.csv")
-    assert (doubts(submission), texts(submission)["2b"]) == (["2b no_column"], "Because.")
+    assert (doubts(submission), texts(submission)["2b"]) == (["2b stray_cell"], "Because.")
 
 
 @pytest.mark.parametrize(

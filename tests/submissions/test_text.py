@@ -15,7 +15,7 @@ TEXT = "Student ID: 0012345\n\nAnswer 1a: 40/3\nAnswer 1b:\n  θ^{2}\n\nQuestion
         ("quiz1_zexample.txt", TEXT.partition("\n")[2]),
         (
             "a.py",
-            "STUDENT_ID = 12345\n# Answer 1a: 40/3\nx = 1\n# Answer 1b: θ^{2}\n# Answer 2a: B",
+            "STUDENT_ID = 12345\n# Answer 1a: 40/3\nimport os\n# Answer 1b: θ^{2}\n# Answer 2a: B",
         ),
         (
             "examplenunezzoe_7001_text.html",
@@ -41,7 +41,10 @@ def test_a_paper_code_says_whose_it_is(tmp_path, form):
     ("content", "expected"),
     [
         ("I could not do it.", ["no_answers"]),
-        ("Answer 1a: 1\n1b) 2", ["1a several_lines", "1b label_missing"]),
+        (
+            "Answer 1a: 1\n1b) 2",
+            ["1a several_lines", "1b label_missing", "2a elsewhere", "2b elsewhere"],
+        ),
         ("Answer 1a: 1\nAnswer 1b:", []),
     ],
 )

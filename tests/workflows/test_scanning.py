@@ -203,8 +203,8 @@ def test_without_the_extra_a_scan_waits_and_the_rest_is_graded(room):
     script = "import sys; sys.modules['cv2'] = None; from quizgen.cli import main; main()"
     command = [sys.executable, "-c", script, "grade", "q", stack, room.table(BOB, {"1a": "3"})]
     alone = subprocess.run(command[:-1], cwd=room.root, capture_output=True, text=True, check=False)
-    assert (alone.returncode, "quizgen[scan]" in alone.stderr, room.unmatched()) == (1, True, [])
+    assert (alone.returncode, ".[scan]" in alone.stderr, room.unmatched()) == (1, True, [])
     result = subprocess.run(command, cwd=room.root, capture_output=True, text=True, check=True)
-    assert "quizgen[scan]" in result.stdout
+    assert ".[scan]" in result.stdout
     assert (len(room.unmatched()), room.marks(BOB)["1a"].answer) == (1, "3")
     assert (room.grade(stack).unmatched, room.readings(ANN)) == ((), full())

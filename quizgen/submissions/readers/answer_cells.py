@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
+from quizgen.model.errors import QuizgenError
 from quizgen.model.paper_codes import PATTERN
 from quizgen.model.submission import Doubt, Response
 from quizgen.render.notebook import seals
@@ -19,8 +20,22 @@ from quizgen.submissions.work import Work
 _MENTION = re.compile(rf"(?:^[\W_]{{0,8}}{INTRO}|\banswer\W{{0,8}})({LABEL})(.*)", re.I | re.M)
 _TELLING = re.compile(rf"{seals.ANSWER}|{seals.PAPER_CODE}| quizgen ", re.IGNORECASE)
 
+_MATH = re.compile(r"[\d=^*/$<>]|\b[a-z]\)|\b[B-H]\b")
+_NO_ANSWER = re.compile(
+    r"^[ #*]*(?:(?:from \S+ )?import .*|%\w+.*|%%|In ?\[.*\]:?|-{3,}|!/.*|.*coding[:=].*"
+    r"|(?:quiz|week|homework|hw|assignment|exam) ?\d+[ *]*|(?:date|course|section):.*)$",
+    re.IGNORECASE | re.MULTILINE,
+)
+_EMBEDDED = re.compile(r"base64,[A-Za-z0-9+/=]+")
+_CODE = re.compile(PATTERN.pattern, re.IGNORECASE)
+_MOST_QUOTED = 2000
+MAX_CHARACTERS = 1_000_000
+
 _BESIDE = Doubt("beside_label", "Nothing follows the label, but this was typed near it.")
 _LABEL_GONE = Doubt("label_missing", "The label was deleted or typed over. See the file.")
+_ELSEWHERE = Doubt(
+    "elsewhere", "It has no answer under its label, but this may be one. See the file."
+)
 _NO_ANSWERS = Doubt("no_answers", f"No answer follows a label such as '{seals.ANSWER} 1a:'.")
 
 
@@ -95,7 +110,14 @@ class _Findings:
 
 def read_cells(source: str, cells: Iterable[NotebookCell], issued: IssuedPapers) -> Work:
     found = _Findings()
+    size = 0
     for cell in cells:
+        printed = (output for output in cell.outputs if _TELLING.search(output))
+        size += 20 + len(_EMBEDDED.sub("", cell.source)) + sum(map(len, printed))
+        if size > MAX_CHARACTERS:
+            raise QuizgenError(
+                f"it may hold at most {MAX_CHARACTERS:,} characters of text.", source
+            )
         found.take(cell)
     ids = [_plain_value(text) for text in found.fields["shown id"] + found.fields["id"]]
     codes = _codes(found, ids, issued)
@@ -105,7 +127,7 @@ def read_cells(source: str, cells: Iterable[NotebookCell], issued: IssuedPapers)
     responses = settle(given, kinds)
     answered = {response.label for response in responses if not response.blank}
     untouched = bool(found.places) and not (answered or found.loose or found.printed)
-    lost = _lost(found, [label for label in kinds if label not in answered], given)
+    lost = _lost(found, [label for label in kinds if label not in answered], given, kinds)
     # A file with no answer at all is no attempt, so that a later one can replace it.
     responses = settle([*responses, *lost] if answered else lost, kinds)
     return Work(
@@ -139,7 +161,9 @@ def _codes(found: _Findings, ids: list[str], issued: IssuedPapers) -> tuple[str,
     return tuple(dict.fromkeys(filter(None, codes)))
 
 
-def _lost(found: _Findings, blanks: list[str], given: list[Response]) -> Iterator[Response]:
+def _lost(
+    found: _Findings, blanks: list[str], given: list[Response], kinds: Mapping[str, str]
+) -> Iterator[Response]:
     """A doubt for each unanswered part whose answer may stand where it cannot be read."""
     if not blanks:
         return
@@ -147,13 +171,38 @@ def _lost(found: _Findings, blanks: list[str], given: list[Response]) -> Iterato
     everything = [text for texts in found.loose.values() for text in texts]
     everything += ("\n".join(piece.lines[1:]) for piece, _ in found.answers)
     mentions = {tidy_label(m[1]): m[0] for m in _MENTION.finditer("\n".join(everything))}
+    unplaced = "\n\n".join(_unplaced(found, kinds))[:_MOST_QUOTED]
+    answers = "\n".join(piece.text for piece, _ in found.answers)
     for label in blanks:
         exercise = re.sub(r"\D", "", label)
         near = found.loose.get(label) or found.loose.get(exercise, [])
         text = without_images(mentions.get(label) or "\n\n".join(near)).strip()
+        inline = re.search(
+            rf"(?<![^\s,;])(?:{label}[:.)=]|\(?{label[len(exercise) :]}\)\s).*", answers
+        )
         if label not in labelled and (found.places or label in mentions):
             yield Response(label, text, _LABEL_GONE)
         elif text:
             yield Response(label, text, _BESIDE)
         elif Response("", "", NOT_RUN) in found.printed:
             yield Response(label, "", NOT_RUN)
+        elif len(blanks) < len(kinds) and (unplaced or inline):
+            yield Response(label, inline[0] if inline else unplaced, _ELSEWHERE)
+
+
+def _unplaced(found: _Findings, kinds: Mapping[str, str]) -> Iterator[str]:
+    """All that the student added, and that may be any part's answer."""
+    for place, texts in found.loose.items():
+        for text in map(without_images, texts):
+            text = _NO_ANSWER.sub("", _CODE.sub("", text)).strip()
+            # Words alone are a greeting above the exercises, and under a proof they are the proof.
+            opening = not (place[:1].isdecimal() or place == "data")
+            if "[picture]" in text or (
+                text and kinds.get(place) != "written" and (not opening or _MATH.search(text))
+            ):
+                yield text
+    for piece, _ in found.answers:
+        text = without_images(piece.text)
+        doubt = typed_response(piece.tag, text, kinds.get(piece.tag, "")).doubt
+        if (doubt and doubt.reason == "several_lines") or "[picture]" in text:
+            yield text

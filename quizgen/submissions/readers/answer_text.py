@@ -17,6 +17,9 @@ _WRAPPED = re.compile(
 # A rule between answers, a line break, or a comment with which an export opens the next cell.
 _FILLER = re.compile(r"^ *(?:([-=_*])\1{2,}|# ?(?:%%|In ?\[).*) *$|<br ?/?> *$", re.MULTILINE)
 
+_EMPHASIS = re.compile("</?(em|strong)>")
+
+_STARS = Doubt("emphasis", "Part of it is in bold or italics, which may have been * or ** signs.")
 _PICTURE = Doubt("image", "The answer has a picture in it. See the file.")
 _SEVERAL_LINES = Doubt("several_lines", "There is more than one line, so the answer is unclear.")
 
@@ -33,6 +36,9 @@ def typed_response(label: str, typed: str, kind: str, further: Sequence[str] = (
     if kind == "written":
         return Response(label, text)
     lines = _joined(unwrapped(text))
+    if _EMPHASIS.search(joined := "\n".join(lines)):
+        stars = _EMPHASIS.sub(lambda tag: "*" if tag[1] == "em" else "**", joined)
+        return Response(label, stars, _STARS)
     doubtful = len(lines) > 1 and kind != "matrix"
     return Response(label, "\n".join(lines), _SEVERAL_LINES if doubtful else None)
 

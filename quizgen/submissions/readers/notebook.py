@@ -7,11 +7,12 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from quizgen.files import decode
 from quizgen.model.errors import QuizgenError
 from quizgen.submissions.issued_papers import IssuedPapers
 from quizgen.submissions.readers.answer_cells import NotebookCell, read_cells
 from quizgen.submissions.work import File, Work
+
+MAX_NOTEBOOK_MB = 50
 
 _Text = str | list[str] | None
 
@@ -35,7 +36,7 @@ def read_notebook(file: File, issued: IssuedPapers) -> list[Work] | None:
     if file.suffix != ".ipynb" and not (re.match(rb'{\s*"', opening)):
         return None
     try:
-        notebook = json.loads(decode(file.data, file.source).text, strict=False)
+        notebook = json.loads(file.text(MAX_NOTEBOOK_MB), strict=False)
         if "worksheets" in notebook:
             notebook = _upgraded(notebook)
         cells = [_cell(cell) for cell in msgspec.convert(notebook["cells"], list[_Cell])]

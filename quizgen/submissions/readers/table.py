@@ -1,19 +1,18 @@
 """Tables of answers: long ones with a row for each answer, and forms with a row for each try."""
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Sequence
 
 from quizgen.course import roster
 from quizgen.model.errors import QuizgenError
-from quizgen.model.submission import Doubt, Response
+from quizgen.model.submission import NOT_ASKED, Doubt, Response
 from quizgen.submissions.issued_papers import IssuedPapers
 from quizgen.submissions.labels import INTRO, LABEL, settle, tidy_label
 from quizgen.submissions.readers.answer_text import typed_response
-from quizgen.submissions.readers.times import read_times
+from quizgen.submissions.readers.times import Moment, looks_like_time, read_times
 from quizgen.submissions.staff_files import is_key_row, why_table_is_ours
 from quizgen.submissions.work import File, NotWorkError, TableError, Work
-from quizgen.tables.cells import DateCell, Row
+from quizgen.tables.cells import DateCell, Row, serial_date
 from quizgen.tables.table import Header, Table, read_tables
 
 _STUDENTS = (*roster.IDS, *roster.LOGINS, *roster.EMAILS, *roster.NAMES)
@@ -28,7 +27,9 @@ _TIMES = (
     "Horodateur",
     "Marca temporal",
 )
-_EXTRAS = ("Start time", "Last modified time", "Score", "Total score", "Total points", "Section")
+_EXTRAS = ("Start time", "Last modified time", "Score", "Total score", "Total points", "Points")
+_ABOUT_STUDENT = re.compile("name|nom$|nombre|apellido|section|gro?up|tutorial|^id$|^source$")
+MAX_SUBMISSIONS = 20_000
 
 _TITLE = re.compile(rf"\W*{INTRO}({LABEL})(?![.,]\d)|.*[(\[](\d{{1,3}}[a-z])[)\]]", re.I | re.S)
 _MARKING = re.compile(r"(Points|Feedback) - |Quiz feedback|.*\[(Score|Feedback)\]$", re.I | re.S)
@@ -45,15 +46,20 @@ _DATE = re.compile(
 _DATED = Doubt("date", "A spreadsheet seems to have made a date of this, as it does of 1/3.")
 _SHIFTED = Doubt("shifted", "The row has more cells than the header, so they may be out of place.")
 _NO_ID = Doubt("no_id", "The row has no student id. It was put with the row above.")
-_NO_COLUMN = Doubt("no_column", "No column's title starts with this label, and some have none.")
+_UNTITLED = Doubt("stray_cell", "It has no answer, but this stands in a column with no label.")
+_NO_COLUMN = Doubt(NOT_ASKED, "No column's title starts with this label.")
 
 
 def read_answer_table(file: File, issued: IssuedPapers) -> list[Work] | None:
     if file.suffix in (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls"):
         return _read(file, issued)
     if file.suffix in ("", ".txt"):
-        with suppress(TableError):  # Then it may be plain text.
+        try:
             return _read(file, issued) or None
+        except NotWorkError:
+            raise
+        except TableError:
+            return None  # It may be plain text.
     return None
 
 
@@ -72,6 +78,8 @@ def _read(file: File, issued: IssuedPapers) -> list[Work]:
         elif header := table.header_where(_is_form):
             works += _wide(table, header, issued)
         usable = usable or header is not None
+    if not usable and re.search(r"-\d+-data\b", file.source):
+        raise NotWorkError("this is an exercise's data. Name the students' work.", file.source)
     if not usable:
         row = max(tables[0].rows[:10], key=lambda row: row.width)
         raise TableError(
@@ -85,11 +93,50 @@ def _read(file: File, issued: IssuedPapers) -> list[Work]:
 
 
 def _response(label: str, cell: str, doubt: Doubt | None, issued: IssuedPapers) -> Response:
-    if isinstance(cell, DateCell) or _DATE.fullmatch(cell):
+    serial = cell.isdecimal() and serial_date(cell) and (label, cell) not in issued.keys
+    if serial or isinstance(cell, DateCell) or _DATE.fullmatch(cell):
         return Response(label, str(cell), _DATED)
     if "\n" in cell and doubt is None:
         return typed_response(label, cell.replace("\r\n", "\n"), issued.kinds().get(label, ""))
-    return Response(label, cell, doubt if cell else None)
+    return Response(label, cell, doubt if cell or doubt is _SHIFTED else None)
+
+
+def _time_column(header: Header, rows: Sequence[Row], taken: Collection[int | None]) -> int | None:
+    """By its title or else by its cells. Of a start and an end, the end comes second."""
+    found = []
+    for column in range(header.row.width):
+        cells = [cell for row in rows[:50] if (cell := row.get(column))]
+        if column not in taken and 2 * sum(map(looks_like_time, cells)) > len(cells):
+            found.append(column)
+    return _first(header.column(*_TIMES), *reversed(found[:2]))
+
+
+def _times(rows: Sequence[Row], when: int | None, issued: IssuedPapers) -> list[Moment]:
+    if when is None:
+        return [Moment()] * len(rows)
+    return read_times([row.get(when) for row in rows], issued.due, issued.zone)
+
+
+def _understood(header: Header, rows: Sequence[Row], *columns: int | None) -> set[int | None]:
+    """These columns, and the others that cannot hold an answer."""
+    known = {*columns, *(header.column(title) for title in (*_EXTRAS, *_STUDENTS))}
+    for column, name in enumerate(header.names):
+        title = header.row.get(column)
+        timed = all(looks_like_time(row.get(column)) for row in rows[:50])
+        if timed or _MARKING.match(title) or (len(name) < 20 and _ABOUT_STUDENT.search(name)):
+            known.add(column)
+    return known
+
+
+def _stray(row: Row, understood: Collection[int | None]) -> str:
+    cells = (row.get(column) for column in range(row.width) if column not in understood)
+    return "\n".join(filter(None, cells))
+
+
+def _check_size(submissions: int, table: Table) -> None:
+    if submissions > MAX_SUBMISSIONS:
+        most = f"{MAX_SUBMISSIONS:,} submissions"
+        raise TableError(f"a table may hold at most {most}. Split it.", table.source)
 
 
 def _overflows(table: Table, header: Header, row: Row) -> bool:
@@ -104,11 +151,15 @@ def _is_long(header: Header) -> bool:
 
 def _long(table: Table, header: Header, issued: IssuedPapers) -> Iterator[Work]:
     who, part, answer, paper = (header.column(*n) for n in (_STUDENTS, _PARTS, _ANSWERS, _CODES))
+    name = header.column(*roster.NAMES)
+    rows = [row for row in table.below(header) if row.width > 1 or row.get(answer)]
+    _check_size(len({row.get(who) for row in rows}), table)
+    when = _time_column(header, rows, (who, part, answer, paper))
+    times = dict(zip((row.number for row in rows), _times(rows, when, issued), strict=True))
+    understood = _understood(header, rows, who, part, answer, paper, when)
     groups: dict[tuple[str, bool], list[tuple[Row, str, Response]]] = {}
     typed = ""
-    for row in table.below(header):
-        if row.width == 1 and not row.get(answer):
-            continue  # a note, or an id with nothing beside it
+    for row in rows:
         text, doubt = row.get(answer), None
         if _overflows(table, header, row) and answer == header.row.width - 1:
             text = (table.separator or "").join(row.cells[answer : row.width]).strip()
@@ -120,6 +171,8 @@ def _long(table: Table, header: Header, issued: IssuedPapers) -> Iterator[Work]:
             typed = str(row.get(who))
         student = issued.directory.find(typed)
         response = _response(tidy_label(row.get(part)) or "?", text, doubt, issued)
+        if response.blank and (stray := _stray(row, understood)):
+            response = Response(response.label, stray, _UNTITLED)
         code = issued.code(row.get(paper)) if row.get(paper) else ""
         whose = student.id if student else typed, is_key_row(row)
         groups.setdefault(whose, []).append((row, code, response))
@@ -129,11 +182,17 @@ def _long(table: Table, header: Header, issued: IssuedPapers) -> Iterator[Work]:
         apart = len(codes) > 1 and all(code in issued.papers for _, code, _ in entries)
         for stated in [[code] for code in codes] if apart else [codes]:
             own = [entry for entry in entries if not apart or entry[1] in stated]
+            timed = [entry[0] for entry in own if entry[0].get(when)] or [own[0][0]]
+            moment = max((times[row.number] for row in timed), key=Moment.order)
             yield Work(
                 source=table.place(own[0][0]),
                 responses=settle([entry[2] for entry in own], issued.kinds(*stated[:1])),
                 codes=tuple(stated),
                 ids=(typed,) if typed else (),
+                name=own[0][0].get(name) if name != who else "",
+                sent=moment.sent,
+                serial=moment.serial,
+                unread_time=moment.unread,
                 key=key,
             )
 
@@ -173,33 +232,33 @@ def _wide(table: Table, header: Header, issued: IssuedPapers) -> Iterator[Work]:
     who = _id_column(header)
     account = header.column(*roster.EMAILS, *roster.LOGINS)
     name = _first(header.column(*roster.NAMES), _asking(header, "yourname"))
+    halves = header.column("First name", "Given name"), header.column("Last name", "Surname")
     paper = _first(header.column(*_CODES), _asking(header, "papercode"))
-    when = header.column(*_TIMES)
     labels = {c: label for c, label in _labels(header).items() if c not in (who, name, paper)}
-    understood = {who, account, name, paper, when, *labels}
-    understood |= {header.column(title) for title in (*_EXTRAS, *_STUDENTS)}
-    unlabelled = [
-        column
-        for column, title in enumerate(header.row.cells)
-        if column not in understood and not _MARKING.match(title)
-    ]
     rows = [row for row in table.below(header) if row.width > 1]
-    times = read_times([row.get(when) for row in rows], issued.due)
-    for row, (sent, serial) in zip(rows, times, strict=True):
+    _check_size(len(rows), table)
+    when = _time_column(header, rows, (who, account, name, paper, *labels))
+    understood = _understood(header, rows, who, account, name, paper, when, *labels)
+    for row, moment in zip(rows, _times(rows, when, issued), strict=True):
         codes = (issued.code(row.get(paper)),) if row.get(paper) else ()
         kinds = issued.kinds(*codes)
         doubt = _SHIFTED if _overflows(table, header, row) else None
         given = [_response(label, row.get(c), doubt, issued) for c, label in labels.items()]
-        if others := "\n".join(filter(None, map(row.get, unlabelled))):
-            asked = {*labels.values(), *(f"{label}a" for label in labels.values())}
-            given += (Response(label, others, _NO_COLUMN) for label in kinds if label not in asked)
+        responses = {each.label: each for each in settle(given, kinds)}
+        stray = _stray(row, understood)
+        for label, kind in kinds.items():
+            if stray and (label not in responses or responses[label].blank):
+                responses[label] = Response(label, stray, _UNTITLED)
+            elif label not in responses and kind != "written":  # A proof awaits a mark anyway.
+                responses[label] = Response(label, "", _NO_COLUMN)
         yield Work(
             source=table.place(row),
-            responses=settle(given, kinds),
+            responses=settle(responses.values(), kinds),
             codes=codes,
             ids=(str(row.get(who)),) if row.get(who) else (),
-            name=row.get(name),
+            name=row.get(name) or " ".join(filter(None, map(row.get, halves))),
             account=row.get(account),
-            sent=sent,
-            serial=serial,
+            sent=moment.sent,
+            serial=moment.serial,
+            unread_time=moment.unread,
         )

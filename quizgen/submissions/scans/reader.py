@@ -28,8 +28,8 @@ def require_extra(place: str = "") -> None:
         import_module("quizgen.submissions.scans.page")
     except ImportError as error:
         raise QuizgenError(
-            f'{place}Reading scans needs an extra. Run `pip install "quizgen[scan]"`, '
-            "then try again."
+            f"{place}Reading scans needs an extra. In the folder of quizgen's source, run "
+            '`pip install ".[scan]"`, then try again.'
         ) from error
 
 

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 from quizgen.course.folder import Course, QuizName
 from quizgen.course.scan_store import ScanStore
+from quizgen.exchange.results.feedback import Feedback
 from quizgen.exchange.results.files import Results, write_results
 from quizgen.grading.intake import Batch, Intake, judged_keys, plan, read_files, record
 from quizgen.grading.state import QuizState, quiz_state
@@ -79,6 +80,7 @@ def _notes(state: QuizState) -> Iterator[str]:
     """Ways in which these marks may not be the ones that the instructor has in mind."""
     from quizgen.course.plan import edited_since
 
+    yield from Feedback(quiz_state(state.course, state.quiz)).notes
     if edited := edited_since(state.edition, state.quiz, state.course.bank()):
         yield (
             f"Graded by the keys as issued, though {' and '.join(edited)} changed since. "
