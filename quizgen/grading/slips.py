@@ -44,6 +44,10 @@ def signs_of_a_slip(
     if len(lowered) >= _SEVERAL and 2 * len(lowered) > len(again):
         yield f"It lowers the marks of {len(lowered):,} students."
 
+    filed = [work for work in new if work.responses and not work.scan_info]
+    if len(filed) > _SEVERAL and all(each.blank for work in filed for each in work.responses):
+        yield "Every answer in it is blank."
+
     answers = list(_answers(state, new))
     typed = [mark for each in answers for mark in each.typed]
     chosen = [mark for each in answers for mark in each.chosen]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from quizgen.model.paper_codes import PATTERN
-from quizgen.tables.cells import Row
+from quizgen.tables.cells import Row, plain
 from quizgen.tables.table import Table, table_bytes
 
 _KEY_COLUMN, _KEY_MARK = "source", "quizgen key"
@@ -27,7 +27,7 @@ def key_table(rows: Sequence[Sequence[str]]) -> bytes:
 
 
 def is_key_row(row: Row) -> bool:
-    return any(cell.strip().lower() == _KEY_MARK for cell in row.cells)
+    return any("quizgen" in cell.lower() and plain(_KEY_MARK) in plain(cell) for cell in row.cells)
 
 
 def lies_among_keys(names: Sequence[str]) -> bool:

@@ -74,6 +74,11 @@ def test_a_table_in_which_nothing_is_right_asks(six):
     assert "Hardly anything" in six.run("grade", "q", marks).out
 
 
+def test_a_table_in_which_every_answer_is_blank_asks(six):
+    empty = table(six, "empty.csv", {each: {"1a": "", "1b": ""} for each in IDS})
+    assert six.run("grade", "q", empty).status == 1
+
+
 def test_weak_work_and_resubmissions_ask_nothing(six):
     weak = {each: {"1a": "5", "1b": "7", "1c": keys(six, each)["1c"]} for each in IDS}
     assert six.run("grade", "q", table(six, "weak.csv", weak)).status == 0
@@ -108,10 +113,11 @@ def test_nothing_written_for_staff_counts_under_any_name(six):
     saved = [list(row.values())[::-1] for row in rows(six.output / "keys/answers.csv")]
     titles = ["Source", "Answer", "Part", "Student ID"]
     (folder / "saved.xlsx").write_bytes(table_bytes([titles, *saved], xlsx=True))
+    (folder / "spaced.csv").write_bytes(sources[2].read_bytes().replace(b" ", "\xa0".encode()))
     with (folder / "saved.csv").open("w", encoding="utf-16", newline="") as file:
         csv.writer(file, delimiter=";").writerows([titles, *saved])
     results = quizgen.grade(six.course, "q", folder)
-    assert (len(results.skipped), results.intake.new) == (len(sources) + 2, ())
+    assert (len(results.skipped), results.intake.new) == (len(sources) + 3, ())
     assert scores(six) == before
 
     tried = six.run("grade", "q", folder / "saved.csv", "--dry-run")
@@ -134,6 +140,7 @@ def test_another_quiz_s_notebook_and_an_empty_file_move_no_mark(six):
     files = [
         six.write("in/s1.ipynb", other.replace('"Answer 1a: "', '"Answer 1a: 5"')),
         six.write("in/s2.ipynb", ""),
+        six.output / "students/s3.ipynb",
         six.write("in/notes.docx", "no text"),
     ]
     results = quizgen.grade(six.course, "q", *files)

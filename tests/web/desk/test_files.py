@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from quizgen.course.records import SUBMISSIONS
+from quizgen.grading.intake import Batch, record
 from quizgen.grading.state import quiz_state
 from quizgen.model.submission import Response, Submission
 from tests.web.desk.visits import found, mark_of
@@ -28,6 +28,19 @@ def test_dropped_files_and_zips_are_graded(desk, room):
     assert "Read 3 new submissions" in response.text
     assert [mark_of(room, s, "1a").answer for s in ("001", "002", "003")] == ["11", "12", "13"]
     assert "2 had been graded before" in drop(desk, *files).text
+
+
+def test_a_slip_is_shown_and_recorded_only_if_the_marker_agrees(desk, room):
+    students = "001", "002", "003"
+    drop(desk, ("a.csv", HEADER + "".join(f"{s},1a,{room.keys(s)['1a']}\n" for s in students)))
+    asked = drop(desk, ("b.csv", HEADER + "".join(f"{s},1a,1\n" for s in students)), ("c.txt", ""))
+    assert "lowers the marks of 3 students" in asked.text
+    assert "Skipped c.txt: the file is empty" in asked.text
+    assert [mark_of(room, s, "1a").score for s in students] == [1, 1, 1]
+    assert desk.post("/quiz/q", agreed="../..").status_code == 400
+    done = desk.post("/quiz/q", agreed=found(r'name="agreed" value="(.*?)"', asked))
+    assert "moved the earlier marks of 3 students" in done.text
+    assert [mark_of(room, s, "1a").score for s in students] == [0, 0, 0]
 
 
 @pytest.mark.parametrize(
@@ -99,7 +112,7 @@ def test_work_on_anothers_paper_is_confirmed(desk, room):
 def test_unknown_lateness_is_settled(desk, room):
     room.edit("quizzes/q.toml", "title", "due = 2027-09-14\nlate_penalty_per_day = 0.25\ntitle")
     late = Submission(source="late", student="002", responses=(Response("1a", "5"),), late=True)
-    room.course.records.add("q", SUBMISSIONS, [late])
+    record(quiz_state(room.course, "q"), Batch([late]))
     assert "Waive lateness" in desk.get("/quiz/q/files").text
     desk.post("/quiz/q/files", action="date", student="002", when="2027-09-15T10:00")
     assert (room.sheet("002").doubts, room.sheet("002").penalty) == ((), 0.75)

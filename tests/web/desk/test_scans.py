@@ -2,6 +2,7 @@
 
 import pytest
 
+import quizgen
 from tests.sittings import ANN, BOB, CY, Sitting, full, without_code
 from tests.web.desk.visits import found
 
@@ -18,6 +19,8 @@ def sitting(tmp_path):
 
 
 def test_an_unread_page_is_assigned_by_its_number(sitting, visit):
+    for absent in (ANN, BOB, "4073"):
+        quizgen.excuse(sitting.course, "q", absent)
     first, second = sitting.written(CY, "B")
     sitting.scan_in(first, without_code(second))
     desk = visit(sitting)
