@@ -128,7 +128,7 @@ def merge(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would move.")] = False,
     marker: Marker = None,
 ) -> None:
-    """Record the marks in review spreadsheets or another copy, and report conflicts."""
+    """Record the marks in spreadsheets or in a TA's copy."""
     merged = quizgen.review_merge(
         course_of(quiz),
         quiz,

@@ -87,6 +87,8 @@ class Plan:
     """The shipped exercises that have changed since the class's papers were drawn."""
     models: Sequence[Variant] = ()
     """What the class has for each slot and case. A further paper gets the same parts and points."""
+    untouched: Collection[str] = ()
+    """The exercises that nobody has edited. An amendment leaves their variants as recorded."""
 
     @property
     def exercises(self) -> dict[str, Exercise]:
@@ -157,6 +159,8 @@ class Plan:
         return variant if request.points is None else with_round_points(variant, model)
 
     def _restored(self, variant: Variant, slot: Slot, seeds: Seeds) -> Variant:
+        if variant.problem in self.untouched:
+            return variant
         fitting = [each for each in slot.requests if _is_of(variant, each)]
         if not fitting:
             raise QuizgenError(
@@ -202,7 +206,16 @@ def plan_of(quiz: Quiz, bank: Bank, edition: Edition | None = None, *, anew: boo
             raise QuizgenError(str(trouble), quiz.path) from error
         widened = _is_widened(entry, requests[0].exercise, place, issued)
         slots.append(Slot(place.slot, requests, entry.pick or 1, bool(entry.among), widened))
-    return Plan(tuple(slots), places, upgraded)
+    plan = Plan(tuple(slots), places, upgraded)
+    return replace(plan, untouched=_untouched(quiz, plan, bank, edition)) if edition else plan
+
+
+def _untouched(quiz: Quiz, plan: Plan, bank: Bank, edition: Edition) -> set[str]:
+    same = {name for name, _ in sources_of(quiz, plan, bank).items() & edition.sources.items()}
+    if QUIZ_FILE in same:
+        return same
+    # A question written in place has a fingerprint of its whole `[[problem]]`, but for images.
+    return set() if files_named_in(quiz.path) else same - bank.paths.keys()
 
 
 def _is_widened(entry: QuizProblem, exercise: Exercise, new: Place, old: Sequence[Place]) -> bool:

@@ -24,11 +24,11 @@ def is_shipped(bank: Bank, name: str) -> bool:
 
 
 def shipped_fingerprint(bank: Bank, name: str) -> str:
-    """Also changes with the helpers that ship beside the exercise."""
+    """Changes with the exercise and the helpers that ship beside it, and not with a course's."""
     folder = shipped.PROBLEM_BANK
     helpers = sorted({*folder.glob("_*/*.py"), *folder.glob("**/_*.py")})
-    sources = [bank.fingerprint(name), *(path.read_text(encoding="utf-8") for path in helpers)]
-    return hashlib.sha256("\0".join(sources).encode()).hexdigest()[:16]
+    sources = (path.read_bytes().replace(b"\r\n", b"\n") for path in (bank.paths[name], *helpers))
+    return hashlib.sha256(b"\0".join([b"shipped", *sources])).hexdigest()[:16]
 
 
 def upgraded_since(edition: Edition, bank: Bank) -> dict[str, str]:

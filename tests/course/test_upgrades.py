@@ -4,7 +4,7 @@ import pytest
 
 import quizgen
 from quizgen import QuizgenError, shipped
-from quizgen.authoring import bank
+from quizgen.authoring import bank, variants
 from tests.courses import EXERCISE, ROSTER
 
 SHIPPED = '[[problem]]\nid = "stock/sums"\n'
@@ -113,3 +113,17 @@ def test_a_redraw_takes_the_new_exercise_whole(room, upgrade):
     quizgen.amend(room.course, "q")
     assert room.paper("001").points == 12
     assert dict(room.course.records.papers("q")).items() >= issued.items()
+
+
+def test_an_amendment_does_not_reprint_what_nobody_edited(room, monkeypatch):
+    room.write("quizzes/q.toml", OWN + '[[problem]]\nquestion = "Add 1 and 1."\nkey = 2\n')
+    with monkeypatch.context() as earlier:
+        earlier.setattr(variants, "_USUAL_SPACE", 5)
+        room.build()
+    before = room.paper("001")
+    quizgen.amend(room.course, "q")
+    assert room.paper("001") == before
+    room.edit("quizzes/q.toml", OWN, OWN + "points = 8\n")
+    quizgen.amend(room.course, "q")
+    assert room.paper("001").points == 9
+    assert room.paper("001").variants[1] == before.variants[1]

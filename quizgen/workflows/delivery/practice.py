@@ -9,7 +9,7 @@ import msgspec
 from quizgen.course.folder import Course
 from quizgen.course.output_paths import output_file
 from quizgen.course.plan import Plan, Slot, plan_of
-from quizgen.files import file_stem, write_file
+from quizgen.files import file_stem
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import Heading, Paper
 from quizgen.model.shown import shown
@@ -56,10 +56,17 @@ def practice(
     papers, notes = _without_fixed_questions(drawn)
     if not papers:
         raise QuizgenError(" ".join([*notes, "Nothing is left. Name exercises from the bank."]))
+    tables = [
+        (
+            output_file(course, path.with_name(name), "practice", replaceable=lambda _: not out),
+            table,
+        )
+        for number, paper in enumerate(papers, 1)
+        for name, table in shown(paper).data_files(f"{path.stem}-set-{number}").items()
+    ]
     target.write(booklet_pdf(look, in_course(Heading(title="Practice"), course), papers))
-    for number, paper in enumerate(papers, 1):
-        for name, table in shown(paper).data_files(f"{path.stem}-set-{number}").items():
-            write_file(path.with_name(name), table)
+    for file, table in tables:
+        file.write(table)
     return Booklet(path, sum(len(paper.variants) for paper in papers), tuple(notes))
 
 
