@@ -10,8 +10,11 @@ from dataclasses import dataclass
 from itertools import count
 from unittest.mock import patch
 
+from msgspec.structs import replace
+
 import quizgen
 from quizgen.cli import main
+from quizgen.grading import judging
 
 ROSTER = "id,name,section\n001,Ann Example,B\n002,Bob Sample,A\n003,Cy Madeup,A\n"
 
@@ -98,6 +101,16 @@ def start(folder, *arguments, **options):
 def rows(path):
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def tighten(monkeypatch):
+    """An upgrade after which the checker takes nothing for right."""
+    lenient = judging.against_key
+
+    def strict(part, text):
+        return replace(lenient(part, text), verdict="incorrect", reason="different", credit=0.0)
+
+    monkeypatch.setattr(judging, "against_key", strict)
 
 
 class Classroom:

@@ -239,4 +239,4 @@ def restore(
     say(f"The course now has the records of {file}.")
     if kept:
         say(f"What they replace is kept as {' and '.join(map(short, kept))}.")
-    say("Run `quizgen build` and `quizgen grade` on each quiz, to bring build/ into line.")
+    say("Run `quizgen build` on each quiz, to bring build/ into line.")

@@ -5,9 +5,8 @@ that it last wrote. Where today's checker disagrees with those, the old verdict 
 """
 
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from pathlib import Path
 
 from msgspec import ValidationError, convert
 from msgspec.structs import replace
@@ -17,6 +16,7 @@ from quizgen.course.quiz import Quiz
 from quizgen.course.records import DECISIONS, KEPT, RULES, SUBMISSIONS
 from quizgen.files import file_stem, write_file
 from quizgen.grading.history import History
+from quizgen.grading.last_results import Written, differences, said, written_rows
 from quizgen.grading.late_rules import stated_rules
 from quizgen.grading.recorded_verdicts import Verdicts
 from quizgen.grading.sheets import sheet_of
@@ -24,13 +24,9 @@ from quizgen.model.errors import QuizgenError
 from quizgen.model.late_rule import LateRule
 from quizgen.model.marks import Judgement, KeptVerdict, Mark, Sheet, format_points
 from quizgen.model.student import Student
-from quizgen.tables.table import read_table
 
 _log = logging.getLogger(__name__)
 _NOT_THE_CHECKERS = "manual", "void", "answer_changed", "accepted"
-
-Written = Mapping[str, str]
-"""A row of a table of results, by the columns' titles."""
 
 
 def carry_over(course: Course, quiz: Quiz) -> None:
@@ -67,7 +63,9 @@ def _settle(course: Course, quiz: Quiz, rule: LateRule) -> Iterator[str]:
 
     today = Verdicts(records, quiz.id)
     today.asked = {}
-    answers = {(row["student_id"], row.get("part")): row for row in _rows(folder / "answers.csv")}
+    answers = {
+        (row["student_id"], row.get("part")): row for row in written_rows(folder / "answers.csv")
+    }
     kept, lines = [], []
     for sheet in sheets(today):
         for mark in sheet.marks:
@@ -75,7 +73,7 @@ def _settle(course: Course, quiz: Quiz, rule: LateRule) -> Iterator[str]:
             if place in today.asked and (old := _old_verdict(answers.get(place), mark)):
                 kept.append(KeptVerdict(today.asked[place], old))
                 was, now = answers[place]["score"], format_points(mark.score)
-                lines.append(f"  {' '.join(place)}: stays {_said(was)}, not {_said(now)}")
+                lines.append(f"  {' '.join(place)}: stays {said(was)}, not {said(now)}")
     records.add(quiz.id, KEPT, kept)
     if kept:
         yield (
@@ -83,21 +81,15 @@ def _settle(course: Course, quiz: Quiz, rule: LateRule) -> Iterator[str]:
             f"run `quizgen regrade {quiz.name}`:"
         )
         yield from lines
-    if not (grades := _rows(folder / "grades.csv")):
+    if not (grades := written_rows(folder / "grades.csv")):
         yield "No earlier results are left in build/, so today's checker has marked every answer."
-    elif moved := list(_differences(grades, sheets(Verdicts(records, quiz.id)))):
+    elif moved := list(differences(grades, sheets(Verdicts(records, quiz.id)))):
         yield "These marks differ from the results that were last written:"
         yield from moved
+        if rule.due and not course.settings.timezone:
+            yield f"If the course's zone is not {rule.zone}, set `timezone` in course.toml."
     else:
         yield "Every mark is as in the results that were last written."
-
-
-def _rows(path: Path) -> list[Written]:
-    with suppress(OSError, QuizgenError):
-        titles, *rows = read_table(path.read_bytes(), path.name).rows
-        if "student_id" in titles.cells and "score" in titles.cells:
-            return [{t: row.get(n) for n, t in enumerate(titles.cells)} for row in rows]
-    return []
 
 
 def _old_verdict(row: Written | None, mark: Mark) -> Judgement | None:
@@ -118,24 +110,6 @@ def _old_verdict(row: Written | None, mark: Mark) -> Judgement | None:
             doubtful = not row["score"]
             return replace(old, credit=credit, doubtful=doubtful, message=message, checker="0.1.0")
     return None
-
-
-def _differences(grades: Sequence[Written], sheets: Sequence[Sheet]) -> Iterator[str]:
-    written = {row["student_id"]: row for row in grades}
-    for sheet in sheets:
-        old = written.get(sheet.student.id, {"status": "missing"})
-        now = {mark.label: format_points(mark.score) for mark in sheet.marks}
-        now |= {"score": format_points(sheet.score), "status": sheet.status}
-        if changes := [
-            f"{title} {_said(old.get(title, ''))} -> {_said(value)}"
-            for title, value in now.items()
-            if old.get(title, "") != value and (sheet.marks or sheet.student.id in written)
-        ]:
-            yield f"  {sheet.student.id}: {', '.join(changes)}"
-
-
-def _said(score: str) -> str:
-    return score or "open"
 
 
 def _tell(course: Course, quiz: Quiz, rule: LateRule, lines: Sequence[str]) -> None:

@@ -75,7 +75,7 @@ def follow_rules(state: QuizState, progress: Progress = silent) -> QuizState:
         for m in moves
     )
     outcome = "That moves these marks:" if moves else "That moves no mark."
-    told = f"{quiz.name}: recorded the change from {described(old)} to {described(new)}. {outcome}"
+    told = f"{quiz.name}: the rules change from {described(old)} to {described(new)}. {outcome}"
     _log.warning("\n".join([told, *lines]))
     return quiz_state(course, quiz)
 

@@ -4,23 +4,12 @@ import shutil
 import time
 
 import pytest
-from msgspec.structs import replace
 
 import quizgen
 from quizgen.grading import judging
-from tests.courses import QUIZ, Classroom, rows
+from tests.courses import QUIZ, Classroom, rows, tighten
 
 LATE = f"due = 2020-03-07 17:00:00\nlate_penalty = 0.5\n{QUIZ}"
-
-
-def tighten(monkeypatch):
-    """An upgrade after which the checker takes nothing for right."""
-    lenient = judging.against_key
-
-    def strict(part, text):
-        return replace(lenient(part, text), verdict="incorrect", reason="different", credit=0.0)
-
-    monkeypatch.setattr(judging, "against_key", strict)
 
 
 def afresh(room):
@@ -177,3 +166,12 @@ def test_a_renamed_quiz_keeps_its_column_and_its_weight(tmp_path):
     (room.root / "quizzes/q.toml").rename(room.root / "quizzes/first.toml")
     path = quizgen.gradebook(room.course, out=tmp_path / "t.csv").path
     assert rows(path)[0]["Quiz (out of 4, weight 3)"] == "4"
+
+
+def test_restoring_older_records_lists_the_marks_that_move_and_keeps_the_results(built, tmp_path):
+    built.hand_in("001", built.keys("001"))
+    copy = shutil.copy(built.root / "records.sqlite", tmp_path)
+    quizgen.mark(built.course, "q", "001", "1a", 0.5)
+    assert "001: 1a 0.5 -> 1" in built.run("restore", copy).out
+    (kept,) = built.root.glob("backups/results-*/q/grades.csv")
+    assert (rows(kept)[0]["score"], built.grades()["001"]["score"]) == ("3.5", "4")

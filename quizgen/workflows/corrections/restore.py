@@ -1,6 +1,8 @@
 """Put a copy of the records in place, or go on with older ones on purpose."""
 
-from contextlib import closing
+import logging
+import shutil
+from contextlib import closing, suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -9,6 +11,9 @@ from quizgen.course.folder import RECORDS_FILE, Course
 from quizgen.course.identity import id_of_copy
 from quizgen.course.last_record import note_last
 from quizgen.course.output_paths import same_file
+from quizgen.exchange.results.files import write_results
+from quizgen.grading.last_results import differences, written_rows
+from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.errors import QuizgenError
 
 
@@ -46,4 +51,21 @@ def restore(course: Course, file: str | Path) -> list[Path]:
     with closing(backups.connect(records)) as restored:
         note_last(records, restored)
     course.records.protect()
+    for quiz in course.quiz_files:
+        # A quiz that these records do not have, or whose file is damaged, keeps its results.
+        with suppress(QuizgenError):
+            _rewrite_results(quiz_state(course, quiz))
     return kept
+
+
+def _rewrite_results(state: QuizState) -> None:
+    """The results so far may be the only trace of marks that these records lack."""
+    folder, name = state.folder / "grades", state.quiz.name
+    if not (grades := written_rows(folder / "grades.csv")):
+        return
+    if moved := list(differences(grades, state.sheets())):
+        aside = state.course.root / backups.FOLDER / f"results-{datetime.now():%Y%m%d-%H%M%S-%f}"
+        shutil.copytree(folder, aside / name, ignore=shutil.ignore_patterns("feedback"))
+        head = f"{name}: these marks differ from the last results, which are kept in {aside}:"
+        logging.getLogger(__name__).warning("\n".join([head, *moved]))
+    write_results(state)

@@ -1,0 +1,287 @@
+"""Random terms, played against a simple model. No mark changes without a line in its history."""
+
+import shutil
+from contextlib import ExitStack, suppress
+from copy import deepcopy
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+from msgspec.structs import replace
+
+import quizgen
+from quizgen.grading import judging, state
+from tests.courses import rows
+
+QUIZ = """due = {due}
+late_penalty = 0.5
+[[problem]]
+question = "Let $a = <<a>>$."
+parameters = {{ a = {{ from = 1000, to = 900000 }} }}
+[[problem.part]]
+name = "first"
+prompt = "Add something."
+key = "a + {added}"
+[[problem.part]]
+name = "second"
+prompt = "Double it."
+key = "2*a"
+"""
+LABELS = "1a", "1b"
+ADDED = 1, 7_000_000
+students, labels = st.integers(0, 3), st.sampled_from(LABELS)
+answers = st.sampled_from(["{key}", "{key}.0", "{other}", "7", "((", ""])
+
+
+def day(number):
+    return date(2020, 1, 1) + timedelta(days=number)
+
+
+@dataclass
+class Work:
+    student: str
+    day: int
+    answers: dict
+    withdrawn: bool = False
+
+
+@dataclass
+class Model:
+    """What the manual says of marks, in as few rules as will do."""
+
+    numbers: dict = field(default_factory=dict)
+    work: list = field(default_factory=list)
+    verdicts: dict = field(default_factory=dict)
+    by_hand: dict = field(default_factory=dict)
+    extensions: dict = field(default_factory=dict)
+    excused: set = field(default_factory=set)
+    voided: set = field(default_factory=set)
+    added: int = ADDED[0]
+    due: int = 3
+
+    def key(self, student, label):
+        return self.numbers[student] + (self.added if label == "1a" else self.numbers[student])
+
+    def counted(self, student):
+        return [each for each in self.work if each.student == student and not each.withdrawn]
+
+    def answer(self, student, label):
+        given = (each.answers[label] for each in reversed(self.counted(student)))
+        return next(filter(None, given), "")
+
+    def score(self, student, label, strict):
+        text, key = self.answer(student, label), self.key(student, label)
+        right = text == str(key) or (text == f"{key}.0" and not strict)
+        score = self.verdicts.setdefault((key, text), None if text == "((" else int(right))
+        if not self.counted(student):
+            score = None
+        if (student, label) in self.by_hand:
+            seen, given = self.by_hand[student, label]
+            score = given if seen == text else None
+        return 0 if label in self.voided else score
+
+    def result(self, student, strict):
+        counted = self.counted(student)
+        if student in self.excused:
+            return "excused", None
+        if not counted and not any(who == student for who, _ in self.by_hand):
+            return "missing", None
+        scores = [self.score(student, label, strict) for label in LABELS]
+        first_given = [
+            min(each.day for each in counted if each.answers[label] == text)
+            for label in LABELS
+            if (text := self.answer(student, label))
+        ]
+        late = max(first_given, default=-1) > self.extensions.get(student, self.due)
+        return "review" if None in scores else "graded", sum(filter(None, scores)) / (1 + late)
+
+
+class Term(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.stack = ExitStack()
+        self.folder = Path(self.stack.enter_context(TemporaryDirectory()))
+        self.root = self.folder / "course"
+        self.course = quizgen.init(self.root)
+        self.model, self.saved, self.seen = Model(), None, {}
+        self.today, self.strict = 0, False
+        lenient = judging.against_key
+
+        def against_key(part, text):
+            judgement = lenient(part, text)
+            if self.strict and text.endswith(".0"):
+                return replace(judgement, verdict="incorrect", reason="different", credit=0.0)
+            return judgement
+
+        self.stack.enter_context(patch.object(judging, "against_key", against_key))
+        self.stack.enter_context(patch.object(state, "code_stamp", lambda: str(self.strict)))
+
+    def teardown(self):
+        self.course.close()
+        self.stack.close()
+
+    def write_files(self, size=None):
+        names = "".join(f"s{n},Student {n}\n" for n in range(size or len(self.model.numbers)))
+        (self.root / "roster.csv").write_text(f"id,name\n{names}")
+        text = QUIZ.format(due=day(self.model.due), added=self.model.added)
+        (self.root / "quizzes/q.toml").write_text(text)
+
+    def who(self, number):
+        return f"s{number % len(self.model.numbers)}"
+
+    def build(self, size):
+        self.write_files(size)
+        quizgen.build(self.course, "q", only=[])
+        for student in (f"s{n}" for n in range(size)):
+            drawn = quizgen.show(self.course, "q", student).paper.variants[0].parameters["a"]
+            assert self.model.numbers.setdefault(student, drawn) == drawn
+
+    @initialize()
+    def start(self):
+        self.build(2)
+        (self.root / "quizzes/other.toml").write_text(QUIZ.format(due=day(9), added=5))
+        quizgen.build(self.course, "other", only=["notebook"])
+        shutil.copy(self.root / "build/other/students/s0.ipynb", self.folder)
+
+    @rule(more=st.booleans())
+    def build_again(self, more):
+        self.build(min(len(self.model.numbers) + more, 4))
+
+    @rule(student=students, first=answers, second=answers, dry_run=st.sampled_from([0, 0, 0, 1]))
+    def hand_in(self, student, first, second, dry_run):
+        student, self.today = self.who(student), self.today + 1
+        other = self.model.numbers[student] + sum(ADDED) - self.model.added
+        given = {
+            label: form.format(key=self.model.key(student, label), other=other)
+            for label, form in zip(LABELS, (first, second or "7"), strict=True)
+        }
+        file = self.folder / f"day{self.today}.csv"
+        row = f"{day(self.today)} 12:00:00,{student},{','.join(given.values())}"
+        file.write_text(f"Timestamp,student_id,1a,1b\n{row}\n")
+        quizgen.grade(self.course, "q", file, yes=True, dry_run=bool(dry_run))
+        if not dry_run:
+            self.model.work.append(Work(student, self.today, given))
+
+    @precondition(lambda self: self.model.work)
+    @rule(which=st.integers(0, 99))
+    def grade_a_file_again(self, which):
+        work = self.model.work[which % len(self.model.work)]
+        assert quizgen.grade(self.course, "q", self.folder / f"day{work.day}.csv").added == 0
+
+    @rule(name=st.sampled_from(["s0.ipynb", "s1.txt", "answers.csv", "grades.csv", "pen.csv"]))
+    def grade_a_wrong_file(self, name):
+        file = self.folder / name
+        if name == "s1.txt":
+            file.write_text("")
+        elif name == "pen.csv":
+            file.unlink(missing_ok=True)
+            quizgen.review_export(self.course, "q", pen=True, out=file)
+        elif name.endswith(".csv"):
+            file = quizgen.grade(self.course, "q").folder / name
+        with suppress(quizgen.QuizgenError):
+            quizgen.grade(self.course, "q", file)
+
+    @precondition(lambda self: self.model.work)
+    @rule(which=st.integers(0, 99))
+    def withdraw_or_bring_back(self, which):
+        work = self.model.work[which % len(self.model.work)]
+        quizgen.withdraw(self.course, "q", f"day{work.day}.csv", undo=work.withdrawn)
+        work.withdrawn = not work.withdrawn
+
+    @rule(student=students, label=labels, score=st.sampled_from([0, 0.5, 1, None]))
+    def mark(self, student, label, score):
+        student, model = self.who(student), self.model
+        if student in model.excused or label in model.voided:
+            return
+        quizgen.mark(self.course, "q", student, label, score)
+        model.by_hand[student, label] = model.answer(student, label), score
+        if score is None:
+            del model.by_hand[student, label]
+
+    @rule(dry_run=st.booleans())
+    def amend(self, dry_run):
+        before, self.model.added = self.model.added, sum(ADDED) - self.model.added
+        self.write_files()
+        quizgen.amend(self.course, "q", dry_run=dry_run)
+        self.model.added = before if dry_run else self.model.added
+        self.write_files()
+
+    @rule(label=labels)
+    def void_or_bring_back(self, label):
+        quizgen.void(self.course, "q", label, undo=label in self.model.voided)
+        self.model.voided ^= {label}
+
+    @rule(student=students)
+    def excuse_or_take_that_back(self, student):
+        student = self.who(student)
+        quizgen.excuse(self.course, "q", student, undo=student in self.model.excused)
+        self.model.excused ^= {student}
+
+    @rule(student=students, due=st.integers(0, 8))
+    def extend(self, student, due):
+        quizgen.extend(self.course, "q", self.who(student), day(due))
+        self.model.extensions[self.who(student)] = due
+
+    @rule(due=st.integers(0, 8))
+    def edit_the_due_date(self, due):
+        self.model.due = due
+        self.write_files()
+        quizgen.grade(self.course, "q")
+
+    @rule(delete_build=st.booleans(), upgrade=st.booleans())
+    def come_back_later(self, delete_build, upgrade):
+        self.course.close()
+        self.course, self.strict = quizgen.Course(self.root), self.strict != upgrade
+        if delete_build:
+            shutil.rmtree(self.root / "build", ignore_errors=True)
+
+    @rule(dry_run=st.booleans())
+    def regrade(self, dry_run):
+        quizgen.regrade(self.course, "q", dry_run=dry_run)
+        if not dry_run:
+            self.model.verdicts.clear()
+
+    @rule()
+    def back_up_or_restore(self):
+        copy = self.folder / "copy.sqlite"
+        if self.saved is None:
+            shutil.copy(self.root / "records.sqlite", copy)
+            self.saved = deepcopy(self.model)
+        else:
+            self.model, self.saved, self.seen = self.saved, None, {}
+            self.write_files()
+            quizgen.restore(self.course, copy)
+
+    @invariant()
+    def marks_are_as_the_model_says_and_each_change_is_explained(self):
+        table = self.root / "build/q/grades/grades.csv"
+        written = {row["student_id"]: row for row in rows(table)} if table.exists() else {}
+        for student in self.model.numbers:
+            record = quizgen.show(self.course, "q", student)
+            sheet = record.sheet
+            assert (sheet.status, sheet.score) == self.model.result(student, self.strict)
+            if row := written.get(student):
+                score = float(row["score"]) if row["score"] else None
+                assert (row["status"], score) == (sheet.status, sheet.score)
+            marks = sheet.status, sheet.score, [mark.score for mark in sheet.marks]
+            kinds = "attempts", "decisions", "rules", "regradings", "editions"
+            lines = sum(len(getattr(record, kind)) for kind in kinds)
+            marks_before, lines_before = self.seen.get(student, (marks, lines))
+            assert marks == marks_before or lines > lines_before
+            self.seen[student] = marks, lines
+
+
+TestTerms = Term.TestCase
+TestTerms.settings = settings(
+    max_examples=20,
+    stateful_step_count=30,
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
