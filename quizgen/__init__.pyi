@@ -12,6 +12,7 @@ from .authoring.problem import Problem as Problem
 from .authoring.rng import Rng as Rng
 from .authoring.rng import require as require
 from .checker import Answer as Answer
+from .checker import Blank as Blank
 from .checker import Choice as Choice
 from .checker import Distribution as Distribution
 from .checker import Expression as Expression
@@ -28,6 +29,7 @@ from .checker import Proportional as Proportional
 from .checker import Result as Result
 from .checker import Set as Set
 from .checker import Statistic as Statistic
+from .checker import Table as Table
 from .checker import Written as Written
 from .checker import judge_case as judge_case
 from .checker import register_kind as register_kind

@@ -33,6 +33,21 @@
 } else {
   part(label, body(room), breakable: false)
 }
+// A table to fill in is its own answer box. A blank is an array that holds its name.
+#let answer-table(label, columns, ..cells) = context {
+  let width = text-width - indent
+  let body = table(
+    columns: (1fr,) * columns, align: center + horizon, stroke: rule, inset: 5pt,
+    ..cells.pos().map(cell => if type(cell) != array { cell } else {
+      table.cell(stroke: 0.9pt, inset: 3pt, align: top + left, block(height: 26pt, text(size: 7.5pt, strong(cell.first()))))
+    }),
+  )
+  let height = measure(body, width: width).height
+  block(width: width, height: height, stroke: 0.6pt, above: 5pt, breakable: false, {
+    region(width, height, kind: "answer", label: label)
+    body
+  })
+}
 #let opening = masthead(<< heading.title >>, (
   << heading.course >>, << heading.date >>, << paper.points | worth >>,
 ))
@@ -60,13 +75,17 @@
 <% for item in variant.items %>
 <% block part scoped %>
 <% set lines = [item.space, 3] | max if item.by_hand else item.space %>
-<% set large = lines > 12 or item.prompt is long or item.options | length > 8 %>
-#whole-part(<< item.label >>, << lines >> * writing-line, << large >>, room => [#small("[" + << item.points | worth >> + "]") #<< md(item.prompt) >>
+<% set large = lines > 12 or item.prompt is long or item.options | length > 8 or item.table | length > 8 %>
+#whole-part(<< item.label >>, << lines >> * writing-line, << large >>, room => [#small("[" + << item.points | worth >> + "]") #<< md(item.lead_in) >>
 
 <% if item.options %>
 #options(<< item.label >>, (<% for option in item.options %>(<< option.letter >>, << md(option.text) >>),<% endfor %>))
 #small[#<< md(item.instructions) >> Fill in the <% if item.kind == "choice" %>bubble<% else %>bubbles<% endif %>.]
 #block(height: room, spacing: 0pt)
+<% elif item.table %>
+#v(room)
+#small[#<< md(item.instructions) >> On paper, write in the table.]
+#answer-table(<< item.label >>, << item.table[0] | length >>, <% for row in item.table %><% for cell in row %><% if cell.blank %>(<< cell.text >>,)<% else %><< md(cell.text) >><% endif %>, <% endfor %><% endfor %>)
 <% elif item.by_hand %>
 #small(<< md(item.instructions) >>)
 #answer-box(<< item.label >>, room)

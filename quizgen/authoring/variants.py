@@ -15,7 +15,7 @@ from quizgen.authoring.parameters import record, to_python
 from quizgen.authoring.problem import Part
 from quizgen.authoring.rng import Rng
 from quizgen.authoring.texts import always_printed, fill
-from quizgen.checker import Choice, MultiChoice, Written
+from quizgen.checker import Choice, MultiChoice, Table, Written
 from quizgen.model.figure import Figure
 from quizgen.model.paper import Criterion, IssuedPart, Option, Variant
 
@@ -90,6 +90,10 @@ def _item(
         options = tuple(map(Option, order, ascii_uppercase, answer.choices.values()))
         if len(set(answer.choices.values())) < len(options):
             raise ValueError("two of its choices read the same")
+    prompt = text(part.prompt)
+    if isinstance(answer, Table):
+        answer = answer.worded(lambda cell: " ".join(text(cell).split()))
+        prompt += f"\n\n{answer.markdown}"
     if isinstance(answer, Written):
         rubric = tuple(Criterion(text(step), share) for step, share in answer.rubric)
     elif (result := answer.check(answer.typed_key)).verdict != "correct":
@@ -101,7 +105,7 @@ def _item(
     return IssuedPart(
         name=part.name,
         label=label,
-        prompt=text(part.prompt),
+        prompt=prompt,
         instructions=answer.instructions,
         points=points,
         space=_SPACE.get(answer.kind, _USUAL_SPACE) if part.space is None else part.space,

@@ -16,6 +16,9 @@ from .kinds.number import Number as Number
 from .kinds.proportional import Proportional as Proportional
 from .kinds.set import Set as Set
 from .kinds.statistic import Statistic as Statistic
+from .kinds.table import Table as Table
+from .kinds.table_layout import Blank as Blank
+from .kinds.table_layout import blank_name as blank_name
 from .kinds.written import Written as Written
 from .previews import Preview as Preview
 from .previews import ReadAs as ReadAs

@@ -1,7 +1,8 @@
 """Credit for right work on a wrong earlier answer."""
 
 import re
-from collections.abc import Mapping, Sequence
+from abc import abstractmethod
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any, Self
@@ -21,9 +22,29 @@ from quizgen.checker.notation.text import to_text
 from quizgen.checker.notation.tree import Node, names_in, number, substitute
 from quizgen.checker.result import Result
 
-_SOURCE = re.compile(r"(.+?)(?:\[(\d+)\])?", re.DOTALL)
+_SOURCE = re.compile(r"(.+?)(?:\[(\w+)\])?", re.DOTALL)
 _DIGITS = 25  # of a formula's value, far more than any answer shows
 _MESSAGE = "This follows correctly from your earlier answer."
+
+
+Earlier = Mapping[str, tuple[Answer, str]]  # each answer, with what the student typed for it
+
+
+class WithCells(Answer):
+    """An answer made of named answers, each of which follows through by itself."""
+
+    cells: Mapping[str, Notated]
+
+    @abstractmethod
+    def texts(self, text: str) -> dict[str, str]:
+        """What a text gives for each cell. It may raise ReadError."""
+
+    @abstractmethod
+    def keys_by_name(self, key: Any) -> dict[str, str]: ...
+
+    @abstractmethod
+    def following(self, text: str, rule: Callable[[str, Earlier], Result | None]) -> Result:
+        """The verdict if `rule`, given a wrong cell's name and all cells, may give it credit."""
 
 
 @dataclass(frozen=True)
@@ -31,8 +52,11 @@ class FollowThrough:
     """A second key, in which each name of `bind` stands for the student's own earlier answer.
 
     A name is bound to a part ("cutoff") or to one of its values ("posterior[0]"): an entry of a
-    matrix counted along rows, a parameter of a law, or a member or end point of a set. For a
-    choice, `key` maps option ids to conditions. Earlier answers that fail a condition in `where`,
+    matrix counted along rows, a parameter of a law, a member or end point of a set or interval,
+    or a blank of a table ("anova[F]"). For a choice, `key` maps option ids to conditions, and for
+    a table, blanks to keys.
+
+    Earlier answers that fail a condition in `where`,
     such as a negative variance, earn nothing. With `at`, an earlier formula stands for its value
     there: `at={"p": "2/5"}`, or `at={"X": [3, 5, 9]}` for a sample.
     """
@@ -50,7 +74,11 @@ class FollowThrough:
             raise KeyProblem(f"Follow-through credit lies above 0 and up to 1, not {self.credit}.")
         by_option = isinstance(self.key, Mapping)
         brackets = ("{}", "()") if isinstance(self.key, set | frozenset) else ("[]", "[]")
-        key = dict(self.key) if by_option else notation(self.key, *brackets)
+        key = (
+            {name: notation(value) for name, value in self.key.items()}
+            if by_option
+            else notation(self.key, *brackets)
+        )
         object.__setattr__(self, "key", key)
         object.__setattr__(self, "bind", dict(self.bind))
         object.__setattr__(self, "where", tuple(texts(self.where) or ()))
@@ -73,10 +101,13 @@ class FollowThrough:
     def from_data(cls, data: Mapping[str, Any]) -> Self:
         return cls(**data)
 
-    def check(
-        self, answer: Answer, text: str, earlier: Mapping[str, tuple[Answer, str]]
-    ) -> Result | None:
-        """A `correct` result if the text follows from the student's earlier answers, else None."""
+    def check(self, answer: Answer, text: str, earlier: Earlier) -> Result | None:
+        """A `correct` result if the text follows from the student's earlier answers, else None.
+
+        Of a table, the result may be partly right.
+        """
+        if isinstance(answer, WithCells):
+            return self._check_cells(answer, text, earlier)
         try:
             given = self._entries(earlier)
             true = self._entries({part: (a, a.key) for part, (a, _) in earlier.items()}, keys=True)
@@ -97,23 +128,60 @@ class FollowThrough:
             return None
         return replace(result, reason="follow_through", message=_MESSAGE, credit=self.credit)
 
+    def _check_cells(self, answer: WithCells, text: str, earlier: Earlier) -> Result | None:
+        def follow(name: str, typed: Earlier) -> Result | None:
+            own = {f"#{cell}": pair for cell, pair in typed.items()}
+            return rules[name].check(*typed[name], {**earlier, **own}) if name in rules else None
+
+        try:
+            rules = self._by_cell(answer)
+            return answer.following(text, follow)
+        except (KeyProblem, ReadError):
+            return None
+
+    def _by_cell(self, answer: WithCells) -> dict[str, Self]:
+        """A rule for each cell whose key builds on an earlier part, with only the names it uses."""
+        known = {**{name: f"#{name}" for name in answer.cells}, **self.bind}
+        rules = {}
+        for name, key in answer.keys_by_name(self.key).items():
+            declared = answer.cells[name].space.scope
+            scope = scope_of((*declared.variables, *known), declared.samples)
+            tests = (read_condition(test, scope) for test in self.where)
+            used = names_in(read_formula(key, scope))
+            if not used.isdisjoint(self.bind):
+                used = used.union(*map(names_in, tests))
+                rules[name] = replace(self, key=key, bind={k: known[k] for k in known if k in used})
+        return rules
+
     def agrees(self, answer: Answer, earlier_keys: Mapping[str, Answer]) -> bool:
         """Whether the true earlier keys give the true key."""
         earlier = {part: (key, key.key) for part, key in earlier_keys.items()}
         try:
+            if isinstance(answer, WithCells):
+                keys = {**earlier_keys, **{f"#{name}": c for name, c in answer.cells.items()}}
+                rules = self._by_cell(answer).items()
+                return bool(rules) and all(r.agrees(answer.cells[name], keys) for name, r in rules)
             values = self._evaluated(self._entries(earlier, keys=True))
             possible = all(_holds(text, values) for text in self.where)
             return possible and answer.confirms(self._derive(answer, values).key)
         except ReadError as error:
             raise KeyProblem(f"The follow-through key cannot be used. {error}") from None
 
-    def _entries(
-        self, earlier: Mapping[str, tuple[Answer, str]], keys: bool = False
-    ) -> dict[str, Node]:
+    def _entries(self, earlier: Earlier, keys: bool = False) -> dict[str, Node]:
         values = {}
         for name, source in self.bind.items():
-            part, place = _source(source)
+            part, member = _source(source)
             answer, text = earlier.get(part, (None, ""))
+            if isinstance(answer, WithCells):
+                places = {str(place): cell for place, cell in enumerate(answer.cells)}
+                cell = places.get(member, member)
+                if cell not in answer.cells:
+                    raise KeyProblem(f"Bind one blank of {part}, as {part}[{places['0']}].")
+                text, member = "" if keys else answer.texts(text)[cell], ""
+                answer = answer.cells[cell]
+            if member and not member.isdecimal():
+                raise KeyProblem(f"{part} has no value [{member}]; count from 0.")
+            place = int(member) if member else None
             if not isinstance(answer, Notated):
                 raise KeyProblem(f"{part} is not an earlier part that has a value.")
             if not keys and answer.check(text).verdict == "invalid":
@@ -184,10 +252,10 @@ def _as_number(formula: Node, point: Mapping[str, Any]) -> Node:
     return number(decimal_text(value, _DIGITS))
 
 
-def _source(source: str) -> tuple[str, int | None]:
+def _source(source: str) -> tuple[str, str]:
     match = _SOURCE.fullmatch(source)
     assert match is not None
-    return match[1], None if match[2] is None else int(match[2])
+    return match[1], match[2] or ""
 
 
 def _holds(text: str, values: Mapping[str, Node]) -> bool:

@@ -34,6 +34,7 @@ FORMS = {
     "set": _Kind("a set", ("{1/2}", "{(1, 2)}"), ("var", "integer", "unit")),
     "interval": _Kind("an interval", ("(0, 1)",), ("unit",)),
     "matrix": _Kind("a vector or matrix", ("[1, 1]",)),
+    "table": _Kind("a value for each blank, after its name", ("1",), ("rows",)),
     "choice": _Kind("one letter", ("A",), ("choices",)),
     "multi_choice": _Kind("every letter that applies", ("A",), ("choices",)),
     "written": _Kind("your reasoning"),

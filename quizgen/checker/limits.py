@@ -10,4 +10,5 @@ FACTORIAL = 10**7  # argument of a factorial, binomial coefficient or Gamma func
 STEPS = 40_000  # operations in one evaluation, sums written out
 MEMBERS = 24  # members of a sufficient statistic
 SEARCH = 40_000_000  # operations times samples, in the search for two that refute a statistic
+BLANKS = 60  # blanks of a table
 ENTRIES = 400  # entries of a matrix

@@ -16,6 +16,7 @@ from quizgen.checker.kinds.number import Number
 from quizgen.checker.kinds.proportional import Proportional
 from quizgen.checker.kinds.set import Set
 from quizgen.checker.kinds.statistic import Statistic
+from quizgen.checker.kinds.table import Table
 from quizgen.checker.kinds.written import Written
 from quizgen.checker.result import Result
 
@@ -29,6 +30,7 @@ _BUILT_IN: tuple[type[Answer], ...] = (
     Interval,
     Set,
     Matrix,
+    Table,
     Choice,
     MultiChoice,
     Written,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 from quizgen.checker.errors import KeyProblem
-from quizgen.checker.notation.keys import Plain, plain
+from quizgen.checker.notation.keys import Plain, notation, plain
 
 Verdict = Literal["correct", "incorrect", "invalid", "undecided"]
 
@@ -22,7 +22,10 @@ class Mistake:
     def __post_init__(self) -> None:
         if not 0 <= self.credit <= 1:
             raise KeyProblem(f"A mistake's credit lies between 0 and 1, not {self.credit}.")
-        object.__setattr__(self, "key", plain(self.key))
+        key = self.key
+        if isinstance(key, Mapping):  # some blanks of a table
+            key = "; ".join(f"{name} = {notation(value)}" for name, value in key.items())
+        object.__setattr__(self, "key", plain(key))
         object.__setattr__(self, "credit", float(self.credit))
 
     def to_data(self) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from quizgen.checker import Form, form_of
+from quizgen.checker import Form, blank_name, form_of
 from quizgen.model.data_table import DataTable
 from quizgen.model.figure import Figure
 
@@ -16,6 +16,13 @@ class Option(Struct, frozen=True):
     id: str
     letter: str
     text: str
+
+
+class Cell(Struct, frozen=True):
+    """One cell of a table to fill in: given Markdown, or the name of a blank."""
+
+    text: str
+    blank: bool = False
 
 
 class Criterion(Struct, frozen=True):
@@ -60,6 +67,15 @@ class IssuedPart(Struct, frozen=True, omit_defaults=True, kw_only=True):
     @property
     def form(self) -> Form:
         return form_of(self.answer)
+
+    @property
+    def table(self) -> tuple[tuple[Cell, ...], ...]:
+        """The rows of a table to fill in, header first. The prompt ends with it in Markdown."""
+        rows = self.answer["options"]["rows"] if self.kind == "table" else ()
+        return tuple(
+            tuple(Cell(blank_name(cell) or cell, bool(blank_name(cell))) for cell in row)
+            for row in rows
+        )
 
     @property
     def by_hand(self) -> bool:

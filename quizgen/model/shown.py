@@ -11,7 +11,7 @@ from msgspec import Struct, convert
 from quizgen.checker import Form
 from quizgen.model.data_table import DataTable
 from quizgen.model.figure import Figure
-from quizgen.model.paper import Option, Paper, Series
+from quizgen.model.paper import Cell, Option, Paper, Series
 
 
 class ShownPart(Struct, frozen=True, kw_only=True):
@@ -27,6 +27,13 @@ class ShownPart(Struct, frozen=True, kw_only=True):
     options: tuple[Option, ...]
     form: Form
     """For `quizgen.checker.preview`."""
+    table: tuple[tuple[Cell, ...], ...] = ()
+    """The rows of a table to fill in, header first. Its answer is `A = 2; B = 15`."""
+
+    @property
+    def lead_in(self) -> str:
+        """The prompt without the table at its end, for a page that draws the table itself."""
+        return self.prompt.rpartition("\n\n")[0] if self.table else self.prompt
 
 
 class ShownExercise(Struct, frozen=True, kw_only=True):

@@ -24,6 +24,8 @@ def answer(label: str, value: object = None) -> None:
             return str(sympy.nsimplify(x, rational=True) if x.has(sympy.Float) else x)
         if isinstance(x, float) and x == x:
             return f"{x:.12g}"
+        if isinstance(x, dict):  # the blanks of a table
+            return "; ".join(f"{name} = {text(each)}" for name, each in x.items())
         if isinstance(x, (set, frozenset)):
             return "{" + ", ".join(sorted(map(text, x))) + "}"
         if isinstance(x, (list, range, tuple)):
