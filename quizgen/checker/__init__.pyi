@@ -1,12 +1,12 @@
 from .answer import Answer as Answer
 from .errors import KeyProblem as KeyProblem
 from .errors import ReadError as ReadError
-from .follow_through import FollowThrough as FollowThrough
 from .form import Form as Form
 from .form import form_of as form_of
 from .kinds.choice import Choice as Choice
 from .kinds.distribution import Distribution as Distribution
 from .kinds.expression import Expression as Expression
+from .kinds.follow_through import FollowThrough as FollowThrough
 from .kinds.interval import Interval as Interval
 from .kinds.matrix import Matrix as Matrix
 from .kinds.minimal_sufficient import LikelihoodRatio as LikelihoodRatio

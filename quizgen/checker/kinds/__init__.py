@@ -1,1 +1,1 @@
-"""The kinds of answer, one to a file."""
+"""The kinds of answer, one to a file, and follow-through between them."""

@@ -6,8 +6,8 @@ from typing import Any, Self
 
 from quizgen.checker import instructions
 from quizgen.checker.errors import KeyProblem, ReadError
-from quizgen.checker.follow_through import Earlier, FollowThrough, WithCells
 from quizgen.checker.kinds.expression import Expression
+from quizgen.checker.kinds.follow_through import Earlier, FollowThrough, WithCells
 from quizgen.checker.kinds.number import Number
 from quizgen.checker.kinds.table_layout import Blank, as_markdown, blank_name, laid_out
 from quizgen.checker.kinds.table_reading import by_name, read_cells
