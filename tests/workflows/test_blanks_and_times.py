@@ -118,8 +118,9 @@ def test_a_time_that_cannot_be_read_does_no_harm_without_a_penalty(built):
         ("001.txt", "", "x" * 100 + "\n", 15_000),
         ("a.csv", "student_id,part,answer\n", "001,1a,1\n", 1_200_000),
         ("a.csv", "student_id,part,answer\n", "\n", 300_000),
+        ("001.ipynb", '{"cells": [', "{},", 1_100_000),
     ],
-    ids=["text", "characters", "table", "rows"],
+    ids=["text", "characters", "table", "rows", "notebook"],
 )
 def test_what_is_past_a_limit_is_refused(built, name, start, line, times):
     result = built.run("grade", "q", built.write(name, start + line * times))

@@ -13,6 +13,7 @@ from quizgen.submissions.readers.answer_cells import NotebookCell, read_cells
 from quizgen.submissions.work import File, Work
 
 MAX_NOTEBOOK_MB = 50
+MAX_VALUES = 2_000_000
 
 _Text = str | list[str] | None
 
@@ -35,11 +36,14 @@ def read_notebook(file: File, issued: IssuedPapers) -> list[Work] | None:
     opening = file.data[:64].translate(None, b"\0\xef\xbb\xbf\xfe\xff").lstrip()
     if file.suffix != ".ipynb" and not (re.match(rb'{\s*"', opening)):
         return None
+    if sum(map(file.data.count, (b"{", b"[", b","))) > MAX_VALUES:
+        most = f"about {MAX_VALUES:,} values and lines. Ask for it without its large outputs."
+        raise QuizgenError(f"a notebook may hold at most {most}", file.source)
     try:
         notebook = json.loads(file.text(MAX_NOTEBOOK_MB), strict=False)
         if "worksheets" in notebook:
             notebook = _upgraded(notebook)
-        cells = [_cell(cell) for cell in msgspec.convert(notebook["cells"], list[_Cell])]
+        cells = map(_cell, msgspec.convert(notebook["cells"], list[_Cell]))
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
         place = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
         raise QuizgenError(
