@@ -137,6 +137,8 @@ def _why_no_work(entry: FoundFile) -> str:
         return ""  # Reading it as work gives the reason.
     if not data.strip(b" \t\r\n\0\xef\xbb\xbf\xfe\xff"):
         return "the file is empty; check that it was saved"
+    if staff_files.is_issued_data(entry.names[-1], data):
+        return "an exercise's data"
     return staff_files.why_file_is_ours(data)
 
 

@@ -16,7 +16,7 @@ _OUTPUTS = re.compile(
     r"|scans/[0-9a-f]{32}\.jpg|feedback/[^/]+\.html|print\.pdf|records[^/]*\.sqlite[^/]*"
     r"|course\.toml|quizzes/[^/]+\.toml|roster\.\w+)"
 )
-_PDF_BANNER = re.compile(rf"(?:Key to|Feedback on) paper {PATTERN.pattern}")
+_PDF_BANNER = re.compile(rf"(?:Key to paper|Keys:|Feedback on paper) {PATTERN.pattern}")
 _PAGE_POLICY = b"default-src 'none'; style-src 'unsafe-inline'; font-src data:; img-src data:"
 """Every page of ours opens with this, and no export of a notebook does."""
 
@@ -37,6 +37,13 @@ def lies_among_keys(names: Sequence[str]) -> bool:
 
 def is_course_file(names: Sequence[str]) -> bool:
     return bool(_OUTPUTS.fullmatch("/".join(names)))
+
+
+def is_issued_data(name: str, data: bytes) -> bool:
+    """An exercise's data, which a student may hand back beside their notebook."""
+    titles = data[:2000].partition(b"\n")[0]
+    answers = re.search(rb"(?i)answer|response|\b\d+[a-z]\b", titles)
+    return bool(re.search(r"-\d+-data\b.*\.csv$", name)) and not answers
 
 
 def why_table_is_ours(table: Table) -> str:

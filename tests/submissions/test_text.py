@@ -30,6 +30,11 @@ def test_plain_text(tmp_path, name, content):
     assert texts(submission) == {"1a": "40/3", "1b": "θ^{2}", "2a": "B"}
 
 
+def test_a_key_is_known_in_a_web_page_exported_from_it(tmp_path):
+    page = "<!-- quizgen K7QM-3XDA key cemrbphd --><p>Solution.</p><p>Answer 1a: 40/3</p>"
+    assert "a key" in read_one(tmp_path, page, "0012345.html").why
+
+
 @pytest.mark.parametrize("form", ["Paper code: %s", "paper: %s", "My quiz, %s"])
 def test_a_paper_code_says_whose_it_is(tmp_path, form):
     code = PAPERS[ZOE.id].code

@@ -102,7 +102,13 @@ def test_nothing_written_for_staff_counts_under_any_name(six):
     six.hand_in("s1", {"1a": "5"})
     quizgen.feedback(six.course, "q")
     before = scores(six)
-    staff = ["keys/s1.ipynb", "keys/s2.pdf", "keys/answers.csv", "keys/variants.jsonl"]
+    staff = [
+        "keys/s1.ipynb",
+        "keys/s2.pdf",
+        "keys/table.pdf",
+        "keys/answers.csv",
+        "keys/variants.jsonl",
+    ]
     staff += ["grades/feedback/s1.html", "grades/feedback/s1.pdf", "grades/report.html"]
     sources = [six.output / name for name in (*staff, "grades/grades.csv", "grades/answers.csv")]
     sources.append(quizgen.gradebook(six.course, out=six.root / "term.csv", force=True).path)
@@ -113,7 +119,7 @@ def test_nothing_written_for_staff_counts_under_any_name(six):
     saved = [list(row.values())[::-1] for row in rows(six.output / "keys/answers.csv")]
     titles = ["Source", "Answer", "Part", "Student ID"]
     (folder / "saved.xlsx").write_bytes(table_bytes([titles, *saved], xlsx=True))
-    (folder / "spaced.csv").write_bytes(sources[2].read_bytes().replace(b" ", "\xa0".encode()))
+    (folder / "spaced.csv").write_bytes(sources[3].read_bytes().replace(b" ", "\xa0".encode()))
     with (folder / "saved.csv").open("w", encoding="utf-16", newline="") as file:
         csv.writer(file, delimiter=";").writerows([titles, *saved])
     results = quizgen.grade(six.course, "q", folder)
@@ -140,6 +146,7 @@ def test_another_quiz_s_notebook_and_an_empty_file_move_no_mark(six):
     files = [
         six.write("in/s1.ipynb", other.replace('"Answer 1a: "', '"Answer 1a: 5"')),
         six.write("in/s2.ipynb", ""),
+        six.write("in/s4-1-data.csv", "x,y\n1,2\n"),
         six.output / "students/s3.ipynb",
         six.write("in/notes.docx", "no text"),
     ]

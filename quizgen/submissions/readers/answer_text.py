@@ -35,6 +35,8 @@ def typed_response(label: str, typed: str, kind: str, further: Sequence[str] = (
     text = _FILLER.sub("", text).strip()
     if kind == "written":
         return Response(label, text)
+    if kind == "table" and not _EMPHASIS.search(text):  # Its lines are its rows.
+        return Response(label, unwrapped(text))
     lines = _joined(unwrapped(text))
     if _EMPHASIS.search(joined := "\n".join(lines)):
         stars = _EMPHASIS.sub(lambda tag: "*" if tag[1] == "em" else "**", joined)

@@ -78,8 +78,6 @@ def _read(file: File, issued: IssuedPapers) -> list[Work]:
         elif header := table.header_where(_is_form):
             works += _wide(table, header, issued)
         usable = usable or header is not None
-    if not usable and re.search(r"-\d+-data\b", file.source):
-        raise NotWorkError("this is an exercise's data. Name the students' work.", file.source)
     if not usable:
         row = max(tables[0].rows[:10], key=lambda row: row.width)
         raise TableError(
