@@ -64,8 +64,12 @@ def _decimal(node: Node, digits: int) -> Node:
         return node
     if not value.is_finite() or (node.op == "num" and node.text.isdigit()):
         return node
-    # Whole digits are never rounded away.
-    return number(decimal_text(value, max(digits, min(value.adjusted() + 2, 15))))
+    return number(decimal_text(value, with_whole_digits(value, digits)))
+
+
+def with_whole_digits(value: Decimal, digits: int) -> int:
+    """Enough digits that 1234567.89 does not print as 1234600."""
+    return max(digits, value.adjusted() + 2) if value.adjusted() < 12 else digits
 
 
 def without_long_decimals(tree: Node, digits: int = _DIGITS) -> Node:

@@ -33,7 +33,7 @@ from quizgen.checker.notation.reading import Reading, perhaps_meant, readings
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.text import to_text
 from quizgen.checker.notation.tree import Node, is_numeral, names_in, number
-from quizgen.checker.printing import exact
+from quizgen.checker.printing import exact, with_whole_digits
 from quizgen.checker.result import Mistake, Result, incorrect
 
 _SHORT = 60  # characters of an exact key that anyone would type or want to read
@@ -165,7 +165,7 @@ class Number(Notated):
         if self._is_readable and self.key_is_an_answer:
             return super().typed_key
         digits = max(6, 2 - math.floor(math.log10(self.tolerance.rtol or 1e-20)))
-        text = self._decimal(digits)
+        text = self._decimal(with_whole_digits(self.value, digits))
         return text if self.check(text).verdict == "correct" else self.key
 
     @property
@@ -176,7 +176,7 @@ class Number(Notated):
         long = not is_whole(self.value) and significant_digits(self.value) > _LONG_DECIMAL
         if is_numeral(tree) and self._is_readable and not long:
             return f"${to_latex(tree)}$"
-        decimal = number(self._decimal(max(5, min(self.value.adjusted() + 2, 15))))
+        decimal = number(self._decimal(with_whole_digits(self.value, 5)))
         sign = "=" if close(self.value, constant(decimal), USUAL - 2 * NOISE) else r"\approx"
         if is_numeral(tree) or not self._is_readable:
             return f"${'' if sign == '=' else sign + ' '}{to_latex(decimal)}$"
