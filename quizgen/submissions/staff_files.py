@@ -72,7 +72,8 @@ def why_file_is_ours(data: bytes) -> str:
         return "a list of keys"
     if _PAGE_POLICY in data[:1000]:
         return "a feedback page or a class report"
-    if data.startswith(b"%PDF") and b"Typst" in data and _PDF_BANNER.search(_banner(data)):
+    typeset = data.startswith(b"%PDF") and (b"Typst" in data or b"(PDFium)" in data)
+    if typeset and _PDF_BANNER.search(_banner(data)):
         return "a worked key or a student's feedback"
     return ""
 

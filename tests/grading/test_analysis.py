@@ -15,7 +15,9 @@ def sit(room, size, answer):
     room.build()
     keys = [room.keys(f"s{n}") for n in range(size)]
     lines = (f"s{n},{part},{text}\n" for n in range(size) for part, text in answer(n, keys).items())
-    quizgen.grade(room.course, "q", room.write("all.csv", "id,part,answer\n" + "".join(lines)))
+    quizgen.grade(
+        room.course, "q", room.write("all.csv", "id,part,answer\n" + "".join(lines)), yes=True
+    )
     state = quiz_state(room.course, "q")
     return analyse(state.sheets(), keys_of(state))
 

@@ -4,6 +4,8 @@ import pytest
 
 import quizgen
 from quizgen.course.records import SUBMISSIONS
+from quizgen.grading.changes import follow_rules
+from quizgen.grading.state import quiz_state
 from quizgen.model.submission import Doubt, Response, Submission
 from tests.courses import QUIZ
 
@@ -16,6 +18,7 @@ def attempt(answers, **fields):
 
 
 def record(room, *batch):
+    follow_rules(quiz_state(room.course, "q"))
     room.course.records.add("q", SUBMISSIONS, batch)
     return room.sheet("001")
 

@@ -227,7 +227,8 @@ def test_feedback_carries_the_scanned_pages(room, serve):
     pytest.importorskip("cv2")
     inbox = serve()
     room.build(only=["pdf"])
-    quizgen.grade(room.course, "q", room.output / "students/001.pdf")
+    scan = (room.output / "students/001.pdf").rename(room.root / "scan.pdf")
+    quizgen.grade(room.course, "q", scan)
     for label in ("1a", "1b", "1c"):
         quizgen.mark(room.course, "q", "001", label, 1)
     send(room, "--feedback")
