@@ -118,7 +118,9 @@ def _submissions(
         yield Skipped(entry.source, "a table with no rows")
     origin = _origin(entry, data)
     for work in works:
-        if why := _why_not_work(work, upload, met_on_the_way or as_issued, issued):
+        if why := work.passed_over or _why_not_work(
+            work, upload, met_on_the_way or as_issued, issued
+        ):
             yield Skipped(work.source, why)
         elif work.key or staff_files.lies_among_keys(entry.names):
             yield Skipped(entry.source, _KEY, match(work, Upload(), issued))

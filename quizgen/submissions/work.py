@@ -48,6 +48,8 @@ class Work:
     scan_info: ScanInfo | None = None
     key: bool = False
     """Whether it is one of our worked keys."""
+    passed_over: str = ""
+    """Why this piece of a file holds no work, for the instructor to see."""
     untouched: bool = False
     """Whether it is a paper of ours with nothing added."""
 

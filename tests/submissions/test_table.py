@@ -66,6 +66,16 @@ def test_rows_that_are_all_blank_are_an_attempt(tmp_path):
     assert (submission.responses, submission.doubts) == ((Response("1a", ""),), ())
 
 
+def test_a_sheet_that_cannot_be_used_is_named(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ROWS:
+        book.active.append(row)
+    book.create_sheet("Section B").append(["who", "what", "reply"])
+    book.save(tmp_path / "a.xlsx")
+    work, skipped = read(tmp_path / "a.xlsx")
+    assert (work.student, skipped.source.endswith("sheet Section B")) == (ZOE.id, True)
+
+
 def test_a_workbook_s_dates_and_uncalculated_formulas(tmp_path):
     book = openpyxl.Workbook()
     for row in [ROWS[0], [12345, "1a", datetime(2026, 1, 3)], [12345, "1b", "=1/3"]]:

@@ -55,7 +55,9 @@ def test_another_week_s_table_is_not_recorded_without_a_yes(six):
         quizgen.grade(six.course, "q", wrong)
     refused = six.run("grade", "q", wrong)
     assert (refused.status, "Ada Example  4/4 -> " in refused.out) == (1, True)
+    stored = (six.root / "records.sqlite").read_bytes()
     assert six.run("grade", "q", wrong, "--dry-run").status == 0
+    assert (six.root / "records.sqlite").read_bytes() == stored
     assert scores(six) == FULL
     assert six.run("grade", "q", wrong, typed="y\n").status == 0
     assert all(score < 4 for _, score in scores(six))

@@ -77,6 +77,8 @@ def _read(file: File, issued: IssuedPapers) -> list[Work]:
             works += _long(table, header, issued)
         elif header := table.header_where(_is_form):
             works += _wide(table, header, issued)
+        else:
+            works.append(Work(source=table.source, passed_over="a sheet with no answer columns"))
         usable = usable or header is not None
     if not usable:
         row = max(tables[0].rows[:10], key=lambda row: row.width)
