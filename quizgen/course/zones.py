@@ -1,27 +1,28 @@
 """Time zones, by their names in the tz database."""
 
+from contextlib import suppress
+from datetime import datetime
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 
 def zone_named(typed: str) -> str:
     """The zone's name as every system spells it."""
     name = typed.strip().replace(" ", "_")
-    try:
-        return ZoneInfo(name).key
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        known = {each.casefold(): each for each in available_timezones()}
-        if name.casefold() in known:
-            return known[name.casefold()]
+    # Some file systems find a zone in any letter case, but the records must open on all.
+    if name.istitle() or name in ("UTC", "Etc/UTC"):
+        with suppress(ZoneInfoNotFoundError, ValueError, OSError):
+            return ZoneInfo(name).key
+    known = {each.casefold(): each for each in available_timezones()}
+    if name.casefold() not in known:
         raise ValueError(
             f"`timezone` cannot be '{typed}'; give a name such as \"America/New_York\" or "
             '"Europe/Berlin"'
-        ) from None
+        )
+    return known[name.casefold()]
 
 
 def computer_zone() -> str:
     """This computer's zone. Where that has no name, the zone with its offset from UTC."""
-    from datetime import datetime
-
     import tzlocal
 
     try:

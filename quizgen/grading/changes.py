@@ -64,9 +64,9 @@ def follow_rules(state: QuizState, progress: Progress = silent) -> QuizState:
     """Record an edit of the due time, a penalty, the weight or the zone, and say what it moves."""
     course, quiz = state.course, state.quiz
     state = quiz_state(course, quiz)
-    old, new = state.rules, state.stated_rules
-    if (old.late, old.weight) == (new.late, new.weight):
+    if not state.rules_edited:
         return state
+    old, new = state.rules, state.stated_rules
     moves = _moves(
         state, lambda _: course.records.add(quiz.id, RULES, [signed(new)]), False, "", progress
     )

@@ -35,7 +35,9 @@ class Verdicts:
         self._reached = {} if reached is None else reached
         self.new: dict[str, Judgement] = {}
         """Those that are not in the records yet."""
-        self.regradings = len(records.entries(quiz, REGRADINGS)) if records else 0
+        regradings = records.entries(quiz, REGRADINGS) if records else ()
+        self.regradings = [entry.value.checker for entry in regradings]
+        """By their checkers, so that a merged copy's regrading cannot pass for one made here."""
         kept = records.entries(quiz, KEPT) if records and not self.regradings else ()
         self.kept = {entry.value.subject: entry.value.judgement for entry in kept}
         self.asked: dict[tuple[str, str], str] | None = None
@@ -123,7 +125,7 @@ class Verdicts:
         return known
 
     def _subject(self, judged: object) -> str:
-        return hashlib.sha256(msgspec.json.encode((self.regradings, judged))).hexdigest()[:24]
+        return hashlib.sha256(msgspec.json.encode((self.regradings or 0, judged))).hexdigest()[:24]
 
 
 def _may_rise(judgement: Judgement) -> bool:

@@ -60,6 +60,11 @@ class QuizState:
             course.bank().load_kinds()
 
     @property
+    def rules_edited(self) -> bool:
+        old, new = self.rules, self.stated_rules
+        return (old.late, old.weight) != (new.late, new.weight)
+
+    @property
     def timing(self) -> Timing:
         """As of now, by the quiz file as it stands: an edit opens or ends the quiz at once."""
         return Timing(self.stated_rules.late, self.history, [each.id for each in self.enrolled])

@@ -147,7 +147,8 @@ def test_an_edited_rule_is_shown_with_its_moves_and_recorded(
     room = in_zone(tmp_path, LATE)
     assert sent_at(room, "2020-03-07 23:00:00 GMT+0") == 2
     room.edit(file, old, new)
-    assert "2/4" in room.run("show", "q", "001").out
+    waiting = room.run("show", "q", "001").out
+    assert ("2/4" in waiting, "rules were edited" in waiting) == (True, True)
     assert f"2/4 -> {score}/4" in room.run(*command).out
     assert room.grades()["001"]["score"] == score
     assert "Rules edited by" in room.run("show", "q", "001").out

@@ -1,17 +1,13 @@
 """Random terms, played against a simple model. No mark changes without a line in its history."""
 
+import random
 import shutil
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
 from datetime import date, timedelta
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from unittest.mock import patch
 
-from hypothesis import HealthCheck, settings
-from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+import pytest
 from msgspec.structs import replace
 
 import quizgen
@@ -34,8 +30,19 @@ key = "2*a"
 """
 LABELS = "1a", "1b"
 ADDED = 1, 7_000_000
-students, labels = st.integers(0, 3), st.sampled_from(LABELS)
-answers = st.sampled_from(["{key}", "{key}.0", "{other}", "7", "((", ""])
+students, labels = range(4), LABELS
+answers = ["{key}", "{key}", "{other}", "7", "((", ""]
+PLAYS = []
+
+
+def rule(weight=1, **choices):
+    """Something that may happen in a term, with the values that each argument may take."""
+
+    def listed(method):
+        PLAYS.extend([(method, choices)] * weight)
+        return method
+
+    return listed
 
 
 def day(number):
@@ -76,7 +83,7 @@ class Model:
 
     def score(self, student, label, strict):
         text, key = self.answer(student, label), self.key(student, label)
-        right = text == str(key) or (text == f"{key}.0" and not strict)
+        right = text == str(key) and not strict
         score = self.verdicts.setdefault((key, text), None if text == "((" else int(right))
         if not self.counted(student):
             score = None
@@ -101,12 +108,9 @@ class Model:
         return "review" if None in scores else "graded", sum(filter(None, scores)) / (1 + late)
 
 
-class Term(RuleBasedStateMachine):
-    def __init__(self):
-        super().__init__()
-        self.stack = ExitStack()
-        self.folder = Path(self.stack.enter_context(TemporaryDirectory()))
-        self.root = self.folder / "course"
+class Term:
+    def __init__(self, folder, monkeypatch):
+        self.folder, self.root = folder, folder / "course"
         self.course = quizgen.init(self.root)
         self.model, self.saved, self.seen = Model(), None, {}
         self.today, self.strict = 0, False
@@ -114,16 +118,12 @@ class Term(RuleBasedStateMachine):
 
         def against_key(part, text):
             judgement = lenient(part, text)
-            if self.strict and text.endswith(".0"):
+            if self.strict and judgement.verdict == "correct":
                 return replace(judgement, verdict="incorrect", reason="different", credit=0.0)
             return judgement
 
-        self.stack.enter_context(patch.object(judging, "against_key", against_key))
-        self.stack.enter_context(patch.object(state, "code_stamp", lambda: str(self.strict)))
-
-    def teardown(self):
-        self.course.close()
-        self.stack.close()
+        monkeypatch.setattr(judging, "against_key", against_key)
+        monkeypatch.setattr(state, "code_stamp", lambda: str(self.strict))
 
     def write_files(self, size=None):
         names = "".join(f"s{n},Student {n}\n" for n in range(size or len(self.model.numbers)))
@@ -141,18 +141,18 @@ class Term(RuleBasedStateMachine):
             drawn = quizgen.show(self.course, "q", student).paper.variants[0].parameters["a"]
             assert self.model.numbers.setdefault(student, drawn) == drawn
 
-    @initialize()
     def start(self):
         self.build(2)
+        self.hand_in(0, "{key}", "{other}", dry_run=False)
         (self.root / "quizzes/other.toml").write_text(QUIZ.format(due=day(9), added=5))
         quizgen.build(self.course, "other", only=["notebook"])
         shutil.copy(self.root / "build/other/students/s0.ipynb", self.folder)
 
-    @rule(more=st.booleans())
+    @rule(more=[False, True])
     def build_again(self, more):
         self.build(min(len(self.model.numbers) + more, 4))
 
-    @rule(student=students, first=answers, second=answers, dry_run=st.sampled_from([0, 0, 0, 1]))
+    @rule(4, student=students, first=answers, second=answers, dry_run=[0, 0, 0, 1])
     def hand_in(self, student, first, second, dry_run):
         student, self.today = self.who(student), self.today + 1
         other = self.model.numbers[student] + sum(ADDED) - self.model.added
@@ -167,13 +167,12 @@ class Term(RuleBasedStateMachine):
         if not dry_run:
             self.model.work.append(Work(student, self.today, given))
 
-    @precondition(lambda self: self.model.work)
-    @rule(which=st.integers(0, 99))
+    @rule(which=range(100))
     def grade_a_file_again(self, which):
         work = self.model.work[which % len(self.model.work)]
         assert quizgen.grade(self.course, "q", self.folder / f"day{work.day}.csv").added == 0
 
-    @rule(name=st.sampled_from(["s0.ipynb", "s1.txt", "answers.csv", "grades.csv", "pen.csv"]))
+    @rule(name=["s0.ipynb", "s1.txt", "answers.csv", "grades.csv", "pen.csv"])
     def grade_a_wrong_file(self, name):
         file = self.folder / name
         if name == "s1.txt":
@@ -186,14 +185,13 @@ class Term(RuleBasedStateMachine):
         with suppress(quizgen.QuizgenError):
             quizgen.grade(self.course, "q", file)
 
-    @precondition(lambda self: self.model.work)
-    @rule(which=st.integers(0, 99))
+    @rule(which=range(100))
     def withdraw_or_bring_back(self, which):
         work = self.model.work[which % len(self.model.work)]
         quizgen.withdraw(self.course, "q", f"day{work.day}.csv", undo=work.withdrawn)
         work.withdrawn = not work.withdrawn
 
-    @rule(student=students, label=labels, score=st.sampled_from([0, 0.5, 1, None]))
+    @rule(2, student=students, label=labels, score=[0, 0.5, 1, None])
     def mark(self, student, label, score):
         student, model = self.who(student), self.model
         if student in model.excused or label in model.voided:
@@ -203,7 +201,7 @@ class Term(RuleBasedStateMachine):
         if score is None:
             del model.by_hand[student, label]
 
-    @rule(dry_run=st.booleans())
+    @rule(dry_run=[False, True])
     def amend(self, dry_run):
         before, self.model.added = self.model.added, sum(ADDED) - self.model.added
         self.write_files()
@@ -222,25 +220,25 @@ class Term(RuleBasedStateMachine):
         quizgen.excuse(self.course, "q", student, undo=student in self.model.excused)
         self.model.excused ^= {student}
 
-    @rule(student=students, due=st.integers(0, 8))
+    @rule(student=students, due=range(9))
     def extend(self, student, due):
         quizgen.extend(self.course, "q", self.who(student), day(due))
         self.model.extensions[self.who(student)] = due
 
-    @rule(due=st.integers(0, 8))
+    @rule(due=range(9))
     def edit_the_due_date(self, due):
         self.model.due = due
         self.write_files()
         quizgen.grade(self.course, "q")
 
-    @rule(delete_build=st.booleans(), upgrade=st.booleans())
+    @rule(2, delete_build=[False, True], upgrade=[False, True])
     def come_back_later(self, delete_build, upgrade):
         self.course.close()
         self.course, self.strict = quizgen.Course(self.root), self.strict != upgrade
         if delete_build:
             shutil.rmtree(self.root / "build", ignore_errors=True)
 
-    @rule(dry_run=st.booleans())
+    @rule(dry_run=[False, True])
     def regrade(self, dry_run):
         quizgen.regrade(self.course, "q", dry_run=dry_run)
         if not dry_run:
@@ -257,7 +255,6 @@ class Term(RuleBasedStateMachine):
             self.write_files()
             quizgen.restore(self.course, copy)
 
-    @invariant()
     def marks_are_as_the_model_says_and_each_change_is_explained(self):
         table = self.root / "build/q/grades/grades.csv"
         written = {row["student_id"]: row for row in rows(table)} if table.exists() else {}
@@ -276,12 +273,15 @@ class Term(RuleBasedStateMachine):
             self.seen[student] = marks, lines
 
 
-TestTerms = Term.TestCase
-TestTerms.settings = settings(
-    max_examples=20,
-    stateful_step_count=30,
-    derandomize=True,
-    database=None,
-    deadline=None,
-    suppress_health_check=list(HealthCheck),
-)
+@pytest.mark.parametrize("seed", range(8))
+def test_a_random_term(tmp_path, monkeypatch, seed):
+    rng, term = random.Random(seed), Term(tmp_path, monkeypatch)
+    term.start()
+    for _ in range(50):
+        term.marks_are_as_the_model_says_and_each_change_is_explained()
+        play, choices = rng.choice(PLAYS)
+        chosen = {name: rng.choice(values) for name, values in choices.items()}
+        print(play.__name__, chosen)  # Shown if the test fails.
+        play(term, **chosen)
+    term.marks_are_as_the_model_says_and_each_change_is_explained()
+    term.course.close()

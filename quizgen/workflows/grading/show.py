@@ -1,5 +1,6 @@
 """Everything on record about one student's quiz."""
 
+import logging
 from dataclasses import dataclass
 
 from quizgen.course.folder import Course, QuizName
@@ -29,6 +30,11 @@ class StudentRecord:
 def show(course: Course, quiz: QuizName, student: str) -> StudentRecord:
     """One student's paper, answers, marks and history."""
     state = quiz_state(course, quiz)
+    if state.rules_edited:
+        edited = (
+            "%s: its rules were edited. They count once `quizgen grade %s` has shown the moves."
+        )
+        logging.getLogger(__name__).warning(edited, state.quiz.name, state.quiz.name)
     who = state.directory.require(student)
     sheet, own_history = state.sheet(who), state.history.by_student[who.id]
     theirs = {entry.number for entry in own_history.decisions}
