@@ -63,3 +63,5 @@ from .workflows.grading.mark import mark as mark
 from .workflows.grading.review_export import review_export as review_export
 from .workflows.grading.review_merge import review_merge as review_merge
 from .workflows.grading.show import show as show
+from .workflows.online.links import links as links
+from .workflows.online.sittings import reopen as reopen

@@ -8,7 +8,7 @@ import sys
 import typer
 from typer.core import TyperArgument
 
-from quizgen.cli import correcting, desk, handing_out, spreadsheets, weekly, writing
+from quizgen.cli import correcting, desk, handing_out, site, spreadsheets, weekly, writing
 from quizgen.cli.arguments import opened
 from quizgen.cli.terminal import Notices, complain
 from quizgen.model.errors import QuizgenError
@@ -28,6 +28,7 @@ for commands in (
     weekly.commands,
     writing.commands,
     desk.commands,
+    site.commands,
     correcting.commands,
     handing_out.commands,
     spreadsheets.commands,

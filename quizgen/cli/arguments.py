@@ -1,10 +1,12 @@
 """Arguments and options that several commands share."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from quizgen.model.errors import QuizgenError
 
 if TYPE_CHECKING:
     from quizgen.course.folder import Course
@@ -37,8 +39,13 @@ opened = ExitStack()
 def course_of(*quizzes: Path) -> "Course":
     """The course that holds the quiz file, or else the current folder."""
     from quizgen.course.folder import Course
+    from quizgen.grading.site_work import take_in_site_work
 
-    return opened.enter_context(Course.around(*(quiz for quiz in quizzes if quiz.is_file())))
+    course = opened.enter_context(Course.around(*(quiz for quiz in quizzes if quiz.is_file())))
+    # What is wrong with the course is for the command to say, or to mend.
+    with suppress(QuizgenError):
+        take_in_site_work(course)
+    return course
 
 
 def outputs_in(only: str, *known: str) -> list[str]:

@@ -27,7 +27,8 @@ def desk(
     """Open a local web page for marking, and for writing quizzes."""
     import webbrowser
 
-    from quizgen.web.desk.server import serving, until_stopped
+    from quizgen.web.desk.server import serving
+    from quizgen.web.serving import until_stopped
 
     with until_stopped(), serving(course_of().root, port) as address:
         say(address)

@@ -38,6 +38,7 @@ def send(
     class_notebook: Annotated[
         bool, typer.Option("--class-notebook", help="Send the one notebook for the whole class.")
     ] = False,
+    links: Annotated[bool, typer.Option("--links", help="Send links to the site.")] = False,
     student: Annotated[
         list[str] | None, typer.Option(metavar="ID", help="Only this student; may be repeated.")
     ] = None,
@@ -57,10 +58,11 @@ def send(
         "feedback": feedback,
         "makeup": makeup,
         "class-notebook": class_notebook,
+        "link": links,
     }
     chosen = [what for what, given in flags.items() if given]
     if len(chosen) > 1:
-        raise typer.BadParameter("choose one of --feedback, --makeup and --class-notebook")
+        raise typer.BadParameter("choose one of --feedback, --makeup, --class-notebook and --links")
     course = course_of(quiz)
     if log:
         _say_log(course, quiz)

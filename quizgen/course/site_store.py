@@ -100,6 +100,11 @@ class SiteStore:
     def unrecorded(self) -> list[Sitting]:
         return self._sittings("unrecorded")
 
+    def quizzes_with_unrecorded_work(self) -> set[str]:
+        return {
+            quiz for (quiz,) in self._run("SELECT DISTINCT quiz FROM sittings WHERE unrecorded")
+        }
+
     def _sittings(self, condition: str, *values: str) -> list[Sitting]:
         rows = self._run(f"SELECT body FROM sittings WHERE {condition}", *values)
         return [_decode(body) for (body,) in rows]

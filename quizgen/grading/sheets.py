@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 
 from quizgen.grading.attempts import CountedWork, work_of
+from quizgen.grading.best_tries import with_best_tries
 from quizgen.grading.history import History, StudentHistory
 from quizgen.grading.lateness import late_share
 from quizgen.grading.page_owners import ID_DOUBTS
 from quizgen.grading.recorded_verdicts import Verdicts
+from quizgen.grading.regrade_requests import with_requests
 from quizgen.grading.scanned_pages import scanned
 from quizgen.grading.verdicts import mark_paper
 from quizgen.model.late_rule import LateRule
@@ -53,7 +55,13 @@ def sheet_of(
 
     paper = papers[work.code]
     work, pages, missing = scanned(work, paper)
-    responses = {**_never_seen(paper, work), **work.responses}
+    responses = with_best_tries(
+        paper,
+        {**_never_seen(paper, work), **work.responses},
+        lambda exercise, tried: mark_paper(
+            student.id, exercise, tried, {}, history.class_decisions, verdicts, by_pen=False
+        ),
+    )
     marks = tuple(
         mark_paper(
             student.id,
@@ -81,7 +89,9 @@ def sheet_of(
     if isinstance(share, Doubt):
         doubts.append(share)
         share = 0.0
+    # While a regrade is awaited, the part keeps its points in the total.
     earned = sum(mark.score or 0.0 for mark in marks)
+    marks = with_requests(marks, own_history, paper.code)
     return Sheet(
         student=student,
         status="review" if doubts or any(mark.open for mark in marks) else "graded",

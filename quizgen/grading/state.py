@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import timedelta
 from functools import cached_property
 from itertools import cycle
 from pathlib import Path
@@ -67,7 +68,12 @@ class QuizState:
     @property
     def timing(self) -> Timing:
         """As of now, by the quiz file as it stands: an edit opens or ends the quiz at once."""
-        return Timing(self.stated_rules.late, self.history, [each.id for each in self.enrolled])
+        rule, enrolled = self.stated_rules.late, [each.id for each in self.enrolled]
+        online, extra_time = self.quiz.file.online, {}
+        for name, factor in self.course.settings.site.extra_time.items():
+            if online and online.minutes and (student := self.directory.find(name)):
+                extra_time[student.id] = timedelta(minutes=online.minutes * (factor - 1))
+        return Timing(rule, self.history, enrolled, online=bool(online), extra_time=extra_time)
 
     @property
     def look(self) -> Look:

@@ -23,6 +23,16 @@ def try_answers(paper: Paper, answers: Mapping[str, str]) -> list[Mark]:
     )
 
 
+def try_part(
+    paper: Paper, label: str, answers: Mapping[str, str], class_decisions: ClassDecisions
+) -> Mark:
+    """The mark for one of these answers, which may follow through from the others."""
+    exercise = replace(paper, variants=(find_part([paper], label)[0][0],))
+    responses = _responses(answers)
+    marks = mark_paper("", exercise, responses, {}, class_decisions, Verdicts(), by_pen=False)
+    return next(mark for mark in marks if mark.label == label)
+
+
 def try_retyping(state: QuizState, student: Student, label: str, text: str) -> Mark:
     """The mark that this text would get in place of the student's, after their earlier answers."""
     paper = state.paper_of(student)

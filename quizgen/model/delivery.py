@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-Mailing = Literal["paper", "makeup", "class-notebook", "feedback"]
+Mailing = Literal["paper", "makeup", "class-notebook", "feedback", "link"]
 
 
 class Delivery(Struct, frozen=True, omit_defaults=True, kw_only=True):

@@ -58,6 +58,8 @@ class Sitting(Struct, frozen=True, omit_defaults=True, kw_only=True):
     uploads: int = 0
     unrecorded: bool = True
     """Whether it holds something that the records lack."""
+    recorded_as: str = ""
+    """The id of its latest submission."""
     record_now: bool = False
     """Whether they asked for homework to be handed in, which leaves it open."""
 

@@ -28,6 +28,8 @@ class Response(Struct, frozen=True, omit_defaults=True):
     """A crop of the scanned answer box: a file name in the course's scan store."""
     page: str = ""
     """The whole scanned page, likewise."""
+    tries: tuple[str, ...] = ()
+    """Earlier tries at homework on the site. The best of these and the text counts."""
 
     @property
     def blank(self) -> bool:

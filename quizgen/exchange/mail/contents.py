@@ -1,20 +1,19 @@
 """What each student is to be mailed. It is made from the records, never picked up from build/."""
 
 from collections.abc import Collection
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
 
-from quizgen.exchange.results.feedback import Feedback
+from quizgen.course.links import link_of, open_store, site_settings
+from quizgen.course.site_store import Person
+from quizgen.exchange.results.feedback import Feedback, Held, sheet_to_return
 from quizgen.files import file_stem
 from quizgen.grading.state import QuizState
 from quizgen.model.delivery import Mailing
 from quizgen.model.shown import ShownPaper, shown
 from quizgen.model.student import Student
 from quizgen.render.manifest import digest
-
-
-class Held(Exception):
-    """Why a student gets nothing now."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +23,7 @@ class Contents:
     """Changes when what the student would read does."""
     fuller: str = ""
     """The `content` of the same with its solutions. Whoever has that needs nothing more."""
+    link: str = ""
 
 
 class MailContents:
@@ -43,6 +43,9 @@ class MailContents:
             return self._feedback(student)
         if self._what == "class-notebook":
             return self._pool_contents
+        if self._what == "link":
+            link = self._link(student)
+            return Contents("", digest(link), link=link)
         if self._what == "paper" and self._versions:
             # A late enrolment shifts the dealing, which must not change anyone's version.
             dealt = self.state.dealt.get(student.id)
@@ -58,6 +61,8 @@ class MailContents:
     ) -> dict[str, bytes]:
         from quizgen.render.notebook.documents import notebook_text
 
+        if self._what == "link":
+            return {}
         state = self.state
         name = file_stem(state.quiz.name)
         stem = f"{name}-{file_stem(student.id)}"
@@ -75,22 +80,17 @@ class MailContents:
             files[f"{stem}.ipynb"] = text.encode()
         return files
 
+    def _link(self, student: Student) -> str:
+        course = self.state.course
+        with closing(open_store(course)) as store:
+            return link_of(site_settings(course), store, Person("student", student.id))
+
     def _feedback(self, student: Student) -> Contents:
-        sheet = self.state.sheet(student)
-        # Such work may be someone else's, so no option lets it go.
-        if sheet.doubts:
-            raise Held("their submission is in doubt; see `quizgen show`")
-        if not sheet.marks or sheet.code is None:
-            raise Held("is excused" if sheet.status == "excused" else "has no marks")
-        if sheet.status == "review" and not self._in_review:
-            raise Held("is still in review")
-        issue = self.state.history.issues[sheet.code]
-        owner = self.state.everyone.get(issue.student or "")
-        if owner and owner.id != student.id and self.state.sheet(owner).status != "graded":
-            raise Held(f"it shows the key to the paper of {owner.id}, who is not graded yet")
+        sheet = sheet_to_return(self.state, student, self._in_review)
+        issue = self.state.history.issues[sheet.code or ""]
         marks = [(m.label, m.answer, m.score, m.points, m.comment, m.rubric) for m in sheet.marks]
         whole = digest(issue.digest, sheet.score, marks, sheet.pages)
-        return Contents(sheet.code, digest(whole) if self.feedback.withheld else whole, whole)
+        return Contents(issue.code, digest(whole) if self.feedback.withheld else whole, whole)
 
     @cached_property
     def feedback(self) -> Feedback:

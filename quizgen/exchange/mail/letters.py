@@ -9,7 +9,8 @@ from quizgen.course.folder import Course
 from quizgen.course.records import Entry, Kind
 from quizgen.course.settings import MailSettings
 from quizgen.exchange.mail import server
-from quizgen.exchange.mail.contents import Contents, Held, MailContents
+from quizgen.exchange.mail.contents import Contents, MailContents
+from quizgen.exchange.results.feedback import Held
 from quizgen.grading.state import quiz_state
 from quizgen.model.delivery import Delivery, Mailing
 from quizgen.model.student import Student
@@ -86,6 +87,7 @@ class Mailer:
             student=student,
             what=self._what,
             code=contents.code,
+            link=contents.link,
             updated=last is not None and last.content != contents.content,
         )
         files = self.mail.files(student, contents, self._formats)

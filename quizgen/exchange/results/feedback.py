@@ -4,6 +4,27 @@ from quizgen.grading.state import QuizState
 from quizgen.grading.withholding import without_keys
 from quizgen.model.marks import Sheet
 from quizgen.model.paper import Paper
+from quizgen.model.student import Student
+
+
+class Held(Exception):
+    """Why a student gets nothing now."""
+
+
+def sheet_to_return(state: QuizState, student: Student, in_review: bool) -> Sheet:
+    """Their sheet, if it may be mailed to them or shown on the site."""
+    sheet = state.sheet(student)
+    # Such work may be someone else's, so no option lets it go.
+    if sheet.doubts:
+        raise Held("their submission is in doubt; see `quizgen show`")
+    if not sheet.marks or sheet.code is None:
+        raise Held("is excused" if sheet.status == "excused" else "has no marks")
+    if sheet.status == "review" and not in_review:
+        raise Held("is still in review")
+    owner = state.everyone.get(state.history.issues[sheet.code].student or "")
+    if owner and owner.id != student.id and state.sheet(owner).status != "graded":
+        raise Held(f"it shows the key to the paper of {owner.id}, who is not graded yet")
+    return sheet
 
 
 class Feedback:
@@ -30,7 +51,7 @@ class Feedback:
     def page(self, sheet: Sheet) -> str:
         from quizgen.render.html.pages import feedback_page
 
-        return feedback_page(self._state.look, self._state.heading, *self._released(sheet))
+        return feedback_page(self._state.look, self._state.heading, *self.released(sheet))
 
     def pdf(self, sheet: Sheet) -> bytes:
         from quizgen.render.pdf.documents import feedback_pdf
@@ -40,8 +61,8 @@ class Feedback:
         handed_in = (a.submission for a in state.history.by_student[sheet.student.id].attempts)
         leaves = {each.pages[0]: each.scan_info for each in handed_in if each.scan_info}
         scans = [ScannedPage(store.get(n), leaves[n].places) for n in sheet.pages]
-        return feedback_pdf(state.look, state.heading, *self._released(sheet), scans)
+        return feedback_pdf(state.look, state.heading, *self.released(sheet), scans)
 
-    def _released(self, sheet: Sheet) -> tuple[Paper, Sheet]:
+    def released(self, sheet: Sheet) -> tuple[Paper, Sheet]:
         paper = self._state.papers[sheet.code or ""]
         return without_keys(paper, sheet) if self.withheld else (paper, sheet)

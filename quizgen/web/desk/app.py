@@ -1,6 +1,6 @@
 """The Flask application: its pages, limits and errors."""
 
-from flask import Flask, Response, abort, g, request, send_from_directory
+from flask import Flask, Response, g, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
@@ -8,11 +8,11 @@ from quizgen.grading.conflicts import Conflict
 from quizgen.model.errors import QuizgenError
 from quizgen.render.html.pages import html_page
 from quizgen.render.look import Look
-from quizgen.shipped import TEMPLATES
 from quizgen.web.desk import bank, doubts, grid, new_quiz, overview, review, transfers
 from quizgen.web.desk.guard import Guard
 from quizgen.web.desk.open_course import OpenCourse
 from quizgen.web.desk.pages import short
+from quizgen.web.serving import asset
 
 _MOST_BYTES = 2 * 2**30
 _MOST_FILES = 5000
@@ -26,14 +26,13 @@ def create_app(opened: OpenCourse, guard: Guard) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.config.update(
         OPEN_COURSE=opened,
-        GUARD=guard,
         MAX_CONTENT_LENGTH=_MOST_BYTES,
         MAX_FORM_PARTS=_MOST_FILES + 10,
         MAX_FORM_MEMORY_SIZE=4 * 2**20,
     )
     for views in (overview, transfers, review, grid, doubts, bank, new_quiz):
         app.register_blueprint(views.views)
-    app.add_url_rule("/assets/<path:name>", "asset", _asset)
+    app.add_url_rule("/assets/<path:name>", "asset", asset)
     app.before_request(guard.admit)
     app.after_request(guard.seal)
     for kind in (QuizgenError, OSError, HTTPException):
@@ -53,16 +52,6 @@ def create_app(opened: OpenCourse, guard: Guard) -> Flask:
     return app
 
 
-def _asset(name: str) -> Response:
-    if not name.endswith((".css", ".js", ".svg")):
-        abort(404)
-    # Some Windows registries call scripts plain text, which a browser then refuses to run.
-    kind = "text/javascript" if name.endswith(".js") else None
-    response = send_from_directory(TEMPLATES, name, mimetype=kind)
-    response.headers["Cache-Control"] = "private, max-age=60"
-    return response
-
-
 def _explain(error: Exception) -> ResponseReturnValue:
     if isinstance(error, HTTPException):
         status = error.code or 500
@@ -72,4 +61,4 @@ def _explain(error: Exception) -> ResponseReturnValue:
     if status == 403 or request.headers.get("Sec-Fetch-Dest") == "empty":
         return Response(message, status, mimetype="text/plain")
     # The course's own settings or templates may be what is wrong.
-    return html_page(Look(), "desk/error.html", message=message), status
+    return html_page(Look(), "desk/error.html", message=message, root="", home="/"), status

@@ -1,28 +1,14 @@
 """Who may use the desk: this computer's browser, once it has opened the printed address."""
 
-import hmac
 import secrets
 from dataclasses import dataclass, field
 
-from flask import Response, abort, request
+from flask import Response, abort, g, request
 
-LOOPBACK = "127.0.0.1"
-_COMMON = "default-src 'none'; font-src data:; base-uri 'none'; frame-ancestors 'none'; "
-# MathML aligns its tables with style attributes.
-_POLICY = _COMMON + (
-    "script-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; "
-    "img-src 'self' data:; connect-src 'self'; form-action 'self'"
-)
-DOCUMENT_POLICY = _COMMON + "style-src 'unsafe-inline'; img-src data:; form-action 'none'"
+from quizgen.web.serving import COMMON_POLICY, LOOPBACK, same_secret, with_safe_headers
+
+DOCUMENT_POLICY = COMMON_POLICY + "style-src 'unsafe-inline'; img-src data:; form-action 'none'"
 """For self-contained pages such as the class report, which have no script."""
-_HEADERS = {
-    "Content-Security-Policy": _POLICY,
-    "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "Cross-Origin-Opener-Policy": "same-origin",
-    "Cache-Control": "no-store",
-}
 
 
 @dataclass(frozen=True)
@@ -46,24 +32,21 @@ class Guard:
         host = request.headers.get("Host", "").lower()
         if host not in hosts:
             abort(403, "The desk answers only at the address that `quizgen desk` printed.")
-        if not _same(request.args.get("token", request.cookies.get(self._cookie)), self.token):
+        if not same_secret(
+            request.args.get("token", request.cookies.get(self._cookie)), self.token
+        ):
             abort(403, "Open the whole address that `quizgen desk` printed. It changes each time.")
+        g.csrf = self.form_token
         if request.method in ("GET", "HEAD"):
             return
         if (
             request.headers.get("Origin", f"http://{host}") != f"http://{host}"
             or request.headers.get("Sec-Fetch-Site", "same-origin") != "same-origin"
-            or not _same(request.form.get("csrf"), self.form_token)
+            or not same_secret(request.form.get("csrf"), self.form_token)
         ):
             abort(403, "Nothing was changed: that did not come from this desk's page. Reload it.")
 
     def seal(self, response: Response) -> Response:
-        for name, value in _HEADERS.items():
-            response.headers.setdefault(name, value)
-        if response.status_code != 403 and _same(request.args.get("token"), self.token):
+        if response.status_code != 403 and same_secret(request.args.get("token"), self.token):
             response.set_cookie(self._cookie, self.token, httponly=True, samesite="Strict")
-        return response
-
-
-def _same(given: str | None, secret: str) -> bool:
-    return hmac.compare_digest((given or "").encode(errors="replace"), secret.encode())
+        return with_safe_headers(response)

@@ -53,8 +53,9 @@ class OpenCourse:
     def owes_grades(self, state: QuizState) -> bool:
         return state.quiz.path in self._stale
 
-    def open(self) -> None:
-        self._threads = [threading.Thread(target=job) for job in (self._warm, self._keep_grades)]
+    def open(self, warm: bool = True) -> None:
+        jobs = [self._keep_grades, self._warm] if warm else [self._keep_grades]
+        self._threads = [threading.Thread(target=job) for job in jobs]
         for thread in self._threads:
             thread.start()
 

@@ -6,7 +6,7 @@ from typing import cast
 from urllib.parse import quote
 
 import msgspec
-from flask import Response, abort, current_app, request, url_for
+from flask import Response, abort, current_app, g, request, url_for
 
 from quizgen.grading.conflicts import SeenPart
 from quizgen.grading.review_queue import tally
@@ -37,7 +37,11 @@ def fragment(template: str, **context: object) -> str:
         f"desk/{template}.html",
         url=url_for,
         quote=quote,
-        csrf=current_app.config["GUARD"].form_token,
+        csrf=g.csrf,
+        root=request.script_root,
+        # The site mounts the marking pages alone, under a home page of its own.
+        whole_desk="SITE" not in current_app.config,
+        home=url_for("staff.home" if "SITE" in current_app.config else "overview.course"),
         outcome=outcome,
         packed=packed,
         prose=text_and_math,

@@ -1,10 +1,9 @@
 """Serve the desk until it is stopped."""
 
 import logging
-import signal
 import socket
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 from threading import Thread
 
@@ -12,8 +11,9 @@ from werkzeug.serving import make_server
 
 from quizgen.model.errors import QuizgenError
 from quizgen.web.desk.app import create_app
-from quizgen.web.desk.guard import LOOPBACK, Guard
+from quizgen.web.desk.guard import Guard
 from quizgen.web.desk.open_course import OpenCourse
+from quizgen.web.serving import LOOPBACK
 
 
 @contextmanager
@@ -33,16 +33,6 @@ def serving(root: Path, port: int = 0) -> Iterator[str]:
             yield guard.address
         finally:
             server.shutdown()
-
-
-@contextmanager
-def until_stopped() -> Iterator[None]:
-    """Let Ctrl+C, `kill` or the closing of the terminal end the block in good order."""
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), signal.default_int_handler)
-    with suppress(KeyboardInterrupt):
-        yield
 
 
 def _listening(port: int) -> socket.socket:

@@ -97,6 +97,8 @@ def _require_current(state: QuizState, what: Mailing, as_recorded: bool) -> None
     """Mail cannot be called back, so an edit that is not in the records yet stops it."""
     if what == "class-notebook" and not state.current("pool"):
         raise QuizgenError(f"{state.quiz.path}: run `quizgen build --class-notebook` first.")
+    if what == "link" and not state.quiz.file.online:
+        raise QuizgenError(f"{state.quiz.path}: add an [online] section, to put it on the site.")
     if what == "makeup" and not state.current("makeup"):
         raise QuizgenError(f"{state.quiz.path}: draw make-up papers with `quizgen makeup` first.")
     if not as_recorded:
@@ -109,6 +111,8 @@ def _require_current(state: QuizState, what: Mailing, as_recorded: bool) -> None
 
 
 def _notes(state: QuizState, what: Mailing) -> Iterator[str]:
+    if what == "link" and not (site := state.course.settings.site).secure:
+        yield f"The links lead to {site.address}, which only this computer can open. See [site]."
     if what == "paper" and state.current("makeup"):
         yield "Make-up papers go only with --makeup."
     if what == "paper" and state.current("pool"):

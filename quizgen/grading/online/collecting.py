@@ -1,0 +1,119 @@
+"""Turn sittings into ordinary submissions. The server does it, and so does any staff command."""
+
+import time
+from collections.abc import Sequence
+from contextlib import closing
+
+from msgspec.structs import replace
+
+from quizgen.course.folder import Course
+from quizgen.course.links import open_store
+from quizgen.course.records import SUBMISSIONS
+from quizgen.course.site_store import SiteStore
+from quizgen.grading.online.offers import Offer, moment, online_states
+from quizgen.grading.online.photos import as_one
+from quizgen.grading.online.tries import texts_that_count
+from quizgen.grading.resubmissions import arrivals
+from quizgen.grading.state import QuizState, quiz_state
+from quizgen.model.decisions import Extension
+from quizgen.model.sitting import Sitting
+from quizgen.model.submission import Doubt, Response, Submission
+
+SOURCE = "the site"
+_PHOTOGRAPHED = Doubt("written", "A person will mark this answer.")
+
+
+def collect_all(course: Course) -> None:
+    """Record what the site holds, whether or not it is running."""
+    with closing(open_store(course)) as store:
+        if waiting := store.unrecorded():
+            for state in online_states(course, store)[0].values():
+                own = [each for each in waiting if each.quiz == state.quiz.id]
+                collect(state, Offer(state), store, own, time.time(), pause=0)
+
+
+def _is_ready(offer: Offer, sitting: Sitting, now: float, pause: float) -> bool:
+    """Whether to record it. Homework need not have ended, once it has lain for `pause` seconds."""
+    if sitting.record_now or not offer.running(sitting, now):
+        return True
+    tried = any(draft.tries for draft in sitting.drafts.values())
+    return (
+        tried and not offer.ends_once_recorded(sitting.student) and now - sitting.changed >= pause
+    )
+
+
+def collect(
+    state: QuizState,
+    offer: Offer,
+    store: SiteStore,
+    unrecorded: Sequence[Sitting],
+    now: float,
+    pause: float,
+) -> None:
+    """Cut off at any point and run again, or run twice at once, it records each sitting once.
+
+    Nothing is judged here, so the bell costs little. That happens when marks are asked for.
+    """
+    records = state.course.records
+    known = (each for each in unrecorded if each.code in state.papers)
+    if not (sittings := [each for each in known if _is_ready(offer, each, now, pause)]):
+        return
+    # Opening untimed work and leaving it empty hands in nothing.
+    sat = (
+        each
+        for each in sittings
+        if each.record_now or offer.timed or not all(draft.blank for draft in each.drafts.values())
+    )
+    made = {(each.student, each.code): _submission(state, offer, each) for each in sat}
+    work = list(made.values())
+    with records.transaction():
+        state = quiz_state(state.course, state.quiz)
+        if new := arrivals(work, records.entries(state.quiz.id, SUBMISSIONS), state.history).new:
+            state.decide(filter(None, (_extra_time(state, offer, each) for each in new)))
+            records.add(state.quiz.id, SUBMISSIONS, new)
+    with store.transaction():
+        for sitting in sittings:
+            if store.sitting(sitting.quiz, sitting.student, sitting.code) == sitting:
+                recorded = made.get((sitting.student, sitting.code))
+                done = replace(sitting, unrecorded=False, record_now=False)
+                store.put(replace(done, recorded_as=recorded.id if recorded else ""))
+
+
+def owe_again(offer: Offer, store: SiteStore) -> None:
+    """Records that were put back from a backup may lack work that the site still has."""
+    known = {"", *(attempt.id for attempt in offer.history.attempts)}
+    with store.transaction():
+        for sitting in store.of_quiz(offer.quiz.id):
+            if sitting.recorded_as not in known:
+                store.put(replace(sitting, unrecorded=True, record_now=True))
+
+
+def _submission(state: QuizState, offer: Offer, sitting: Sitting) -> Submission:
+    """It bears the time of their last edit, which is never after the sitting's end."""
+    labels = (part.label for _, part in state.papers[sitting.code].parts())
+    responses = []
+    for label in dict.fromkeys((*labels, *sitting.drafts)):
+        draft = sitting.draft(label)
+        *earlier, text = texts_that_count(draft, offer.tries)
+        response = Response(label, text, tries=tuple(earlier))
+        if draft.photos:
+            image = as_one(state.course.scans, draft.photos)
+            response = replace(response, doubt=_PHOTOGRAPHED, image=image)
+        responses.append(response)
+    return Submission(
+        source=SOURCE,
+        student=sitting.student,
+        code=sitting.code,
+        responses=tuple(responses),
+        sent=moment(sitting.changed),
+    )
+
+
+def _extra_time(state: QuizState, offer: Offer, work: Submission) -> Extension | None:
+    """Extra time can run past the class's due time, and the records must show why that is fine."""
+    who, rule = work.student or "", offer.rule
+    due = offer.due_for(who)
+    past = work.sent and rule.due and due and rule.due < work.sent <= moment(due)
+    if not (due and past) or state.history.by_student[who].extension():
+        return None
+    return Extension(student=who, due=rule.local(moment(due)), marker=SOURCE, reason="Extra time")

@@ -1,0 +1,1 @@
+"""The students' site: routes and pages. Its rules are in `grading/online`."""

@@ -1,0 +1,1 @@
+"""Giving out links, and giving a sitting more time."""
