@@ -23,7 +23,7 @@ def serve(
         str, typer.Option(metavar="ADDRESS", help="Where to listen, for a proxy elsewhere.")
     ] = "127.0.0.1",
 ) -> None:
-    """Run the site on which students sit quizzes, do homework and practise."""
+    """Run the site for quizzes, homework and practice."""
     from quizgen.web.serving import until_stopped
     from quizgen.web.site.server import favour_short_requests, serving
 
@@ -72,6 +72,6 @@ def reopen(
     minutes: Annotated[float, typer.Argument(metavar="MINUTES", help="How many more.")],
     marker: Marker = None,
 ) -> None:
-    """Add minutes to a sitting on the site, or let one that has ended run again."""
+    """Give a sitting on the site more minutes, even after its end."""
     end = quizgen.reopen(course_of(quiz), quiz, student, minutes, marker=marker)
     say(f"{student} can work until {end:%Y-%m-%d %H:%M}.")
