@@ -6,6 +6,7 @@ import zipfile
 
 import pytest
 
+import quizgen
 from quizgen.grading.intake import Batch, record
 from quizgen.grading.state import quiz_state
 from quizgen.model.submission import Response, Submission
@@ -150,3 +151,21 @@ def test_the_overview_outlives_a_broken_quiz_and_follows_the_settings(desk, room
     for words in ("quizzes/broken.toml", "Renamed course", "3 of 3", "4 answers to review"):
         assert words in page
     assert "quizgen build week01" in page
+
+
+def test_a_different_grade_in_the_lms_file_is_replaced_only_if_the_box_is_ticked(desk, room):
+    for label in room.paper("001").labels:
+        quizgen.mark(room.course, "q", "001", label, 0)
+
+    def fill(**ticked):
+        theirs = io.BytesIO(b"id,name,Quiz\n001,Ann Example,3\n")
+        return desk.post("/gradebook", into=(theirs, "lms.csv"), open="skip", **ticked).text
+
+    assert "Nothing was written" in fill()
+    assert "001 (was 3)" in fill(replace="on")
+
+
+def test_an_edited_due_time_is_pointed_out(desk, room):
+    assert "was edited" not in desk.get("/quiz/q").text
+    room.edit("quizzes/q.toml", "title", "due = 2020-01-01\ntitle")
+    assert "was edited" in desk.get("/quiz/q").text
