@@ -10,5 +10,7 @@ FACTORIAL = 10**7  # argument of a factorial, binomial coefficient or Gamma func
 STEPS = 40_000  # operations in one evaluation, sums written out
 MEMBERS = 24  # members of a sufficient statistic
 SEARCH = 40_000_000  # operations times samples, in the search for two that refute a statistic
+SYMBOLIC_SIZE = 300  # nodes of a tree that SymPy is asked about
+SYMBOLIC_STEPS = 1_500_000  # lines of Python that SymPy may run for one tree
 BLANKS = 60  # blanks of a table
 ENTRIES = 400  # entries of a matrix

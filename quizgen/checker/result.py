@@ -43,6 +43,8 @@ def _as_lists(key: Plain) -> Any:
 
 @dataclass(frozen=True)
 class Result:
+    """`message` may give the key away. The verdict and a named mistake's feedback do not."""
+
     verdict: Verdict
     reason: str
     message: str = ""
@@ -59,7 +61,9 @@ class Result:
 
 CORRECT = Result("correct", "equal", "Correct.", credit=1.0)
 UNSURE = Result("undecided", "unsure", "The checker could not settle this; a person will mark it.")
-TOO_LARGE = Result("invalid", "too_large", "This is too large, or too small, to work out.")
+TOO_LARGE = Result(
+    "invalid", "too_large", "This is too large or too small to work out; simplify it."
+)
 
 
 def incorrect(reason: str, message: str) -> Result:

@@ -1,9 +1,11 @@
 """Whether two formulas are equal everywhere on their domains.
 
 Floats say where to look. A difference is believed only once precise arithmetic shows it too.
+Where neither can be trusted, SymPy is asked what is left of the difference.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
@@ -14,9 +16,10 @@ from quizgen.checker.evaluation.floats import Floats
 from quizgen.checker.evaluation.points import Points, telling_sizes
 from quizgen.checker.evaluation.precise import DEEP, NOISE, USUAL, Precise, close
 from quizgen.checker.evaluation.space import Space
+from quizgen.checker.evaluation.symbolic import simplified
 from quizgen.checker.evaluation.walker import TooLarge
 from quizgen.checker.memory import remembering
-from quizgen.checker.notation.tree import COMPARISONS, Node, names_in, walk
+from quizgen.checker.notation.tree import COMPARISONS, ZERO, Node, minus, names_in, walk
 
 _FLOAT_AGREEMENT = 1e-10
 _ENOUGH = 8  # points of agreement, after which fewer points out of float range are looked into
@@ -27,7 +30,9 @@ _NUDGE = Decimal("1e-14")
 
 
 class Finding(NamedTuple):
-    outcome: Literal["same", "differs", "undefined", "isolated", "unsure", "too_large", "skipped"]
+    outcome: Literal[
+        "same", "hidden", "differs", "undefined", "isolated", "unsure", "too_large", "skipped"
+    ]
     point: Mapping[str, Any] = {}
 
     @property
@@ -36,6 +41,7 @@ class Finding(NamedTuple):
 
 
 SAME = Finding("same")
+_HIDDEN = Finding("hidden")  # the same at a point, but for a term of the answer too small to see
 
 
 def compare_at(key: Node, answer: Node, point: Mapping[str, Any], digits: int = USUAL) -> Finding:
@@ -62,9 +68,10 @@ def compare_at(key: Node, answer: Node, point: Mapping[str, Any], digits: int = 
         blind = absorbed > DEEP - 2 * NOISE and (not point if agree else _is_noise(wanted, given))
         drowned = first.swamped or second.swamped or min(lost, absorbed) > DEEP - 2 * USUAL
         if blind or (drowned and not agree):
-            return Finding("unsure")
+            return Finding("unsure", point if given.is_nan() else {})
     if agree:
-        return SAME
+        more = second.unseen > first.unseen or second.absorbed > first.absorbed + NOISE
+        return _HIDDEN if point and second.blind and more else SAME
     if given.is_finite():
         return Finding("differs", point)
     return Finding("skipped") if first.off_range else Finding("undefined", point)
@@ -115,17 +122,24 @@ def compare_on(key: Node, answer: Node, points: Points, confirm: int = 1) -> Fin
         strained = np.logical_or(strained, key_strained)
         agree |= (size == 0) & (given == 0) & ~strained
         agreed = int(np.count_nonzero(agree))
+        places = places or agree.nonzero()[0][:confirm].tolist()
         clear = (~(agree | strained) & (size < np.inf)).nonzero()[0].tolist()
         murky = (~agree & strained).nonzero()[0].tolist()
         enough = agreed >= max(_ENOUGH, points.count // 2)
         places = [*clear[:64], *places, *murky[: 2 if enough else 16]]
-    outcomes = set()
+    outcomes: set[str] = set()
+    lost = False
     for place in places:
         finding = compare_at(key, answer, points.point(place))
         if finding.refutes:
             return finding
-        agreed += finding is SAME
+        if finding is _HIDDEN and not outcomes:  # it may show at other points
+            places += agree.nonzero()[0][1:9:2].tolist()
+        agreed += finding is SAME or finding is _HIDDEN
+        lost |= bool(finding.point)  # the answer has no value there, perhaps only by saturation
         outcomes.add(finding.outcome)
+    if confirm and (lost or ("hidden" in outcomes and "same" not in outcomes)):
+        return Finding("unsure")
     if agreed >= min(_ENOUGH, points.count) or not outcomes & {"too_large", "unsure"}:
         return SAME if agreed else Finding("skipped")
     return Finding("too_large" if "too_large" in outcomes else "unsure")
@@ -147,8 +161,41 @@ def compare(key: Node, answer: Node, space: Space) -> Finding:
     if key == answer:
         return SAME
     if not names_in(key) and not names_in(answer):
-        return compare_at(key, answer, {})
-    return combine(_findings(key, answer, space))
+        return compare_constants(key, answer)
+    finding = combine(_findings(key, answer, space))
+    if finding.outcome not in ("unsure", "too_large"):
+        return finding
+    positive = frozenset(
+        name for name, (low, _, integer) in space.domains.items() if low >= int(integer)
+    )
+    batch = space.batches[len(space.batches) > 1]
+    points = map(batch.point, range(min(_ENOUGH, batch.count)))
+    positive |= {"n"} if space.samples else set()
+    return _second_opinion(key, answer, positive, points) or finding
+
+
+def compare_constants(key: Node, answer: Node) -> Finding:
+    finding = compare_at(key, answer, {})
+    if finding.outcome in ("unsure", "too_large"):
+        return _second_opinion(key, answer, frozenset(), [{}]) or finding
+    return finding
+
+
+def _second_opinion(
+    key: Node, answer: Node, positive: frozenset[str], points: Iterable[Mapping[str, Any]]
+) -> Finding | None:
+    """The same if SymPy cancels the difference; different if what is left is plainly not 0."""
+    gap = simplified(minus(answer, key), positive)
+    if gap is None or gap == ZERO:
+        return None if gap is None else SAME
+    for point in points:
+        arithmetic = Precise(point, DEEP)
+        with suppress(TooLarge):
+            value = arithmetic.evaluate(gap)
+            plain = value and value.is_finite() and arithmetic.cancelled < USUAL
+            if plain and not Precise(point).evaluate(key).is_nan():
+                return Finding("differs", point)
+    return None
 
 
 def _findings(key: Node, answer: Node, space: Space) -> Iterator[Finding]:

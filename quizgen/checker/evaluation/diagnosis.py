@@ -9,16 +9,17 @@ from quizgen.checker.evaluation.points import Points
 from quizgen.checker.evaluation.tolerance import significant_digits
 from quizgen.checker.notation.tree import SIZE, Node, has_decimal, number, rewrite, walk
 
+# These tell how the answer stands to the key, so none may be shown while a try remains.
 MESSAGES = {
     "rounded": "This is off only by rounding; give more digits, or the exact value.",
-    "wrong_sign": "The sign is wrong.",
-    "reciprocal": "This is upside down: it is one over the right answer.",
-    "constant_factor": "This is off by a constant factor.",
-    "constant_term": "This is off by an added constant.",
+    "wrong_sign": "The size is right but the sign is wrong; look for a lost minus sign.",
+    "reciprocal": "This is one over the right answer; check which quantity you divide by which.",
+    "constant_factor": "This is a multiple of the right answer; check your constant factors.",
+    "constant_term": "This is off by a constant; look for a term that you lost or added.",
     "n_for_n_minus_1": "Check where n should be n - 1, or the other way round.",
-    "factor_n": "This is off by a factor of n.",
-    "complement": "This is one minus the right answer.",
-    "percent": "This is off by a factor of 100; write a percentage with its % sign.",
+    "factor_n": "This is off by a factor of n; check whether you need a sum or a mean.",
+    "complement": "This is one minus the right answer; check which event is asked about.",
+    "percent": "This is 100 times too large; write a percentage with its % sign.",
 }
 
 

@@ -13,6 +13,7 @@ from functools import cache, reduce
 from typing import Any
 
 from quizgen.checker import limits
+from quizgen.checker.evaluation.symbolic import simplified
 from quizgen.checker.evaluation.walker import TooLarge, Walker
 from quizgen.checker.memory import remembering
 from quizgen.checker.notation.tree import COMPARISONS, Node
@@ -69,6 +70,7 @@ class Precise(Walker[Decimal]):
         self.negative_tops = negative_tops
         self.context = context(digits)
         self.absorbed = 0  # the most digits by which one term of a sum dwarfed another
+        self.unseen = 0  # how many terms were too small to leave a trace in their sums
         self.cancelled = 0  # the most digits that a sum lost
         self.swamped = False  # huge terms cancelled, and may have taken a real value with them
         self.off_range = False  # a factorial or binomial coefficient was outside its usual range
@@ -85,7 +87,16 @@ class Precise(Walker[Decimal]):
     @property
     def strained(self) -> bool:
         """Whether more digits could tell a different story."""
-        return self.absorbed > self.digits - 2 * NOISE or self.cancelled > NOISE // 2
+        return self.blind or self.cancelled > NOISE // 2
+
+    @property
+    def blind(self) -> bool:
+        """Whether a term was lost altogether."""
+        return self.absorbed > self.digits - 2 * NOISE
+
+    def absorb(self, digits: int) -> None:
+        self.absorbed = max(self.absorbed, digits)
+        self.unseen += digits > self.digits - 2 * NOISE
 
     def literal(self, text: str) -> Decimal:
         if len(text) > self.digits - NOISE:
@@ -133,7 +144,8 @@ class Precise(Walker[Decimal]):
         if not (left and right and total.is_finite()):
             return total
         first, second = left.adjusted(), right.adjusted()
-        self.absorbed = max(self.absorbed, abs(first - second))
+        if abs(first - second) > NOISE:
+            self.absorb(abs(first - second))
         if not total and len(left.as_tuple().digits) < self.digits - NOISE:
             return total  # short terms are exact, and so is their difference
         lost = max(first, second) - total.adjusted() if total else self.digits
@@ -219,6 +231,8 @@ class Precise(Walker[Decimal]):
             return self.over(self.trigonometric("sin", x), self.trigonometric("cos", x))
         if x:
             self.absorbed = max(self.absorbed, -2 * x.adjusted())
+        if op in ("sinh", "cosh", "tanh"):  # exp(-x) is lost beside exp(x)
+            self.absorb(int(0.87 * abs(float(x))))
         result = _special(op, self.digits, str(self.snap(x)))
         if op in ("sin", "cos") and x.adjusted() - result.adjusted() > self.digits - NOISE:
             return Decimal(0)  # sin(pi)
@@ -301,10 +315,24 @@ def close(left: Decimal, right: Decimal, digits: int) -> bool:
 
 def value_at(node: Node, point: Mapping[str, Any]) -> Decimal:
     """The value of a tree at a point, good to about 30 digits."""
+    try:
+        return _trusted_value(node, point)
+    except TooLarge:
+        plainer = simplified(node)
+        if plainer is None:
+            raise
+        return _trusted_value(plainer, point)
+
+
+def _trusted_value(node: Node, point: Mapping[str, Any]) -> Decimal:
+    """The value by arithmetic alone. It raises TooLarge if a lost term may have decided it."""
     arithmetic = Precise(point)
     value = arithmetic.evaluate(node)
     if arithmetic.strained or value.adjusted() > USUAL - 2 * NOISE:
-        value = Precise(point, DEEP).evaluate(node)
+        deep = Precise(point, DEEP)
+        value = deep.evaluate(node)
+        if deep.blind and (deep.cancelled > DEEP - USUAL or value.is_nan()):
+            raise TooLarge
     if value and value.is_finite() and abs(value.adjusted()) > limits.EXPONENT:
         raise TooLarge
     return NAN if arithmetic.off_range and value.is_infinite() else value

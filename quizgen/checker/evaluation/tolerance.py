@@ -7,7 +7,7 @@ from functools import cache
 from typing import Literal
 
 from quizgen.checker.errors import KeyProblem, ReadError
-from quizgen.checker.evaluation.compare import compare_at
+from quizgen.checker.evaluation.compare import compare_constants
 from quizgen.checker.evaluation.precise import DEEP, NOISE, USUAL, close, constant, context
 from quizgen.checker.notation.tree import Node, has_decimal, is_numeral, number, rewrite, walk
 
@@ -54,7 +54,7 @@ def significant_digits(value: Decimal) -> int:
 def value_of(answer: Node) -> Decimal:
     value = constant(answer)
     if value.is_nan():
-        raise ReadError("no_value", "This has no value as a real number.")
+        raise ReadError("no_value", "This has no real value; check its roots, logs and divisors.")
     return value
 
 
@@ -77,10 +77,10 @@ class Tolerance:
         decimal = is_numeral(answer) or has_decimal(answer)
         approximate = is_approximate(key) and not self.integer
         if close(wanted, given, NOISE - 2):
-            outcome = "same" if key == answer else compare_at(key, answer, {}).outcome
+            outcome = "same" if key == answer else compare_constants(key, answer).outcome
             if outcome == "same" or approximate:
                 return "exact"
-            if outcome == "unsure" and not decimal:
+            if outcome != "differs" and not decimal:
                 return "unsure"
         # A float's last digits say nothing of whether it stands for a whole number.
         whole = wanted.adjusted() < 9 and is_integer(rounded(wanted, 13)) if approximate else None

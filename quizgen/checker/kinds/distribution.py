@@ -27,6 +27,9 @@ from quizgen.checker.result import Result, incorrect
 _FILLER = frozenset({"distribution", "distributed", "dist", "with", "degrees", "degree", "of"})
 _FILLER |= {"freedom", "parameter", "parameters", "the", "law", "on"}
 _PARAMETERS = ("mean", "variance", "sd", "rate", "scale", "shape", "df")
+_WRONG_FAMILY = incorrect(
+    "wrong_family", "This is the wrong family; check its support and the form of its density."
+)
 _SQUARE = re.compile(r"\^\{?2\}?")
 _ALLOWED: dict[str, tuple[str, Callable[[Decimal], bool]]] = {
     "real": ("a real number", lambda x: True),
@@ -143,9 +146,11 @@ class Distribution(Notated):
             else:
                 fails = not ((size := value_of(value)).is_finite() and allowed(size))
             if fails:
-                raise ReadError("no_value", f"There is no such law: {name} must be {words}.")
+                raise ReadError(
+                    "no_value", f"There is no such distribution: {name} must be {words}."
+                )
         if tree.text == "U" and self._is_reversed(given[0][2], given[1][2]):
-            raise ReadError("no_value", "There is no such law: the lower end comes first.")
+            raise ReadError("no_value", "There is no such distribution: put the lower end first.")
 
     def _is_reversed(self, low: Node, high: Node) -> bool:
         if names_in(low) or names_in(high):
@@ -173,7 +178,7 @@ class Distribution(Notated):
         else:
             (family, wanted), (other, values) = self._standard(self.tree), self._standard(tree)
             if family != other:
-                return incorrect("wrong_family", "This is not the right family of distributions.")
+                return _WRONG_FAMILY
             if other != FAMILIES[tree.text].standard:
                 given = [("", Parameter(k, "real"), value) for k, value in enumerate(values)]
         results = []
@@ -181,9 +186,11 @@ class Distribution(Notated):
         for name, way, value in given:
             result = grade_member(way.from_standard(wanted[way.place]), value, self.space)
             if result.verdict == "incorrect" and not name:
-                result = incorrect("wrong_family", "This is not the right family of distributions.")
+                result = _WRONG_FAMILY
             elif result.verdict == "incorrect":
-                result = replace(result, message=f"The parameter {name}: {result.message}")
+                result = replace(
+                    result, message=f"Look again at the parameter {name}. {result.message}"
+                )
             results.append(result)
         return worst(results)
 

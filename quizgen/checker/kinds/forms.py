@@ -16,8 +16,9 @@ from quizgen.checker.notation.vocabulary import FUNCTIONS
 from quizgen.checker.result import CORRECT, TOO_LARGE, UNSURE, Result, incorrect
 
 ROUNDED = incorrect("rounded", MESSAGES["rounded"])
-WRONG_VALUE = incorrect("different", "This is not the right value.")
+WRONG_VALUE = incorrect("different", "This is not the right value; check each step of your work.")
 CLOSE = Result("correct", "close", "Correct, to the precision asked for.", credit=1.0)
+_DIFFERS = "This gives the wrong value{}; try those values in each step of your work."
 BY_MATCH = {
     "exact": CORRECT,
     "close": CLOSE,
@@ -28,17 +29,22 @@ BY_MATCH = {
 
 
 def from_finding(finding: Finding, shown: Iterable[str], claim: str) -> Result:
-    """The verdict that a comparison supports; `claim` says what is wrong at its point."""
+    """The verdict that a comparison supports; `claim` has `{}` for the point that refutes."""
     if not finding.refutes:
         return {"same": CORRECT, "too_large": TOO_LARGE}.get(finding.outcome, UNSURE)
     names = set(shown)
     point = describe({name: value for name, value in finding.point.items() if name in names})
     where = f" at {point}" if point else ""
     if finding.outcome == "undefined":
-        return incorrect("undefined", f"This has no real value{where}.")
+        return incorrect(
+            "undefined", f"This has no real value{where}; check its roots, logarithms and divisors."
+        )
     if finding.outcome == "isolated":
-        return incorrect("isolated_point", f"This is right but for single points, as{where}.")
-    return incorrect("different", f"{claim}{where}.")
+        return incorrect(
+            "isolated_point",
+            f"This is wrong only{where} or like points; check your < and <= signs.",
+        )
+    return incorrect("different", claim.format(where))
 
 
 def grade_formula(key: Node, answer: Node, space: Space) -> Result:
@@ -55,7 +61,7 @@ def grade_formula(key: Node, answer: Node, space: Space) -> Result:
     elif finding.outcome == "undefined":
         _refuse_zero_divisor(answer)
     shown = names_in(key) | names_in(answer) if finding.refutes else ()
-    return from_finding(finding, shown, "This differs from the right answer, for example")
+    return from_finding(finding, shown, _DIFFERS)
 
 
 def _refuse_zero_divisor(answer: Node) -> None:
@@ -63,7 +69,7 @@ def _refuse_zero_divisor(answer: Node) -> None:
     for part in walk(answer):
         divisor = part.args[1] if part.op == "div" else None
         if divisor and not (names_in(divisor) or free_indices(divisor) or constant(divisor)):
-            raise ReadError("no_value", "This divides by zero.")
+            raise ReadError("no_value", "This divides by zero; check its denominators.")
 
 
 def grade_member(key: Node, answer: Node, space: Space) -> Result:

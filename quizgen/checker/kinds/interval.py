@@ -106,7 +106,7 @@ class Interval(Notated):
         if result.verdict != "incorrect":
             return result
         if low.verdict == high.verdict and not result.is_near_miss:
-            advice = "Neither end is right; check the estimate and the margin on each side of it."
+            advice = "Neither end is right; check how you worked out each of them."
             return result if result.reason == "undefined" else replace(WRONG_VALUE, message=advice)
         end = "lower" if result is low else "upper"
         return replace(result, message=f"Look again at the {end} end. {result.message}")

@@ -88,7 +88,9 @@ class Matrix(Notated):
     def grade(self, tree: Node) -> Result:
         size = _size(self.tree)
         if _size(tree) != size:
-            return incorrect("wrong_shape", "This has the wrong number of rows or columns.")
+            return incorrect(
+                "wrong_shape", "Check how many rows and columns the answer should have."
+            )
         for entry in self.entries_of(tree) if self.free else ():
             if not names_in(entry):
                 value_of(entry)
@@ -97,8 +99,10 @@ class Matrix(Notated):
         if result.verdict != "incorrect":
             return result
         place = next(place for place, found in results.items() if found is result)
-        at = f"Row {place // size[1] + 1}, column {place % size[1] + 1}" if size[1:] else ""
-        return replace(result, message=f"{at or f'Entry {place + 1}'}: {result.message}")
+        at = f"row {place // size[1] + 1}, column {place % size[1] + 1}" if size[1:] else ""
+        return replace(
+            result, message=f"Look again at {at or f'entry {place + 1}'}. {result.message}"
+        )
 
     @property
     def instructions(self) -> str:

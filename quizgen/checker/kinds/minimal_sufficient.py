@@ -41,11 +41,11 @@ _EQUIVALENT = Result("correct", "equivalent", "Correct.", credit=1.0)
 _FAULTS = {
     "not_sufficient": (
         "This is not sufficient: the samples {} and {} give it the same value, yet their"
-        " likelihoods are not proportional."
+        " likelihoods are not proportional. Keep all that the likelihood needs of the data."
     ),
     "not_minimal": (
         "This is sufficient but not minimal: the samples {} and {} have proportional likelihoods,"
-        " yet it tells them apart."
+        " yet it tells them apart. Drop what the likelihood does not need."
     ),
 }
 
@@ -105,7 +105,7 @@ class MinimalSufficient(Notated):
             for parameter in sorted(names_in(member) - known - {"n", *self.space.samples}):
                 fixed = substitute(member, {parameter: number(self._setting(parameter, 0))})
                 if compare(_summed(member), _summed(fixed), self.space).outcome != "same":
-                    message = f"This depends on {parameter}, so it is not a statistic."
+                    message = f"A statistic cannot depend on {parameter}; use the data alone."
                     return incorrect("not_statistic", message)
                 member = fixed
             settled.append(member)

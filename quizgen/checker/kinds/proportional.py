@@ -33,6 +33,7 @@ from quizgen.checker.result import CORRECT, Result, incorrect
 
 _GROUPS, _PER_GROUP = 12, 6
 _FLAT = re.compile(r"\b(?:a )?(?:constant|const|flat|uniform)(?=[\s.}$]*$)", re.IGNORECASE)
+_WRONG_SIGN = "Check the sign and the support: should this be positive, negative or zero{}?"
 _COUNTING = ("binomial", "factorial", "Gamma", "beta")
 
 
@@ -66,7 +67,7 @@ class Proportional(Notated):
     def grade(self, tree: Node) -> Result:
         answer = self.space.expand(tree)
         if answer.op == "beta" and not names_in(answer).intersection(self.wrt):
-            raise ReadError("shape", "Give the density as a formula, not by the name of its law.")
+            raise ReadError("shape", "Give the density as a formula, not by its name.")
         if not names_in(answer):
             value_of(answer)
         key, answer = self._kernel(self.formula), self._kernel(answer)
@@ -78,7 +79,7 @@ class Proportional(Notated):
         signs = combine(self._signs(key, answer, paired))
         shown = names_in(key) | names_in(answer)
         if signs.outcome != "same":
-            return from_finding(signs, shown, "This has the wrong sign, or is wrongly zero or not,")
+            return from_finding(signs, shown, _WRONG_SIGN)
         finding = combine(compare_on(*crossed, p, confirm=not k) for k, p in enumerate(paired))
         if finding.outcome != "differs":
             return from_finding(finding, shown, "")
@@ -86,7 +87,8 @@ class Proportional(Notated):
             return ROUNDED
         names = " and ".join(self.wrt)
         return incorrect(
-            "not_proportional", f"This over the right answer still depends on {names}."
+            "not_proportional",
+            f"A factor with {names} in it is missing or wrong; drop only factors free of {names}.",
         )
 
     def _signs(self, key: Node, answer: Node, paired: list[Points]) -> Iterator[Finding]:

@@ -15,7 +15,9 @@ from quizgen.checker.kinds.forms import BY_MATCH, ROUNDED, grade_member, worst
 from quizgen.checker.notation.tree import DOTS, Node, has_decimal, names_in
 from quizgen.checker.result import CORRECT, Result, incorrect
 
-DIFFERENT = incorrect("different", "This is not the right set.")
+DIFFERENT = incorrect("different", "This is not the right set; check its ends and its members.")
+_EXTRA = incorrect("extra", "Your set has a member that does not belong; test each one.")
+_MISSING = incorrect("missing", "Your members all belong, but there are more; find the rest.")
 _SMALL_INTEGERS = re.compile(r"\d{1,3}(?:,\.\.\.,\d{1,3}|(?:,\d{1,3})*)")
 
 
@@ -32,8 +34,10 @@ def _integers(tree: Node) -> set[int] | None:
 
 def _stray(value: float, extra: bool, when: str = "") -> Result:
     if extra:
-        return incorrect("extra", f"This wrongly holds {value:.7g}{when}.")
-    return incorrect("missing", f"This leaves out {value:.7g}{when}.")
+        return incorrect(
+            "extra", f"Your set includes {value:.7g}{when}, but should not; test that value."
+        )
+    return incorrect("missing", f"Your set should include {value:.7g}{when}; test that value.")
 
 
 @dataclass(frozen=True)
@@ -52,8 +56,8 @@ class SetGrader:
 
         results = []
         for members, others, fault in (
-            (given, wanted, incorrect("extra", "This holds a value that does not belong.")),
-            (wanted, given, incorrect("missing", "Something is missing from this set.")),
+            (given, wanted, _EXTRA),
+            (wanted, given, _MISSING),
         ):
             for member in members:
                 results.append(best(member, others, members is wanted))
