@@ -61,9 +61,7 @@ class Result:
 
 CORRECT = Result("correct", "equal", "Correct.", credit=1.0)
 UNSURE = Result("undecided", "unsure", "The checker could not settle this; a person will mark it.")
-TOO_LARGE = Result(
-    "invalid", "too_large", "This is too large or too small to work out; simplify it."
-)
+TOO_LARGE = Result("invalid", "too_large", "This is too large or small to work out; simplify it.")
 
 
 def incorrect(reason: str, message: str) -> Result:

@@ -133,13 +133,13 @@ def compare_on(key: Node, answer: Node, points: Points, confirm: int = 1) -> Fin
         finding = compare_at(key, answer, points.point(place))
         if finding.refutes:
             return finding
-        if finding is _HIDDEN and not outcomes:  # it may show at other points
+        if finding is not SAME and not outcomes:  # other points may tell more
             places += agree.nonzero()[0][1:9:2].tolist()
         agreed += finding is SAME or finding is _HIDDEN
         lost |= bool(finding.point)  # the answer has no value there, perhaps only by saturation
         outcomes.add(finding.outcome)
-    if confirm and (lost or ("hidden" in outcomes and "same" not in outcomes)):
-        return Finding("unsure")
+    if confirm and (lost or (outcomes - {"skipped"} and "same" not in outcomes)):
+        return Finding("too_large" if "too_large" in outcomes else "unsure")
     if agreed >= min(_ENOUGH, points.count) or not outcomes & {"too_large", "unsure"}:
         return SAME if agreed else Finding("skipped")
     return Finding("too_large" if "too_large" in outcomes else "unsure")

@@ -146,9 +146,7 @@ class Distribution(Notated):
             else:
                 fails = not ((size := value_of(value)).is_finite() and allowed(size))
             if fails:
-                raise ReadError(
-                    "no_value", f"There is no such distribution: {name} must be {words}."
-                )
+                raise ReadError("no_value", f"The parameter {name} must be {words}; check it.")
         if tree.text == "U" and self._is_reversed(given[0][2], given[1][2]):
             raise ReadError("no_value", "There is no such distribution: put the lower end first.")
 

@@ -18,6 +18,7 @@ from quizgen.checker.result import CORRECT, TOO_LARGE, UNSURE, Result, incorrect
 ROUNDED = incorrect("rounded", MESSAGES["rounded"])
 WRONG_VALUE = incorrect("different", "This is not the right value; check each step of your work.")
 CLOSE = Result("correct", "close", "Correct, to the precision asked for.", credit=1.0)
+_ISOLATED = "This is wrong only at single points, as{}; check your < and <= signs."
 _DIFFERS = "This gives the wrong value{}; try those values in each step of your work."
 BY_MATCH = {
     "exact": CORRECT,
@@ -36,13 +37,11 @@ def from_finding(finding: Finding, shown: Iterable[str], claim: str) -> Result:
     point = describe({name: value for name, value in finding.point.items() if name in names})
     where = f" at {point}" if point else ""
     if finding.outcome == "undefined":
-        return incorrect(
-            "undefined", f"This has no real value{where}; check its roots, logarithms and divisors."
-        )
+        return incorrect("undefined", f"This has no real value{where}; check its parts there.")
     if finding.outcome == "isolated":
         return incorrect(
             "isolated_point",
-            f"This is wrong only{where} or like points; check your < and <= signs.",
+            _ISOLATED.format(where),
         )
     return incorrect("different", claim.format(where))
 

@@ -88,9 +88,7 @@ class Matrix(Notated):
     def grade(self, tree: Node) -> Result:
         size = _size(self.tree)
         if _size(tree) != size:
-            return incorrect(
-                "wrong_shape", "Check how many rows and columns the answer should have."
-            )
+            return incorrect("wrong_shape", "Check how many rows and columns are asked for.")
         for entry in self.entries_of(tree) if self.free else ():
             if not names_in(entry):
                 value_of(entry)

@@ -88,7 +88,7 @@ class Proportional(Notated):
         names = " and ".join(self.wrt)
         return incorrect(
             "not_proportional",
-            f"A factor with {names} in it is missing or wrong; drop only factors free of {names}.",
+            f"A factor with {names} in it is missing or wrong; check each one.",
         )
 
     def _signs(self, key: Node, answer: Node, paired: list[Points]) -> Iterator[Finding]:

@@ -34,10 +34,8 @@ def _integers(tree: Node) -> set[int] | None:
 
 def _stray(value: float, extra: bool, when: str = "") -> Result:
     if extra:
-        return incorrect(
-            "extra", f"Your set includes {value:.7g}{when}, but should not; test that value."
-        )
-    return incorrect("missing", f"Your set should include {value:.7g}{when}; test that value.")
+        return incorrect("extra", f"Your set should not include {value:.7g}{when}; test it.")
+    return incorrect("missing", f"Your set should include {value:.7g}{when}; test it.")
 
 
 @dataclass(frozen=True)
