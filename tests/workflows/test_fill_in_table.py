@@ -79,7 +79,7 @@ def test_typed_tables_earn_credit_by_cell(room):
         filled = filled.replace("?", value, 1)
     notebook = json.loads((room.output / f"students/{BOB}.ipynb").read_text(encoding="utf-8"))
     cell = next(c for c in notebook["cells"] if "".join(c["source"]).startswith("Answer 1a:"))
-    cell["source"].append(" ".join(filled.split()))
+    cell["source"].append(filled)
     quizgen.grade(room.course, "q", room.write("in/bob.ipynb", json.dumps(notebook)))
     assert room.marks(BOB)["1a"].score == 4
 

@@ -46,6 +46,8 @@ def read_call(parser: "Parser", function: Token) -> Node:
         degree = parser.group()
         root = build_call(function.changed(text="root"), [parser.script(), degree])
         return perhaps_real_root(parser, root)
+    if op in INVERSES and "a" in parser.scope.variables and parser.fork(even=False):
+        return apply("mul", Node("name", (), "a"), read_call(parser, function.changed(text=op[1:])))
     below = above = None
     for _ in range(2):
         if below is None and parser.accept("_"):

@@ -37,6 +37,8 @@ def typed_response(label: str, typed: str, kind: str, further: Sequence[str] = (
         return Response(label, text)
     if kind == "table" and not _EMPHASIS.search(text):  # Its lines are its rows.
         return Response(label, unwrapped(text))
+    if kind == "table":  # The checker tells its lines apart.
+        return Response(label, unwrapped(text))
     lines = _joined(unwrapped(text))
     if _EMPHASIS.search(joined := "\n".join(lines)):
         stars = _EMPHASIS.sub(lambda tag: "*" if tag[1] == "em" else "**", joined)
