@@ -92,9 +92,8 @@ class Tolerance:
         digits = _typed_digits(answer)
         if digits is None:
             return "wrong" if match == "rounded" and not _explains(answer, wanted) else match
-        if 0 < wanted < 1 and abs(given - wanted) <= 0.5 and given in (0, 1):
-            certain = digits < DIGITS or answer == _ALL
-            return "rounded" if certain or match == "wrong" else match
+        if match == "close" and wanted < given == 1 and (digits < DIGITS or answer == _ALL):
+            return "rounded"
         if match == "close" and digits < DIGITS and self.rtol == RTOL:
             return "close" if rounded(wanted, DIGITS) == given else "rounded"
         return match
@@ -135,6 +134,12 @@ def tolerance_of(rtol: float | None, integer: bool = False, probability: bool = 
     if rtol is not None and not 0 <= rtol < 1:
         raise KeyProblem(f"rtol must be at least 0 and below 1, not {rtol}.")
     return Tolerance(RTOL if rtol is None else float(rtol), integer, probability)
+
+
+def is_nearer_end(key: Node, answer: Node) -> bool:
+    """Whether the answer is a plain 0 or 1, to which a key between them rounds."""
+    wanted, given = constant(key), constant(answer)
+    return is_numeral(answer) and given in (0, 1) and 0 < wanted < 1 and abs(given - wanted) <= 0.5
 
 
 def _rounds_to(wanted: Decimal, given: Decimal, digits: int) -> bool:

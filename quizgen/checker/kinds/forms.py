@@ -77,11 +77,10 @@ def grade_member(key: Node, answer: Node, space: Space) -> Result:
         return grade_formula(key, answer, space)
     exact = is_whole(constant(key)) and not is_approximate(key)
     match = Tolerance(integer=exact).match(key, answer)
-    if match == "rounded" and is_whole(given := constant(answer)) and not exact:
-        # Gamma(22, 3) for Gamma(21.5, 3) comes from another prior, and a 0 is seldom 0.3 rounded.
-        halves = is_whole(constant(apply("add", key, key)))
-        if halves or (given in (0, 1) and abs(given - constant(key)) > 0.05):
-            return WRONG_VALUE
+    # Gamma(22, 3) for Gamma(21.5, 3) comes from another prior, not from rounding.
+    halves = match == "rounded" and not exact and is_whole(constant(apply("add", key, key)))
+    if halves and is_whole(constant(answer)):
+        return WRONG_VALUE
     return BY_MATCH[match]
 
 

@@ -10,7 +10,7 @@ from quizgen.checker import audit, instructions
 from quizgen.checker.answer import passing
 from quizgen.checker.errors import KeyProblem
 from quizgen.checker.evaluation.precise import constant
-from quizgen.checker.evaluation.tolerance import Tolerance, tolerance_of, value_of
+from quizgen.checker.evaluation.tolerance import Tolerance, is_nearer_end, tolerance_of, value_of
 from quizgen.checker.kinds.forms import (
     BY_MATCH,
     ROUNDED,
@@ -113,7 +113,8 @@ class Interval(Notated):
 
     def _grade_end(self, key: Node, given: Node) -> Result:
         if not names_in(key) and not names_in(given):
-            return BY_MATCH[self.tolerance.match(key, _summed(given))]
+            match = self.tolerance.match(key, _summed(given))
+            return ROUNDED if match == "wrong" and is_nearer_end(key, given) else BY_MATCH[match]
         if any(not names_in(end) and value_of(end).is_infinite() for end in (key, given)):
             return WRONG_VALUE
         return grade_formula(key, given, self.space)

@@ -18,6 +18,7 @@ from quizgen.checker.evaluation.tolerance import (
     decimal_text,
     is_approximate,
     is_integer,
+    is_nearer_end,
     is_whole,
     significant_digits,
     tolerance_of,
@@ -117,6 +118,8 @@ class Number(Notated):
         result = next(BY_MATCH[match] for match in _BEST_FIRST if match in matches)
         if result.verdict == "correct":
             return check_form(tree, self._options.get("without")) or result
+        if result is WRONG_VALUE and is_nearer_end(self.formula, answer):
+            return BY_MATCH["rounded"]
         return self._diagnose(constant(answer)) if result is WRONG_VALUE else result
 
     def _explain(self, result: Result, text: str, mistakes: Iterable[Mistake]) -> Result:
