@@ -151,7 +151,7 @@ def test_what_the_helper_prints(capsys, value, printed):
     assert capsys.readouterr().out == f"Answer 1a: {printed}\n"
 
 
-@pytest.mark.parametrize("value", [float("nan"), len, {"a": 1}, [1, None]])
+@pytest.mark.parametrize("value", [float("nan"), len, {"a": None}, [1, None]])
 def test_the_helper_warns_of_a_bad_value(capsys, value):
     answer("1a", value)
     out, err = capsys.readouterr()

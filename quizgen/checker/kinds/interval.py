@@ -1,5 +1,6 @@
 """An interval, whose ends are numbers, formulas or statistics."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -16,7 +17,6 @@ from quizgen.checker.kinds.forms import (
     ROUNDED,
     WRONG_VALUE,
     grade_formula,
-    never_holds,
     require_value,
     worst,
 )
@@ -57,6 +57,8 @@ class Interval(Notated):
         return only_reading(read_interval(tokenize(plainly_spelled(text)), scope))
 
     def sides(self, text: str) -> list[list[Token]]:
+        if unit := self._options.get("unit"):  # it may follow each end
+            text = re.sub(rf"(?<=[\d)\]])\s*{re.escape(unit)}(?![A-Za-z])", "", text)
         return super().sides(plainly_spelled(text))
 
     def read(self, tokens: list[Token]) -> list[Reading]:
@@ -80,7 +82,9 @@ class Interval(Notated):
             require_value(low, self.space)
             require_value(high, self.space)
             if names_in(low) or names_in(high):
-                backwards = never_holds(apply("le", low, high), self.space)
+                gaps = [points.floats(minus(high, low)) for points in self.space.batches]
+                rises = any((gap > 0).any() for gap in gaps)
+                backwards = not rises and any((gap < 0).any() for gap in gaps)
             else:
                 backwards = constant(low) > constant(high)
             if backwards:

@@ -9,7 +9,7 @@ from quizgen.checker.kinds.set_reading import distributed
 from quizgen.checker.notation.commas import comma_readings, split, top_level
 from quizgen.checker.notation.formulas import scalar
 from quizgen.checker.notation.matrices import with_commas
-from quizgen.checker.notation.reading import Reading, readings
+from quizgen.checker.notation.reading import Reading, perhaps_meant, readings
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.scope import Scope
 from quizgen.checker.notation.sets import both_signs
@@ -58,7 +58,16 @@ def _without_subject(tokens: list[Token]) -> list[Token]:
 
 
 def read_interval(tokens: list[Token], scope: Scope) -> list[Reading]:
-    tokens = _without_subject(tokens)
+    found = _readings(_without_subject(tokens), scope)
+    signs = [token.text for token in tokens if token.text == "%" or token.kind == "num"]
+    if [sign == "%" for sign in signs] == [False, False, True]:  # 40 ± 7%
+        plain = _readings([token for token in _without_subject(tokens) if token.text != "%"], scope)
+        ends = (apply("percent", end) for end in ends_of(plain[0].tree))
+        found.append(Reading(Node("list", tuple(ends), "()"), False))
+    return found
+
+
+def _readings(tokens: list[Token], scope: Scope) -> list[Reading]:
     inside = _inside(tokens)
     if not inside:
         raise ReadError("shape", _NO_ENDS)
@@ -75,7 +84,7 @@ def read_interval(tokens: list[Token], scope: Scope) -> list[Reading]:
         with suppress(ReadError):  # 1,500 ± 98
             both = _paired(centre, margin[0], scope)
             return [Reading(apply("add", t.args[0], apply("pm", t.args[1])), r) for t, r in both]
-    return readings(with_commas(signed), scope)
+    return readings(signed if margin else with_commas(signed), scope)
 
 
 def ends_of(raw: Node) -> tuple[Node, Node]:
@@ -114,22 +123,16 @@ def _separated(tokens: list[Token]) -> list[list[list[Token]]]:
 
 
 def _paired(low: list[Token], high: list[Token], scope: Scope) -> list[Reading]:
-    sides = [
-        [found for variant in comma_readings(end) for found in readings(variant, scope)]
-        for end in (low, high)
-    ]
     return [
         Reading(Node("list", (a.tree, b.tree), "()"), a.by_the_rules and b.by_the_rules)
-        for a, b in product(sides[0][:5], sides[1][:5])
-        if _grouped(low, a.tree) * _grouped(high, b.tree) >= 0
+        for a, b in product(_end(low, scope)[:5], _end(high, scope)[:5])
     ]
 
 
-def _grouped(tokens: list[Token], tree: Node) -> int:
-    """1 if an end such as 1,402 was read as thousands, -1 if as a decimal, and 0 for any other."""
-    if len(comma_readings(tokens)) < 2:
-        return 0
-    return -1 if any("." in part.text for part in walk(tree)) else 1
+def _end(tokens: list[Token], scope: Scope) -> list[Reading]:
+    """An end is no lone number, so 1,402 is in thousands, and a decimal only perhaps."""
+    first, *others = comma_readings(tokens)
+    return readings(first, scope) + perhaps_meant(tokens, scope, *others)
 
 
 def _two_numbers(tokens: list[Token]) -> list[tuple[list[Token], list[Token]]]:
@@ -212,6 +215,5 @@ def _from_inequalities(tokens: list[Token], scope: Scope) -> list[Reading]:
             ruled and other is others[0],
         )
         for other in others
-        for variant in comma_readings(end)
-        for tree, ruled in readings(variant, scope)
+        for tree, ruled in _end(end, scope)
     ]

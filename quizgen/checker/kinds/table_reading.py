@@ -9,7 +9,7 @@ from quizgen.checker.kinds.table_layout import Rows, blank_name, markdown_rows
 _NOTHING = re.compile(r"[\s?_.…–—-]*")
 _MARKS = r"[*`'\"]{0,2}"
 _WRAPPED = re.compile(r"\{(.*)\}|(?:dict|c|list|(?:np\.)?array)?\((.*)\)", re.DOTALL)
-_TRAILING = re.compile(r"(?:[\s,;]|\band\b|(?<=\n)[-*])+$")
+_TRAILING = re.compile(r"(?:[\s,;]|\band\b|(?<=\n)[-*]){1,40}$")
 
 
 def read_cells(text: str, rows: Rows) -> dict[str, str]:

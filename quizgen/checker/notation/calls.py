@@ -143,7 +143,7 @@ def build_call(function: Token, arguments: Sequence[Node]) -> Node:
     if op == "rep" and len(args) == 2 and args[1].text.isdigit() and len(args[1].text) < 3:
         return Node("list", (args[0],) * int(args[1].text), "c")
     if op in ("diff", "rep"):
-        raise ReadError("unknown_function", f"{op} is not read like this.", function.at)
+        raise ReadError("unknown_function", f"work {op} out, and give its value.", function.at)
     if op == "c" or (op == "array" and len(args) > 1):
         return Node("list", tuple(args), "c")
     if op == "set":

@@ -58,7 +58,7 @@ def is_nested(node: Node) -> bool:
     if node.op not in ("list", "or", "and"):
         return False
     inner = [a for a in node.args if _is_collection(a) and a.text != "c" and listed(a) is not None]
-    if node.text != "{}":  # {1} or {2} lists two values
+    if node.op != "list":  # {1} or {2} lists two values
         inner = [arg for arg in inner if len(arg.args) > 1]
     if any(listed(arg) is None and not is_nested(arg) for arg in node.args):
         return False  # pieces of one set, as in {1, 2}, [4, 5]
@@ -133,7 +133,7 @@ def membership(value: Node, node: Node) -> Node:
         return _whole(value)
     if op == "naturals":
         return apply("and", _whole(value), apply("ge", value, ZERO))
-    raise ReadError("shape", "This cannot be read as a set.")
+    raise ReadError("shape", "Write the set as {1, 2}, [1, 2] or x > 1.")
 
 
 def _whole(value: Node) -> Node:
