@@ -28,6 +28,8 @@ class MailSettings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True
     sender: str = field(name="from")
     reply_to: str = ""
     user: str = ""
+    token_command: str | list[str] = ""
+    """Prints an OAuth access token, which is used in place of a password."""
     address: str = ""
     """For students with none on the roster, such as `{login}@example.edu`."""
     pause: Annotated[float, Meta(ge=0, le=3600)] = 0

@@ -1,11 +1,14 @@
 """Mail, through a real server on this machine."""
 
+import base64
 import email
 import email.policy
 import json
 import socket
 import ssl
+import sys
 import threading
+from types import SimpleNamespace
 
 import pypdfium2
 import pytest
@@ -24,7 +27,21 @@ ADDRESSES = ["001@example.edu", "002@example.edu", "003@example.edu"]
 class Inbox:
     def __init__(self):
         self.letters, self.unknown, self.on_letter = [], set(), lambda server: None
-        self.spent = set()
+        self.spent, self.on_sender = set(), lambda: None
+        self.tokens, self.sessions = [], set()
+
+    async def auth_XOAUTH2(self, server, arguments):
+        self.tokens.append(base64.b64decode(arguments[1]))
+        if self.tokens[-1] == b"user=prof\1auth=Bearer s3same\1\1":
+            return AuthResult(success=True)
+        assert await server.challenge_auth('{"status": "401"}') == b""
+        return AuthResult(success=False, handled=False)
+
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        self.sessions.add(session.peer)
+        if not (refusal := self.on_sender()):
+            envelope.mail_from = address
+        return refusal or "250 OK"
 
     async def handle_RCPT(self, server, session, envelope, address, options):
         if session.peer in self.spent:
@@ -195,6 +212,68 @@ def test_a_wrong_password(built, serve, monkeypatch):
     serve()
     monkeypatch.setenv("QUIZGEN_SMTP_PASSWORD", "guess")
     assert "refused the login" in send(built).err
+
+
+@pytest.mark.parametrize(
+    ("program", "said", "sent"),
+    [
+        ("print('s3same')", "", 3),
+        ("print('stale')", "Check `token_command` and `user`", 0),
+        ("print('Please sign in')", "the access token and nothing else", 0),
+        ("raise SystemExit(2)", "`token_command` in [mail] failed", 0),
+    ],
+)
+def test_signing_in_with_a_token(built, serve, monkeypatch, program, said, sent):
+    inbox = serve()
+    monkeypatch.delenv("QUIZGEN_SMTP_PASSWORD")
+    command = json.dumps([sys.executable, "-c", program])
+    built.edit("course.toml", "user =", f"token_command = {command}\nuser =")
+    result = send(built)
+    assert (result.status, len(inbox.letters)) == (0 if sent else 1, sent)
+    assert said in result.err
+    assert b"s3same" not in (built.root / "records.sqlite").read_bytes()
+
+
+@pytest.mark.parametrize("stage", ["on_sender", "on_letter"])
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        ("550 5.4.5 Daily user sending limit exceeded.", "its quota"),
+        ("554 5.2.0 STOREDRV.Submission.Exception:SubmissionQuotaExceededException", "its quota"),
+        ("550 5.7.30 Basic authentication is not supported for Client Submission.", "only OAuth"),
+    ],
+)
+def test_a_quota_or_a_ban_on_passwords_stops_the_run_at_once(built, serve, stage, reply, cause):
+    inbox = serve()
+    setattr(inbox, stage, lambda *_: reply)
+    result = send(built)
+    assert (result.status, cause in result.err, len(inbox.sessions)) == (1, True, 1)
+    setattr(inbox, stage, lambda *_: None)
+    assert "3 sent." in send(built).out
+
+
+@pytest.mark.parametrize("stage", ["on_sender", "on_letter"])
+def test_a_rate_limit_is_waited_out_and_named(built, serve, monkeypatch, stage):
+    inbox, waits = serve(), []
+    monkeypatch.setattr("quizgen.exchange.mail.server.time", SimpleNamespace(sleep=waits.append))
+    limit = "421 4.4.2 Message submission rate for this client has exceeded the configured limit"
+    setattr(inbox, stage, lambda *_: limit)
+    result = send(built)
+    assert ("how fast you may send" in result.err, "`from`" in result.err) == (True, False)
+    assert waits == [1, 4, 16, 45]
+    waits.clear()
+    setattr(inbox, stage, lambda *_: limit if len(waits) < 2 else None)
+    assert "3 sent." in send(built).out
+    assert waits == [1, 4]
+
+
+def test_a_recipients_full_mailbox_stops_nothing_but_a_run_of_refusals_does(room, serve):
+    room.write("roster.csv", "id,name\n" + "".join(f"{n},S\n" for n in range(6)))
+    room.build()
+    inbox = serve()
+    inbox.on_letter = lambda _: None if len(inbox.letters) == 2 else "552 5.2.2 Mailbox over quota"
+    assert "one letter after another" in send(room).err
+    assert len(inbox.letters) == 5
 
 
 def test_shared_and_unsound_addresses_are_held(room, serve):

@@ -8,7 +8,7 @@ from typing import Literal
 from quizgen.course.folder import Course
 from quizgen.course.records import Entry, Kind
 from quizgen.course.settings import MailSettings
-from quizgen.exchange.mail import server
+from quizgen.exchange.mail import messages, server
 from quizgen.exchange.mail.contents import Contents, MailContents
 from quizgen.exchange.results.feedback import Held
 from quizgen.grading.state import quiz_state
@@ -56,13 +56,13 @@ class Mailer:
         self._last = {d.student: d for d in log if d.what == self._what and d.outcome != "refused"}
         pattern = state.course.settings.mail.address if state.course.settings.mail else ""
         everyone = {*state.students, *students}
-        uses = Counter(server.address_of(each, pattern).casefold() for each in everyone)
+        uses = Counter(messages.address_of(each, pattern).casefold() for each in everyone)
         letters = []
         for student in students:
-            address = server.address_of(student, pattern)
+            address = messages.address_of(student, pattern)
             if not address:
                 why = "has no address; add one to the roster, or set `address` in [mail]"
-            elif not server.is_address(address):
+            elif not messages.is_address(address):
                 why = "this is not one plain address"
             elif uses[address.casefold()] > 1:
                 why = "another student has the same address"
@@ -91,10 +91,10 @@ class Mailer:
             updated=last is not None and last.content != contents.content,
         )
         files = self.mail.files(student, contents, self._formats)
-        message = server.letter(settings, letter.address, text, files)
+        message = messages.letter(settings, letter.address, text, files)
         identity = str(message["Message-ID"])
 
-        def log(outcome: Literal["begun", "sent", "refused"], detail: str = "") -> None:
+        def log(outcome: Literal["begun", "sent", "refused"], detail: str) -> None:
             delivery = Delivery(
                 letter=identity,
                 student=student.id,
@@ -109,13 +109,11 @@ class Mailer:
             state.course.records.add(state.quiz.id, DELIVERIES, [delivery])
 
         try:
-            office.post(message, letter.address, lambda: log("begun"))
+            office.post(message, letter.address, log)
         except server.Refused as refusal:
-            log("refused", str(refusal))
             return replace(letter, status="refused", detail=str(refusal))
         except server.Unconfirmed as silence:
             return replace(letter, status="doubtful", detail=f"{identity}: {silence}")
-        log("sent")
         return replace(letter, status="sent")
 
     def _letter(self, student: Student, address: str) -> Letter:

@@ -10,7 +10,7 @@ from typing import get_args
 from quizgen.course.folder import SETTINGS_FILE, Course, QuizName
 from quizgen.course.records import Entry
 from quizgen.course.settings import MailSettings
-from quizgen.exchange.mail import server
+from quizgen.exchange.mail import messages, server
 from quizgen.exchange.mail.contents import MailContents
 from quizgen.exchange.mail.letters import Letter, Mailer, deliveries
 from quizgen.exchange.results.feedback import Feedback
@@ -62,7 +62,7 @@ def send(
         )
     settings = course.settings.mail
     if settings:
-        server.check_settings(settings, f"{course.root / SETTINGS_FILE}: mail")
+        messages.check_settings(settings, f"{course.root / SETTINGS_FILE}: mail")
     state = by_current_rules(quiz_state(course, quiz))
     _require_current(state, what, as_recorded)
     formats = {"feedback": ("pdf",), "class-notebook": ("notebook",)}.get(what, tuple(only))
@@ -127,7 +127,7 @@ def _notes(state: QuizState, what: Mailing) -> Iterator[str]:
 
 
 def _password(settings: MailSettings, given: str | Callable[[], str] | None) -> str:
-    if not settings.user:
+    if settings.token_command or not settings.user:
         return ""
     password = os.environ.get(PASSWORD_VARIABLE) or (given() if callable(given) else given)
     if not password:
