@@ -71,7 +71,7 @@ class IssuedPart(Struct, frozen=True, omit_defaults=True, kw_only=True):
     @property
     def table(self) -> tuple[tuple[Cell, ...], ...]:
         """The rows of a table to fill in, header first. The prompt ends with it in Markdown."""
-        rows = self.answer["options"]["rows"] if self.kind == "table" else ()
+        rows = self.answer.get("options", {}).get("rows", ()) if self.kind == "table" else ()
         return tuple(
             tuple(Cell(blank_name(cell) or cell, bool(blank_name(cell))) for cell in row)
             for row in rows

@@ -6,6 +6,8 @@ import pytest
 
 import quizgen
 from quizgen.model.shown import shown
+from quizgen.render.notebook.kernel import answer
+from tests.courses import Classroom
 from tests.sittings import ANN, BOB, CY, Sitting
 
 EXERCISE = r'''
@@ -48,6 +50,16 @@ class Anova(Problem):
     def audit(self, rng):
         return {"table": [2, 15, 4.5, 10 / 3], "ci": [self.mean + k * 1.77914605 for k in (-1, 1)]}
 '''
+INLINE = """title = "Quiz"
+[[problem]]
+question = "Complete the pmf."
+kind = "table"
+key = '''
+| x | 0 | 1 |
+|---|---|---|
+| p(x) | [[1/4]] | [[1 - A]] |
+'''
+"""
 
 
 class Anova(Sitting):
@@ -91,3 +103,14 @@ def test_writing_in_the_table_is_seen_on_a_scan_and_its_print_is_not(room):
     room.scan_in(written.page, empty.page)
     assert room.readings(ANN) == ["handwritten", "blank"]
     assert room.readings(CY) == ["blank", "blank"]
+
+
+def test_a_quiz_file_asks_for_a_table_and_a_form_answers_it(tmp_path, capsys):
+    room = Classroom(tmp_path, quiz=INLINE)
+    room.build()
+    answer("1a", {"A": 0.25, "B": 0.5})
+    printed = capsys.readouterr().out.removeprefix("Answer 1a:").strip()
+    form = f'student_id,1a\n001,"A = 1/4\nB = 3/4"\n002,{printed}\n'
+    quizgen.grade(room.course, "q", room.write("in/form.csv", form))
+    assert [room.sheet(each).marks[0].score for each in ("001", "002")] == [1, 0.5]
+    room.course.close()
