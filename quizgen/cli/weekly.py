@@ -27,6 +27,10 @@ def demo(
     say()
     say_results(results)
     say(f"Their papers and the worked keys are in {short(results.folder.parent)}.")
+    with quizgen.Course(folder) as course:
+        student = quizgen.links(course)[0]
+    say(f"To see its site as {student.name}, run `quizgen serve` in {short(folder)}, and open")
+    say(f"  {student.address}")
     say("Start a course of your own with `quizgen init DIR`.")
 
 

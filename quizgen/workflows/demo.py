@@ -1,7 +1,8 @@
-"""A sample course that is built, answered by made-up students, and graded."""
+"""A sample course that is built, answered by made-up students, and graded, with a site."""
 
 import re
 from collections.abc import Callable
+from datetime import date, timedelta
 from pathlib import Path
 
 from quizgen.checker import from_data
@@ -20,6 +21,15 @@ from quizgen.workflows.grading.mark import mark
 _QUIZ = "week01"
 _HANDED_IN = "demo-submissions"
 _PROOF = "The ratio of successive likelihoods falls through 1 once, so L rises and then falls."
+_SITE = """
+[site]
+tas = ["Sample TA"]
+practice = ["moments", "evaluation"]
+"""
+_ONLINE = {
+    "homework": ("Homework 1", "tries = 3", "intro/exponential-sample", "likelihood/binomial-k"),
+    "timed": ("Timed quiz", "minutes = 20", "bayes/beta-binomial", "sufficiency/uniform-mss"),
+}
 
 
 def _right(part: IssuedPart, place: int) -> str:
@@ -63,7 +73,12 @@ def demo(folder: str | Path = "build/demo", *, progress: Progress = silent) -> R
     if not handed_in.is_dir() and root.exists() and any(root.iterdir()):
         raise QuizgenError(f"{root} holds other files. Name a new folder for the demo.")
     handed_in.mkdir(parents=True, exist_ok=True)
-    with Course(root) if (root / SETTINGS_FILE).exists() else init(root) as course:
+    if not (root / SETTINGS_FILE).exists():
+        init(root).close()
+        _add_site(root)
+    with Course(root) as course:
+        for name in (name for name in _ONLINE if course.is_quiz(name)):
+            build(course, name, only=["notebook"], as_recorded=True)
         built = build(course, _QUIZ, as_recorded=True, progress=progress)
         state = quiz_state(course, _QUIZ)
         for student, habit in zip(state.enrolled, _HABITS, strict=False):
@@ -75,6 +90,16 @@ def demo(folder: str | Path = "build/demo", *, progress: Progress = silent) -> R
             for proof in (each for each in sheet.marks if each.open and each.reason == "written"):
                 mark(course, _QUIZ, sheet.student.id, proof.label, proof.points, marker="demo")
         return write_results(quiz_state(course, _QUIZ))
+
+
+def _add_site(root: Path) -> None:
+    settings = root / SETTINGS_FILE
+    write_file(settings, settings.read_text(encoding="utf-8") + _SITE)
+    due = date.today() + timedelta(days=30)
+    for name, (title, terms, *exercises) in _ONLINE.items():
+        problems = "".join(f'\n[[problem]]\nid = "{each}"\n' for each in exercises)
+        text = f'title = "{title}"\ndue = {due}\n\n[online]\n{terms}\n{problems}'
+        write_file(root / "quizzes" / f"{name}.toml", text)
 
 
 def _answered(blank: str, paper: Paper, habit: Callable[[IssuedPart, int], str]) -> str:

@@ -76,8 +76,8 @@ form.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (button && partOf(button)) return pressWhenSaved(partOf(button), button);
   if (button?.name !== "hand_in") {
-    const next = parts[parts.indexOf(partOf(document.activeElement)) + 1];
-    (next && boxesOf(next)[0])?.focus();
+    const boxes = parts.flatMap(boxesOf);
+    boxes[boxes.indexOf(document.activeElement) + 1]?.focus();
   }
   await saveAll();
   const saved = ![...answers.values()].some((answer) => answer.dirty);

@@ -9,15 +9,24 @@ document.documentElement.classList.add("scripted");
 export const partOf = (element) => element.closest(".part");
 export const boxesOf = (part) => [...part.querySelectorAll("[name^=answer-]")];
 
-export function textOf(part) {
-  const given = boxesOf(part).filter((box) => box.checked || !isOption(box));
-  return given.map((box) => box.value).join(", ");
+/** With `asServed`, what the boxes held when the page came. */
+export function textOf(part, asServed = false) {
+  const boxes = boxesOf(part).map((box) => ({
+    blank: box.dataset.blank,
+    value: asServed && !isOption(box) ? box.defaultValue : box.value,
+    counts: !isOption(box) || (asServed ? box.defaultChecked : box.checked),
+  }));
+  const given = boxes.filter(({ value, counts }) => value && counts);
+  const table = boxes.some(({ blank }) => blank);
+  return given.map(({ blank, value }) => (table ? `${blank} = ${value}` : value)).join(table ? "\n" : ", ");
 }
 
 export function setText(part, text) {
   for (const box of boxesOf(part)) {
+    const start = `${box.dataset.blank} = `;
+    const line = text.split("\n").find((each) => each.startsWith(start));
     if (isOption(box)) box.checked = text.split(", ").includes(box.value);
-    else box.value = text;
+    else box.value = box.dataset.blank ? (line?.slice(start.length) ?? "") : text;
   }
 }
 

@@ -20,9 +20,7 @@ export class Answer {
     this.stamp = form.elements[`stamp-${this.label}`];
     this.kept = unsent(form.dataset.keep, this.label);
     // The student may have typed before this script arrived.
-    const box = part.querySelector("[id^=answer-]");
-    const ticked = [...part.querySelectorAll("[checked]")].map((each) => each.value).join(", ");
-    this.saved = "unsaved" in part.dataset ? null : box ? box.defaultValue : ticked;
+    this.saved = "unsaved" in part.dataset ? null : textOf(part, true);
     // The page says that another window changed it. Only a further edit may replace that.
     if (this.saved === null) this.failure = "overtaken";
     const left = this.kept.read();

@@ -375,3 +375,18 @@ def test_marks_go_at_once_and_solutions_when_nobody_can_still_sit(built, serve):
     assert sent() == [False, True]
     quizgen.makeup(built.course, "q", ["003"])
     assert sent() == [False, True]
+
+
+def test_each_gets_their_own_link_once_and_again_when_it_is_renewed(built, serve):
+    inbox = serve()
+    assert "[online]" in send(built, "--links").err
+    built.edit("quizzes/q.toml", "[[problem]]", "[online]\n[[problem]]")
+    for _ in range(2):
+        assert send(built, "--links").status == 0
+    links = quizgen.links(built.course)
+    links += quizgen.links(built.course, names=["002"], renew=True)
+    send(built, "--links")
+    assert inbox.addresses == [*ADDRESSES, ADDRESSES[1]]
+    for link, (_, letter) in zip(links, inbox.letters, strict=True):
+        assert link.address in letter.get_body().get_content()
+        assert not list(letter.iter_attachments())

@@ -51,19 +51,28 @@ class InUse:
 class Practice:
     """Draws that spare every quiz that someone can still sit, whether online or not."""
 
-    def __init__(self, bank: Bank) -> None:
-        self.bank = bank
+    def __init__(self) -> None:
+        self._bank: tuple[str, Bank] | None = None
         self._known: dict[str, tuple[int, InUse]] = {}
         self._open: tuple[object, list[InUse]] = None, []
         self._drawn: dict[tuple[str, int], Paper] = {}
 
+    def bank(self, course: Course) -> Bank:
+        stamp = files_stamp(course.root / "problem_bank")
+        if self._bank is None or self._bank[0] != stamp:
+            self._bank, self._drawn = (stamp, course.bank()), {}
+        return self._bank[1]
+
     def paper(self, course: Course, exercise: str, number: int, now: float) -> Paper:
         """The same number gives the same draw, for as long as that is on no open paper."""
+        bank = self.bank(course)
+        if exercise not in opened_exercises(bank, course.settings.site.practice):
+            raise Refused("This exercise is not open for practice.")
         stamp = files_stamp(course.records.path, *course.quiz_files), now // 60
         if stamp != self._open[0]:
             self._open, self._drawn = (stamp, self._in_open_quizzes(course, now)), {}
         if (exercise, number) not in self._drawn:
-            drawn = _drawn(course.records.secret, self.bank[exercise], number, self._open[1])
+            drawn = _drawn(course.records.secret, bank[exercise], number, self._open[1])
             self._drawn[exercise, number] = drawn
         return self._drawn[exercise, number]
 

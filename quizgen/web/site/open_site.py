@@ -47,6 +47,7 @@ class OpenSite:
         self.scores: dict[tuple[str, str], tuple[Offer, str]] = {}
         self.trial: tuple[str, SiteStore] | None = None
         """The student whom the instructor is viewing as, and where that work is thrown away."""
+        self.practice = Practice()
         self._photos = threading.Lock()
         self._course, self._keeping = Course(root), threading.Lock()
         self._states: dict[str, QuizState] = {}
@@ -85,7 +86,8 @@ class OpenSite:
                 directory.require(name)
             except QuizgenError as error:
                 raise error.at(f"{SETTINGS_FILE}: site, extra_time") from None
-        opened_exercises(self.practice.bank, self.settings.practice)
+        if self.settings.practice:
+            opened_exercises(self._course.bank(), self.settings.practice)
 
     def catch_up(self) -> None:
         """See what staff have just changed, unless that is being done already."""
@@ -139,7 +141,6 @@ class OpenSite:
         settings = files_stamp(root / SETTINGS_FILE)
         if self._stamps[0] != settings:
             course = Course(root)
-            self.practice = Practice(course.bank())
         stamps = (
             settings,
             files_stamp(root / RECORDS_FILE, *course.roster_files, *course.quiz_files),

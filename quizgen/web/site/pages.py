@@ -13,6 +13,7 @@ from quizgen.model.student import Student
 from quizgen.render.html.pages import html_page
 from quizgen.shipped import code_stamp
 from quizgen.web.site.access import site
+from quizgen.web.site.boxes import cells_of
 from quizgen.web.site.symbols import symbols_for
 
 VIEW_AS = "as"
@@ -69,6 +70,7 @@ def page(template: str, **context: object) -> str:
         "student": g.get("student"),
         "csrf": g.get("csrf", ""),
         "longest": longest,
+        "cells_of": cells_of,
         "symbols": symbols_for,
         "when": when,
     }

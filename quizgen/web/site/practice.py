@@ -2,7 +2,7 @@
 
 import secrets
 
-from flask import Blueprint, Response, abort, g, redirect, request, url_for
+from flask import Blueprint, Response, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from quizgen.grading.history import ClassDecisions
@@ -14,8 +14,9 @@ from quizgen.model.shown import shown
 from quizgen.model.sitting import Draft
 from quizgen.web.site import pages
 from quizgen.web.site.access import site
+from quizgen.web.site.boxes import posted_answer
 from quizgen.web.site.limits import SLOW_COST
-from quizgen.web.site.work import data_file, part_posted, posted_answer
+from quizgen.web.site.work import data_file, part_posted
 
 views = Blueprint("practice", __name__, url_prefix="/practice")
 
@@ -24,8 +25,9 @@ _STEM = "practice"
 
 @views.get("")
 def listing() -> str:
-    with site().turn():
-        exercises = [site().practice.bank[each] for each in _opened()]
+    with site().turn() as course:
+        bank = site().practice.bank(course)
+        exercises = [bank[each] for each in opened_exercises(bank, site().settings.practice)]
     return pages.page("practice_list", exercises=exercises)
 
 
@@ -38,7 +40,7 @@ def fresh(exercise: str) -> ResponseReturnValue:
 def draw(exercise: str, number: int) -> str:
     with_keys = _paper(exercise, number)
     paper, drafts, notes = shown(with_keys), {}, {}
-    answers = {p.label: typed_text(p, posted_answer(p.label)) for _, p in paper.parts()}
+    answers = {p.label: posted_answer(p) for _, p in paper.parts()}
     with site().turn():
         for _, part in paper.parts():
             drafts[part.label] = Draft(text=answers[part.label])
@@ -75,13 +77,7 @@ def data(exercise: str, number: int, file: str) -> Response:
     return data_file(shown(_paper(exercise, number)), _STEM, file)
 
 
-def _opened() -> list[str]:
-    return opened_exercises(site().practice.bank, site().settings.practice)
-
-
 def _paper(exercise: str, number: int, cost: int = SLOW_COST) -> Paper:
     site().rates.spend(g.person, cost)
     with site().turn() as course:
-        if exercise not in _opened():
-            abort(404, "This exercise is not open for practice.")
         return site().practice.paper(course, exercise, number, site().clock())

@@ -20,6 +20,7 @@ from quizgen.grading.online.tries import NoTry, make_try, texts_that_count, unch
 from quizgen.model.shown import ShownPaper, ShownPart
 from quizgen.web.site import pages
 from quizgen.web.site.access import site
+from quizgen.web.site.boxes import posted_answer
 from quizgen.web.site.limits import SLOW_COST
 
 views = Blueprint("work", __name__, url_prefix="/work/<name>")
@@ -69,7 +70,7 @@ def post(name: str) -> ResponseReturnValue:
     seat, now = _seat(name), site().clock()
     parts = {part.label: part for _, part in _shown(seat).parts()}
     edits = {
-        label: Edit(typed_text(part, posted_answer(label)), request.form[f"stamp-{label}"])
+        label: Edit(posted_answer(part), request.form[f"stamp-{label}"])
         for label, part in parts.items()
         if f"stamp-{label}" in request.form
     }
@@ -107,11 +108,6 @@ def photo(name: str, file: str) -> Response:
 def part_posted(paper: ShownPaper) -> ShownPart:
     found = (part for _, part in paper.parts() if part.label == request.form["label"])
     return next(found, None) or abort(400, "This part is no longer on the paper. Reload the page.")
-
-
-def posted_answer(label: str) -> str:
-    """Ticked boxes give several values."""
-    return ", ".join(request.form.getlist(f"answer-{label}"))
 
 
 def data_file(paper: ShownPaper, stem: str, file: str) -> Response:

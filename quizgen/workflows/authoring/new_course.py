@@ -8,13 +8,17 @@ from quizgen.course.identity import KEPT_OUT_OF_GIT, id_of, write_id
 from quizgen.course.last_record import NOTE
 from quizgen.course.output_paths import WRITTEN
 from quizgen.course.records import Records
+from quizgen.course.site_store import SITE_FILE
 from quizgen.course.zones import computer_zone
 from quizgen.files import decode, write_file
 from quizgen.model.errors import QuizgenError
 from quizgen.shipped import EXAMPLES
 
 # What holds the secret, keys or personal data.
-_PRIVATE = f"{RECORDS_FILE}*", "backups/", "scans/", "build/", "roster*", NOTE, WRITTEN
+_PRIVATE = (
+    *(f"{RECORDS_FILE}*", f"{SITE_FILE}*", "backups/", "scans/", "build/", "roster*", "links*"),
+    *(NOTE, WRITTEN),
+)
 _REUSED = SETTINGS_FILE, "quizzes", "problem_bank", "templates", "fonts"
 
 

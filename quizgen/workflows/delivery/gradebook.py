@@ -14,6 +14,7 @@ from quizgen.course.records import EDITIONS, RULES
 from quizgen.exchange.gradebooks.filling import fill
 from quizgen.exchange.gradebooks.scores import QuizScores, listed
 from quizgen.exchange.gradebooks.term import term_rows
+from quizgen.grading.site_work import take_in_site_work
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.errors import QuizgenError
 from quizgen.model.late_rule import LateRule
@@ -69,6 +70,7 @@ def gradebook(
     path = target.path
     found: list[QuizScores] = []
     pending: list[str] = []
+    take_in_site_work(course)
     built, notes = _built(course, quizzes)
     for state in (by_current_rules(quiz_state(course, quiz), progress) for quiz in built):
         sheets = state.sheets(progress)

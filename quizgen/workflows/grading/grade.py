@@ -10,6 +10,7 @@ from quizgen.course.scan_store import ScanStore
 from quizgen.exchange.results.feedback import Feedback
 from quizgen.exchange.results.files import Results, write_results
 from quizgen.grading.intake import Batch, Intake, judged_keys, plan, read_files, record
+from quizgen.grading.site_work import take_in_site_work
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.marks import Sheet
 from quizgen.model.progress import Progress, silent
@@ -37,6 +38,7 @@ def grade(
     A `dry_run` judges everything, keys too, and records nothing. `roster` names further files that
     give the students other identities, such as a Moodle worksheet.
     """
+    take_in_site_work(course)
     state = quiz_state(course, quiz)
     files, rosters = [Path(path) for path in paths], [Path(path) for path in roster]
     if not dry_run:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from quizgen.course.folder import Course, QuizName
 from quizgen.course.records import DECISIONS, EDITIONS, REGRADINGS, RULES, Entry
+from quizgen.grading.site_work import take_in_site_work
 from quizgen.grading.state import quiz_state
 from quizgen.model.decisions import Acceptance, AnyDecision, QuizRules, Regrading, Void
 from quizgen.model.edition import Edition
@@ -29,6 +30,7 @@ class StudentRecord:
 
 def show(course: Course, quiz: QuizName, student: str) -> StudentRecord:
     """One student's paper, answers, marks and history."""
+    take_in_site_work(course)
     state = quiz_state(course, quiz)
     if state.rules_edited:
         edited = (
