@@ -20,7 +20,7 @@
 <% for item in variant.items %>
 <% include "prompt.typ" %>
 
-#indented(small(<< md(item.instructions) >>))
+#indented(small(<< md(item.on_paper) >>))
 <% endfor %>
 <% endfor %>
 <% endfor %>

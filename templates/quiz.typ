@@ -1,100 +1,80 @@
 <# A student's paper. #>
 <% include "style.typ" %>
 
-#set page(margin: (top: 96pt), header-ascent: 18pt, header: running(text-width - 62pt))
+<% include "answering.typ" %>
+
+<% include "fitting.typ" %>
+
+#set text(size: 1em * zoom)
+#set page(margin: (x: side, ..margins), header-ascent: 16pt, header: running(text-width - 62pt))
 <% include "scanning.typ" %>
 
 #running-words(
   [#<< heading.course >>#h(1fr)Paper #strong(<< paper.code >>)],
   [#<< heading.title >>#h(1em)#<< holder >>],
 )
-
-#let blank(name, kind, width) = block(above: 12pt, [#box(width: 38pt, name)#box(
-  width: width, height: 22pt, stroke: (bottom: 0.5pt), region(width, 22pt, kind: kind),
-)])
-#let id-grid(columns) = {
-  set text(size: 6.5pt)
-  block(below: 4pt, text(size: 8pt)[Fill in your ID's digits, from the left])
-  grid(
-    columns: (7pt,) + (13pt,) * columns, rows: (15pt,) + (12pt,) * 10, align: center + horizon,
-    [], ..(rect(width: 13pt, height: 13pt, stroke: rule),) * columns,
-    ..range(10).map(digit => (str(digit), ..range(columns).map(
-      column => bubble(9.5pt, kind: "digit", column: column, digit: digit),
-    ))).flatten(),
-  )
-}
-// A prompt stays on one page with its box. A large part gives up room to work until it fits.
-#let whole-part(label, room, large, body) = if large {
-  context {
-    let spare = sheet-size.at(1) - 160pt - measure(part(label, body(0pt)), width: text-width).height
-    let fits = spare >= calc.min(room, 3 * writing-line)
-    part(label, body(if fits { calc.min(room, spare) } else { calc.min(room, 20 * writing-line) }), breakable: not fits)
-  }
-} else {
-  part(label, body(room), breakable: false)
-}
-// A table to fill in is its own answer box. A blank is an array that holds its name.
-#let answer-table(label, columns, ..cells) = context {
-  let width = text-width - indent
-  let body = table(
-    columns: (1fr,) * columns, align: center + horizon, stroke: rule, inset: 5pt,
-    ..cells.pos().map(cell => if type(cell) != array { cell } else {
-      table.cell(stroke: 0.9pt, inset: 3pt, align: top + left, block(height: 26pt, text(size: 7.5pt, strong(cell.first()))))
-    }),
-  )
-  let height = measure(body, width: width).height
-  block(width: width, height: height, stroke: 0.6pt, above: 5pt, breakable: false, {
-    region(width, height, kind: "answer", label: label)
-    body
-  })
-}
-#let opening = masthead(<< heading.title >>, (
-  << heading.course >>, << heading.date >>, << paper.points | worth >>,
-))
+#let details = (<< heading.date >>, << paper.points | worth >>)
+#let opening = masthead(<< heading.title >>, details)
 
 <% block front %>
 <% if student %>
-#opening
-#block(above: 12pt)[Name: #strong(<< name >>)#h(2em)ID: #strong(<< student.id >>)<% if student.section %>#h(2em)Section: #strong(<< student.section >>)<% endif %>]
-<% else %>
-#grid(columns: (1fr, auto), column-gutter: 14pt, {
-  opening
-  blank("Name:", "name", 220pt)
-  blank("ID:", "id", 220pt)
-}<% if paper.series == "version" and look.id_digits %>, id-grid(<< look.id_digits >>)<% endif %>)
-<% endif %>
+#if zoom > 1 { opening } else {
+  grid(columns: (1fr, auto), gutter: 2em, align: bottom, title(<< heading.title >>), details.filter(each => each != "").join[ · ])
+}
+#block(above: 1.2em)[Name: #strong(<< name >>)#h(2em, weak: true)#box[ID: #strong(<< student.id >>)]<% if student.section %>#h(2em, weak: true)#box[Section: #strong(<< student.section >>)]<% endif %>]
 <% if heading.instructions %>
-#block(above: 12pt, << md(heading.instructions) >>)
+#block(above: 1em, << md(heading.instructions) >>)
+<% endif %>
+<% else %>
+#grid(columns: if zoom > 1 { 1fr } else { (1fr, auto) }, gutter: 14pt, {
+  opening
+  blank("Name:", "name", 200pt * calc.min(zoom, 1.7))
+  blank("ID:", "id", 200pt * calc.min(zoom, 1.7))
+<% if heading.instructions %>
+  block(above: 1.4em, << md(heading.instructions) >>)
+<% endif %>
+}<% if paper.series == "version" and look.id_digits %>, id-grid(<< look.id_digits >>)<% endif %>)
 <% endif %>
 <% endblock %>
 
+#fitted(
 <% for variant in paper.variants %>
+statement[
 #exercise(<< variant.number >>, << md(variant.title) >>, << variant.points | worth >>)
 <% include "question.typ" %>
 
-<% for item in variant.items %>
+],
+<% for row in rows(variant) %>
+row(<< row.lines >> * writing-line, << row.elastic >>,
+<% for item in row.items %>
+(room, width, tall) => [
 <% block part scoped %>
-<% set lines = [item.space, 3] | max if item.by_hand else item.space %>
-<% set large = lines > 12 or item.prompt is long or item.options | length > 8 or item.table | length > 8 %>
-#whole-part(<< item.label >>, << lines >> * writing-line, << large >>, room => [#small("[" + << item.points | worth >> + "]") #<< md(item.lead_in) >>
+#whole-part(<< item.label >>, room, tall, room => [#small(<< "[" ~ item.points | worth ~ "]" >>) #<< md(item.lead_in) >>
+<% if item.options and not row.lines %>
+#box(small(<< md(item.on_paper) >>))
+<% endif %>
 
 <% if item.options %>
 #options(<< item.label >>, (<% for option in item.options %>(<< option.letter >>, << md(option.text) >>),<% endfor %>))
-#small[#<< md(item.instructions) >> Fill in the <% if item.kind == "choice" %>bubble<% else %>bubbles<% endif %>.]
+<% if row.lines %>
+#small[#<< md(item.on_paper) >> Work below this line.]
+<% endif %>
 #block(height: room, spacing: 0pt)
 <% elif item.table %>
 #v(room)
-#small[#<< md(item.instructions) >> On paper, write in the table.]
-#answer-table(<< item.label >>, << item.table[0] | length >>, <% for row in item.table %><% for cell in row %><% if cell.blank %>(<< cell.text >>,)<% else %><< md(cell.text) >><% endif %>, <% endfor %><% endfor %>)
+#small(<< md(item.on_paper) >>)
+#answer-table(<< item.label >>, << item.table[0] | length >>, <% for cells in item.table %><% for cell in cells %><% if cell.blank %>(<< cell.text >>,)<% else %><< md(cell.text) >><% endif %>, <% endfor %><% endfor %>)
 <% elif item.by_hand %>
-#small(<< md(item.instructions) >>)
-#answer-box(<< item.label >>, room)
+#answer-box(<< item.label >>, 3 * writing-line + room)
 <% else %>
 #v(room)
-#small(<< md(item.instructions) >>)
-#answer-box(<< item.label >>, 34pt)
+#short-answer(<< item.label >>, << item.kind >>, width - indent, << md(item.on_paper) >>)
 <% endif %>
 ])
 <% endblock %>
+],
+<% endfor %>
+),
 <% endfor %>
 <% endfor %>
+)

@@ -1,10 +1,12 @@
 <# The measures and building blocks that every PDF shares. #>
 #let sheet-size = << (612.0, 792.0) if look.paper == "letter" else (595.28, 841.89) >>.map(n => n * 1pt)
-#let side = 62pt
+// Large print multiplies the size of text, and `unit` with it.
+#let unit = << zoom >> * 1pt
+#let side = 54pt
 #let text-width = sheet-size.at(0) - 2 * side
-#let indent = 27pt
-#let writing-line = 19pt
-#let soft = luma(70)
+#let indent = 24 * unit
+#let writing-line = 19 * unit
+#let soft = if unit > 1pt { black } else { luma(60) }
 #let rule = 0.4pt + luma(110)
 #let accent-color = rgb("#1f4e79")
 
@@ -14,9 +16,9 @@
 #set page(width: sheet-size.at(0), height: sheet-size.at(1), margin: (x: side, top: 68pt, bottom: 56pt))
 #set list(indent: 0.6em)
 #set enum(indent: 0.6em)
-#show heading: set text(size: 11.5pt)
+#show heading: set text(size: 11.5 * unit)
 #show heading: set block(above: 1.7em, below: 0.75em)
-#show title: set text(size: 18pt)
+#show title: set text(size: 17 * unit)
 #show math.equation: set text(weight: 400)
 
 #let inline-math(alt, formula) = math.equation(alt: alt, formula.body)
@@ -28,50 +30,51 @@
 })
 
 #let data-table(sides, head, ..cells) = align(center, table(
-  columns: sides.len(), align: sides, stroke: none, inset: (x: 7pt, y: 4.5pt),
+  columns: sides.len(), align: sides, stroke: none, inset: (x: 0.65em, y: 0.4em),
   table.hline(stroke: 0.8pt), table.header(..head), table.hline(stroke: 0.4pt),
   ..cells, table.hline(stroke: 0.8pt),
 ))
 
 #let plot(width, height, shapes, labels, caption, alt) = block(breakable: false, width: 100%, {
   set align(center)
-  block(width: width * 1pt, height: height * 1pt, below: 5pt, {
-    set text(size: 8.5pt)
-    place(top + left, image(bytes(shapes), format: "svg", width: width * 1pt, alt: alt))
+  let unit = calc.min(unit, (text-width - indent) / width)
+  block(width: width * unit, height: height * unit, below: 5pt, {
+    set text(size: 8.5 * unit)
+    place(top + left, image(bytes(shapes), format: "svg", width: width * unit, alt: alt))
     for (x, y, anchor, upward, body) in labels {
       let dx = (x - if anchor == "end" { width } else if anchor == "middle" { width / 2 } else { 0 })
       let edge = (start: left, middle: center, end: right).at(anchor)
-      place(horizon + edge, dx: dx * 1pt, dy: (y - height / 2) * 1pt,
+      place(horizon + edge, dx: dx * unit, dy: (y - height / 2) * unit,
         if upward { rotate(-90deg, body) } else { body })
     }
   })
-  text(size: 9pt, caption)
+  text(size: 0.857em, caption)
 })
 
 // An author's image, at 96 pixels to the inch unless that is too wide or too tall.
 #let picture(path, alt, alone) = context {
   let natural = measure(image(path))
-  let scale = calc.min(0.75, (text-width - 3 * indent) / natural.width, 220pt / natural.height)
+  let scale = calc.min(0.75 * unit / 1pt, (text-width - indent - 54pt) / natural.width, 220 * unit / natural.height)
   let fitted = box(image(path, alt: alt, width: natural.width * scale))
   if alone { align(center, fitted) } else { fitted }
 }
 
-#let small(body) = text(size: 9pt, fill: soft, body)
+#let small(body) = text(size: 9 * unit, fill: soft, body)
 
 // Two lines at the top of each page, the second with "page i of n" at its end. Their words come
 // from `running-words`: put in a `set` rule, they would keep papers from sharing any layout.
 #let running-words(upper, lower) = [#metadata((upper, lower))<running>]
 #let running(width) = context block(width: width, stroke: (bottom: rule), inset: (bottom: 5pt), {
   let (upper, lower) = query(<running>).first().value
-  text(size: 9pt)[#upper\ #lower#h(1fr)Page #here().page() of #counter(page).final().first()]
+  text(size: calc.min(9 * unit, 14pt))[#upper\ #lower#h(1fr)Page #here().page() of #counter(page).final().first()]
 })
 
 #let masthead(name, details) = {
   title(name)
-  block(above: 9pt, details.filter(detail => detail != "").join([ #h(3pt)·#h(3pt) ]))
+  block(above: 9 * unit, details.filter(detail => detail != "").join([ #h(3pt)·#h(3pt) ]))
 }
 
-#let exercise(number, name, note) = heading[#number.#h(0.6em)#name#h(1fr)#text(size: 9.5pt, weight: "regular", note)]
+#let exercise(number, name, note) = heading[#number.#h(0.6em)#name#h(1fr)#text(size: 9.5 * unit, weight: "regular", note)]
 
 // A label in the margin, level with the first line.
 #let part(label, body, ..options) = block(inset: (left: indent), width: 100%, above: 1.15em, ..options,
@@ -94,14 +97,26 @@
 
 #let answer-box(label, height) = block(width: text-width - indent, height: height, stroke: 0.6pt, above: 5pt, breakable: false, {
   region(text-width - indent, height, kind: "answer", label: label)
-  place(top + left, dx: 3pt, dy: 3pt, text(size: 7pt, fill: soft, "Answer " + label))
+  place(top + left, dx: 3pt, dy: 3pt, text(size: 7 * unit, fill: soft, label))
 })
 
 #let bubble(size, ..about) = box(width: size, height: size, radius: size / 2, stroke: 0.6pt, region(size, size, ..about))
 
-#let options(label, choices) = grid(
-  columns: (11pt, auto, 1fr), column-gutter: 6pt, row-gutter: 7pt, align: horizon,
-  ..choices.map(((letter, body)) => (
-    bubble(11pt, kind: "option", label: label, option: letter), strong(letter), body,
-  )).flatten(),
-)
+// Options stand in as many columns as they fit, in even rows.
+#let options(label, choices) = context {
+  show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
+  let (lead, gap) = (29 * unit, 16 * unit)
+  let widest = calc.max(..choices.map(((_, body)) => measure(body).width)) + lead
+  let most = calc.max(1, calc.floor((text-width - indent + gap) / (widest + gap + 1pt)))
+  let columns = calc.ceil(choices.len() / calc.ceil(choices.len() / most))
+  let width = calc.min((text-width - indent + gap) / columns, calc.max(widest + gap + 1pt, 90 * unit))
+  grid(
+    columns: (width,) * (columns - 1) + (width - gap,), row-gutter: 6 * unit, align: horizon,
+    ..choices.map(((letter, body)) => block(inset: (left: lead), {
+      h(-lead)
+      box(width: 16 * unit, baseline: 2 * unit, bubble(11 * unit, kind: "option", label: label, option: letter))
+      box(width: 13 * unit, strong(letter))
+      body
+    })),
+  )
+}

@@ -20,6 +20,7 @@ from .kinds.table import Table as Table
 from .kinds.table_layout import Blank as Blank
 from .kinds.table_layout import blank_name as blank_name
 from .kinds.written import Written as Written
+from .paper_instructions import on_paper as on_paper
 from .previews import Preview as Preview
 from .previews import ReadAs as ReadAs
 from .previews import preview as preview

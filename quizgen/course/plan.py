@@ -243,6 +243,7 @@ def edited_since(edition: Edition, quiz: Quiz, bank: Bank) -> list[str]:
 
 
 def _fingerprint(quiz: Quiz) -> str:
-    printed = quiz.heading, quiz.file.versions, quiz.file.problem
+    problems = [msgspec.structs.replace(each, space=None) for each in quiz.file.problem]
+    printed = quiz.heading, quiz.file.versions, problems
     images = b"".join(path.read_bytes() for path in files_named_in(quiz.path))
     return hashlib.sha256(msgspec.json.encode(printed) + images).hexdigest()[:16]

@@ -16,6 +16,7 @@ from quizgen.model.late_rule import LateRule
 from quizgen.model.paper import Heading
 from quizgen.model.quiz_question import MOST_POINTS, InlineQuestion
 
+Lines = Annotated[int, Meta(ge=0, le=60)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 
 
@@ -35,6 +36,7 @@ class QuizProblem(InlineQuestion, frozen=True, kw_only=True):
     parts: Annotated[list[str], Meta(min_length=1)] | None = None
     pick: Annotated[int, Meta(ge=1)] | None = None
     among: list[str | PoolEntry] = field(name="from", default_factory=list)
+    space: Lines | None = None
 
     @property
     def entries(self) -> list[PoolEntry]:
@@ -55,6 +57,7 @@ class QuizFile(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tr
     date: Any = None
     instructions: str = ""
     paper: PaperSize | None = None
+    space: Lines | None = None
     versions: Annotated[int, Meta(ge=1, le=26)] | None = None
     spares: Annotated[int, Meta(ge=0, le=1000)] | None = None
     due: Any = None

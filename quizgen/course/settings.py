@@ -45,6 +45,8 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     """Of every time that names no zone of its own."""
     roster: str | list[str] = "roster.csv"
     """Further files add other identities, such as Moodle's participant numbers."""
+    large_print: list[str] | dict[str, Annotated[float, Meta(ge=12, le=24)]] = []
+    """Students' ids, or a size in points for each."""
     macros: dict[str, str] = {}
     mail: MailSettings | None = None
     site: SiteSettings = field(default_factory=SiteSettings)

@@ -9,7 +9,7 @@ from quizgen.course.scan_store import ScanStore
 from quizgen.files import file_stem
 from quizgen.grading.state import MAKEUP_FOLDER, QuizState
 from quizgen.model.errors import QuizgenError
-from quizgen.model.layout import Layout
+from quizgen.model.layout import Fit, Layout
 from quizgen.model.paper import Paper
 from quizgen.model.shown import shown
 from quizgen.model.submission import Submission
@@ -51,7 +51,7 @@ def _printed(state: QuizState, layout: Layout) -> bytes:
     if path.is_file() and _is_printing(pdf := path.read_bytes(), layout):
         return pdf
     student = state.everyone.get(paper.student or "")
-    return scannable_pdf(state.look, state.heading, shown(paper), student)[0]
+    return scannable_pdf(state.look, state.heading, shown(paper), student, fit=layout.fit)[0]
 
 
 def _is_printing(pdf: bytes, layout: Layout) -> bool:
@@ -61,7 +61,8 @@ def _is_printing(pdf: bytes, layout: Layout) -> bool:
 
     try:
         # Someone may have written on the file since.
-        return b"Typst" in pdf and pdf.count(b"%%EOF") == 1 and find_layout(pdf) == layout
+        found = b"Typst" in pdf and pdf.count(b"%%EOF") == 1 and find_layout(pdf)
+        return found == replace(layout, fit=Fit())
     except PdfiumError:
         return False
 

@@ -139,11 +139,12 @@ class QuizState:
             self.remember_class()
             self.course.records.add(self.quiz.id, DECISIONS, decisions)
 
-    def remember_layout(self, layout: Layout) -> None:
+    def remember_layout(self, *layouts: Layout) -> None:
         """A printout can be read from a scan only if its layout is on record."""
-        if (layout.code, layout.edition) not in self._layouts:
-            self.course.records.add(self.quiz.id, LAYOUTS, [layout])
-            self._layouts.add((layout.code, layout.edition))
+        new = {(each.code, each.edition): each for each in layouts}
+        if new := {key: each for key, each in new.items() if key not in self._layouts}:
+            self.course.records.add(self.quiz.id, LAYOUTS, list(new.values()))
+            self._layouts.update(new)
 
     @cached_property
     def _layouts(self) -> set[tuple[str, str]]:

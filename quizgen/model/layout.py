@@ -59,6 +59,23 @@ class Region(Struct, frozen=True, omit_defaults=True, kw_only=True):
     h: float
 
 
+DESIGN = 2
+"""Grows when the shipped templates move a paper's print. The earlier ones stay, for its scans."""
+
+
+class Fit(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """The choices that a paper was printed with, by which it can be typeset again."""
+
+    design: int = 1
+    zoom: float = 1.0
+    """How many times its usual size everything is."""
+    space: tuple[tuple[int, int], ...] = ()
+    """An exercise's number and its lines of room to work, where the quiz sets them."""
+
+
+USUAL_FIT = Fit(design=DESIGN)
+
+
 class Layout(Struct, frozen=True, kw_only=True):
     code: str
     edition: str
@@ -71,3 +88,4 @@ class Layout(Struct, frozen=True, kw_only=True):
     qr: Box
     """The QR code on every page, without its quiet zone."""
     regions: tuple[Region, ...]
+    fit: Fit = Fit()

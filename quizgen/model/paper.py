@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from quizgen import checker
 from quizgen.checker import Form, blank_name, form_of
 from quizgen.model.data_table import DataTable
 from quizgen.model.figure import Figure
@@ -40,7 +41,7 @@ class IssuedPart(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """What the student sees, such as `1b`. An amendment never changes it."""
     prompt: str
     instructions: str
-    """How to answer, in Markdown: the names allowed, the form, the precision."""
+    """How to type an answer, in Markdown: the names allowed, the form, the precision."""
     points: float
     space: int
     """Room to work, in handwritten lines."""
@@ -67,6 +68,11 @@ class IssuedPart(Struct, frozen=True, omit_defaults=True, kw_only=True):
     @property
     def form(self) -> Form:
         return form_of(self.answer)
+
+    @property
+    def on_paper(self) -> str:
+        """What `instructions` says, for someone with a pen."""
+        return checker.on_paper(self.answer) or self.instructions
 
     @property
     def table(self) -> tuple[tuple[Cell, ...], ...]:

@@ -20,6 +20,7 @@ class ShownPart(Struct, frozen=True, kw_only=True):
     label: str
     prompt: str
     instructions: str
+    on_paper: str
     points: float
     space: int
     kind: str

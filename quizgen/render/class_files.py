@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from itertools import groupby
+from itertools import groupby, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -16,7 +16,7 @@ import msgspec
 import pypdfium2
 
 from quizgen.files import write_file
-from quizgen.model.layout import Layout
+from quizgen.model.layout import USUAL_FIT, Fit, Layout
 from quizgen.model.paper import Heading, Paper
 from quizgen.model.paper_codes import ALPHABET
 from quizgen.model.progress import Progress, silent
@@ -38,6 +38,8 @@ _FILES = {
 _TABLE_KEYS = 1000
 """At most about how many answers of the key table are compiled, and kept, as one piece."""
 _MOST_THREADS = 4
+_BATCH = 32
+"""How many files wait for one write to the records."""
 
 _Made = tuple[bytes | str, Layout | None]
 
@@ -45,9 +47,11 @@ _Made = tuple[bytes | str, Layout | None]
 class Handout:
     """A paper for someone. It is kept packed, since thousands unpacked would fill the memory."""
 
-    def __init__(self, paper: Paper, student: Student | None, stem: str) -> None:
+    def __init__(
+        self, paper: Paper, student: Student | None, stem: str, fit: Fit = USUAL_FIT
+    ) -> None:
         """The stem is its files' name, without a suffix."""
-        self.student, self.stem = student, stem
+        self.student, self.stem, self.fit = student, stem, fit
         self.code, self.shared = paper.code, paper.series == "version"
         self.parts = sum(len(variant.items) for variant in paper.variants)
         self.data_files = list(shown(paper).data_files(stem)) if _has_tables(paper) else []
@@ -78,27 +82,31 @@ def publish(
     stack: Sequence[str],
     only: Collection[str] = OUTPUTS,
     progress: Progress = silent,
-    on_layout: Callable[[Layout], None] | None = None,
+    on_layout: Callable[..., None] | None = None,
     alone: bool = False,
 ) -> list[str]:
     """Bring the folder up to date, and return notes for the user.
 
-    `stack` lists the stems of print.pdf in order. `on_layout` is called, in this thread, for each
-    student's PDF that is compiled, before that file is written. With `alone`, only the handouts'
+    `stack` lists the stems of print.pdf in order. `on_layout` is given, in this thread, the layouts
+    of a few PDFs at a time, before those files are written. With `alone`, only the handouts'
     own files are touched.
     """
     manifest = Manifest(folder)
     common = digest(look_digest(look), TYPST_VERSION, heading)
     # The printed name changes when the computer gains a font.
     inputs = {
-        h.stem: digest(common, h.packed, h.student, h.student and printed_name(look, h.student))
+        h.stem: digest(
+            common, h.packed, h.fit, h.student, h.student and printed_name(look, h.student)
+        )
         for h in handouts
     }
+    # A version in large print shares the key of the usual one.
+    keyed = [h for h in handouts if not h.shared or h.fit.zoom == 1]
     # Files of one kind follow each other, because Typst remembers only its last few documents.
     jobs = [
         _Job(name.format(h.stem), output, inputs[h.stem], partial(_make, name, look, heading, h))
         for name, output in _FILES.items()
-        for h in handouts
+        for h in (keyed if output == "key" else handouts)
     ]
     # Data go with a paper and with a notebook alike.
     with_data = "notebook" if "notebook" in only else "pdf"
@@ -111,15 +119,16 @@ def publish(
         _Job(
             name, "key", digest([inputs[h.stem] for h in rows]), partial(_rows, look, heading, rows)
         )
-        for name, rows in _table_pieces(() if alone else handouts)
+        for name, rows in _table_pieces(() if alone else keyed)
     ]
     named = {job.name: job for job in jobs + table}
     printed = [named[f"students/{stem}.pdf"] for stem in stack]
     # Each copy of a shared version has its own number, which ties its scanned pages together.
-    shared = {h.stem: shown(h.paper) for h in handouts if h.shared}
+    shared = {h.stem: (shown(h.paper), h.fit) for h in handouts if h.shared}
     for copy, stem in enumerate(stack, 1):
         if stem in shared:
-            make = partial(scannable_pdf, look, heading, shared[stem], None, copy)
+            paper, fit = shared[stem]
+            make = partial(scannable_pdf, look, heading, paper, None, copy, fit)
             job = _Job(f".pieces/copy-{copy}", "pdf", digest(inputs[stem], copy), make)
             named[job.name] = printed[copy - 1] = job
     joined = {
@@ -132,12 +141,16 @@ def publish(
     due = [
         j for j in named.values() if j.output in only and not manifest.is_fresh(j.name, j.inputs)
     ]
+    if "pdf" in only and "notebook" not in only:  # A quiz on paper needs no key notebooks.
+        due = [job for job in due if not job.name.endswith(".ipynb")]
     try:
-        for job, (content, layout) in progress(_run(due), "Typesetting", len(due)) if due else ():
-            if layout and on_layout:
-                on_layout(layout)
-            write_file(folder / job.name, content)
-            manifest.record(job.name, job.inputs)
+        made = iter(progress(_run(due), "Typesetting", len(due)) if due else ())
+        while batch := list(islice(made, _BATCH)):
+            if on_layout and (layouts := [layout for _, (_, layout) in batch if layout]):
+                on_layout(*layouts)
+            for job, (content, layout) in batch:
+                write_file(folder / job.name, content)
+                manifest.record(job.name, job.inputs, layout.pages if layout else 0)
         for name, pieces in joined.items():
             if pieces[0].output in only and not manifest.is_fresh(name, wanted[name]):
                 steps = progress(pieces, f"Joining {name}", len(pieces))
@@ -149,6 +162,12 @@ def publish(
     finally:
         manifest.save()
     return _notes(look, handouts) if {"pdf", "key"} & set(only) else []
+
+
+def page_counts(folder: Path, stems: Iterable[str]) -> list[int]:
+    """The length of each of these papers that has been written and can be scanned."""
+    manifest = Manifest(folder)
+    return [pages for stem in stems if (pages := manifest.pages(f"students/{stem}.pdf"))]
 
 
 def _run(jobs: Iterable[_Job]) -> Iterator[tuple[_Job, _Made]]:
@@ -176,7 +195,7 @@ def _make(name: str, look: Look, heading: Heading, handout: Handout) -> _Made:
         return notebook_text(look, heading, shown(paper), student), None
     if key:
         return key_pdf(look, heading, paper, student), None
-    return scannable_pdf(look, heading, shown(paper), student)
+    return scannable_pdf(look, heading, shown(paper), student, fit=handout.fit)
 
 
 def _data_file(name: str, handout: Handout) -> _Made:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from quizgen.model.layout import DESIGN
 from quizgen.model.math_spans import replace_math
 from quizgen.render.math.macros import expand_macros
 
@@ -25,11 +26,11 @@ class Look:
     id_digits: int = 9
     """The columns of the id grid on unnamed papers; 0 for no grid."""
 
-    def template(self, name: str) -> Template:
+    def template(self, name: str, design: int = DESIGN) -> Template:
         """A template. HTML ones use Jinja's own delimiters, the rest `<< >>` and `<% %>`."""
         from quizgen.render.templating import load_template
 
-        return load_template(self.templates, name)
+        return load_template(self.templates, name, design)
 
     def expand(self, markdown: str) -> str:
         """The same Markdown for a reader that knows neither our macros nor `\\( \\)`."""

@@ -11,6 +11,7 @@ import jinja2
 
 from quizgen.files import decode
 from quizgen.model.errors import QuizgenError
+from quizgen.model.layout import DESIGN
 from quizgen.model.marks import format_points
 from quizgen.model.shown import ShownExercise, ShownPaper, ShownPart
 from quizgen.render.typst_values import literal
@@ -30,13 +31,17 @@ _ANGLES: dict[str, Any] = {
 class Loader(jinja2.BaseLoader):
     """Looks in the course's folder first. `shipped/NAME` skips it, for an override to extend."""
 
-    def __init__(self, folder: Path | None) -> None:
+    def __init__(self, folder: Path | None, design: int = DESIGN) -> None:
         self.folder = folder
+        self._earlier = None if design == DESIGN else TEMPLATES / f"design-{design}"
 
     def find(self, name: str) -> Path:
         if self.folder and not name.startswith("shipped/") and (self.folder / name).is_file():
             return self.folder / name
-        return TEMPLATES / name.removeprefix("shipped/")
+        name = name.removeprefix("shipped/")
+        if self._earlier and (self._earlier / name).is_file():
+            return self._earlier / name
+        return TEMPLATES / name
 
     def get_source(
         self, environment: jinja2.Environment, template: str
@@ -50,7 +55,7 @@ class Loader(jinja2.BaseLoader):
         path, _ = loaded = state()
         shipped = path.is_relative_to(TEMPLATES)
         text = path.read_text("utf-8") if shipped else decode(path.read_bytes(), str(path)).text
-        return text, str(path), lambda: state() == loaded
+        return text, str(path), lambda: (shipped and not self.folder) or state() == loaded
 
 
 class _Template(jinja2.Template):
@@ -74,16 +79,16 @@ class _Undefined(jinja2.StrictUndefined):
         )
 
 
-def load_template(folder: Path | None, name: str) -> jinja2.Template:
+def load_template(folder: Path | None, name: str, design: int = DESIGN) -> jinja2.Template:
     with _blaming(folder):
-        return _environment(folder, Path(name).suffix).get_template(name)
+        return _environment(folder, Path(name).suffix, design).get_template(name)
 
 
 @cache
-def _environment(folder: Path | None, suffix: str) -> jinja2.Environment:
+def _environment(folder: Path | None, suffix: str, design: int) -> jinja2.Environment:
     html = suffix in (".html", ".css")
     environment = jinja2.Environment(
-        loader=Loader(folder),
+        loader=Loader(folder, design),
         undefined=_Undefined,
         autoescape=html,
         finalize=literal if suffix == ".typ" else None,

@@ -9,8 +9,10 @@ from quizgen.course.links import link_of, open_store, site_settings
 from quizgen.course.site_store import Person
 from quizgen.exchange.results.feedback import Feedback, Held, sheet_to_return
 from quizgen.files import file_stem
+from quizgen.grading.fits import Fits
 from quizgen.grading.state import QuizState
 from quizgen.model.delivery import Mailing
+from quizgen.model.layout import Fit
 from quizgen.model.shown import ShownPaper, shown
 from quizgen.model.student import Student
 from quizgen.render.manifest import digest
@@ -30,7 +32,7 @@ class MailContents:
     def __init__(self, state: QuizState, what: Mailing, in_review: bool) -> None:
         self.state, self._what, self._in_review = state, what, in_review
         self._issues = state.current("makeup" if what == "makeup" else "own")
-        self._version_pdfs: dict[str, bytes] = {}
+        self._version_pdfs: dict[tuple[str, Fit], bytes] = {}
 
     def students(self) -> list[Student]:
         if self._what == "makeup":
@@ -74,7 +76,7 @@ class MailContents:
         paper = shown(state.papers[contents.code])
         files = paper.data_files(stem)
         if "pdf" in formats:
-            files[f"{stem}.pdf"] = self._version_pdfs.get(paper.code) or self._pdf(paper, student)
+            files[f"{stem}.pdf"] = self._pdf(paper, student)
         if "notebook" in formats:
             text = notebook_text(state.look, state.heading, paper, student)
             files[f"{stem}.ipynb"] = text.encode()
@@ -100,14 +102,20 @@ class MailContents:
         from quizgen.render.pdf.documents import scannable_pdf
 
         state = self.state
-        pdf, layout = scannable_pdf(
-            state.look, state.heading, paper, student if paper.student else None
-        )
+        fit = self._fits.of(state.papers[paper.code], student)
+        if made := self._version_pdfs.get((paper.code, fit)):
+            return made
+        named = student if paper.student else None
+        pdf, layout = scannable_pdf(state.look, state.heading, paper, named, fit=fit)
         if layout:
             state.remember_layout(layout)
         if not paper.student:
-            self._version_pdfs[paper.code] = pdf
+            self._version_pdfs[paper.code, fit] = pdf
         return pdf
+
+    @cached_property
+    def _fits(self) -> Fits:
+        return Fits(self.state)
 
     @cached_property
     def _versions(self) -> list[str]:

@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from quizgen.model.layout import Layout, Stamp
+from msgspec.structs import replace
+
+from quizgen.model.layout import USUAL_FIT, Fit, Layout, Stamp
 from quizgen.model.marks import Mark, Sheet
 from quizgen.model.paper import Heading, Paper
 from quizgen.model.shown import ShownPaper
@@ -18,9 +21,11 @@ from quizgen.render.math.macros import FormulaError
 from quizgen.render.math.mathml import is_tame
 from quizgen.render.pdf.layout import find_layout, qr_svg
 from quizgen.render.pdf.marked_scans import FRAME, ScannedPage, with_scans
+from quizgen.render.pdf.rows import rows
 from quizgen.render.pdf.typeset import compile_pdf, edition, typesetter, unprintable
 from quizgen.render.typst_text import enlarged, typst_content, typst_formula
 from quizgen.render.typst_values import Code, literal
+from quizgen.shipped import TEMPLATES
 
 _page_counts: dict[tuple[object, ...], int] = {}
 """How long the last paper of each make was. A good guess saves a compile, and changes no byte."""
@@ -43,22 +48,33 @@ def paper_pdf(look: Look, heading: Heading, paper: ShownPaper, student: Student 
 
 
 def scannable_pdf(
-    look: Look, heading: Heading, paper: ShownPaper, student: Student | None, copy: int = 0
+    look: Look,
+    heading: Heading,
+    paper: ShownPaper,
+    student: Student | None,
+    copy: int = 0,
+    fit: Fit = USUAL_FIT,
 ) -> tuple[bytes, Layout | None]:
     """A student's paper and its layout. `copy` numbers one copy of a shared version."""
-    source = _paper_source("quiz.typ", look, heading, paper, student)
+    # A course's own `part` block is written for the whole width of the page.
+    template = look.template("quiz.typ", fit.design)
+    own = "part" in template.blocks and not Path(template.filename or "").is_relative_to(TEMPLATES)
+    in_rows = partial(rows, fit=fit, paired=not own and fit.zoom == 1)
+    source = _paper_source("quiz.typ", look, heading, paper, student, fit=fit, rows=in_rows)
     stamp = edition(look, source)
 
     def compile_as(pages: int) -> tuple[bytes, Layout | None]:
         codes = [qr_svg(Stamp(paper.code, n, pages, stamp, copy)) for n in range(1, pages + 1)]
         stamps = literal({"edition": stamp, "codes": codes, "copy": copy})
         pdf = compile_pdf(look, f"{source}\n#metadata({stamps})<stamps>")
-        return pdf, find_layout(pdf)
+        layout = find_layout(pdf)
+        return pdf, layout and replace(layout, fit=fit)
 
     # The QR codes state the number of pages, which is known only afterwards.
     make = (
         look,
         heading,
+        fit,
         paper.series,
         *((v.title, *(i.space for i in v.items)) for v in paper.variants),
     )
@@ -107,7 +123,7 @@ def table_pdf(
     look: Look, heading: Heading, papers: Sequence[tuple[Paper, Student | None]]
 ) -> bytes:
     """The keys alone, a row for each paper."""
-    rows = [
+    lines = [
         TableRow(
             paper.code,
             _holder(look, paper, student),
@@ -118,7 +134,7 @@ def table_pdf(
         )
         for paper, student in papers
     ]
-    pdf = compile_pdf(look, _source("table.typ", look, heading, rows=rows))
+    pdf = compile_pdf(look, _source("table.typ", look, heading, rows=lines))
     typesetter(look).forget()
     return pdf
 
@@ -143,7 +159,7 @@ def _paper_source(
     heading: Heading,
     paper: Paper | ShownPaper,
     student: Student | None,
-    **more: object,
+    **more: Any,
 ) -> str:
     name = printed_name(look, student) if student else ""
     holder = _holder(look, paper, student)
@@ -152,8 +168,11 @@ def _paper_source(
     )
 
 
-def _source(template: str, look: Look, heading: Heading, **more: object) -> str:
-    return look.template(template).render(
+def _source(
+    template: str, look: Look, heading: Heading, fit: Fit = USUAL_FIT, **more: object
+) -> str:
+    return look.template(template, fit.design).render(
+        zoom=fit.zoom,
         look=look,
         heading=heading,
         fonts=typesetter(look).families,

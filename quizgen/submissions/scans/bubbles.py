@@ -105,7 +105,7 @@ def _state(look: _Look, pen: float) -> State:
 
 
 def _written_beside(ink: Ink, options: Sequence[Region], marked: Mapping[Region, State]) -> bool:
-    top, bottom = options[0].y - 10, options[-1].y + options[-1].h + 18
+    top, bottom = min(r.y for r in options) - 10, max(r.y + r.h for r in options) + 18
     left, right = 24, ink.darkness.shape[1] / SCALE - 24
     where = pixels(left, top, right - left, min(bottom, len(ink.darkness) // SCALE) - top)
     rows, columns = np.nonzero(ink.firm(where))

@@ -1,8 +1,9 @@
 """The response to each part on a straightened page."""
 
 from collections.abc import Callable, Iterator, Mapping
+from itertools import pairwise
 
-from quizgen.model.layout import Layout, Region
+from quizgen.model.layout import Box, Layout, Region
 from quizgen.model.paper import IssuedPart
 from quizgen.model.submission import Doubt, Response
 from quizgen.submissions.scans.bubbles import State, chosen
@@ -11,6 +12,8 @@ from quizgen.submissions.scans.straightening import pixels
 
 _EDGE = 20
 """Points along the edge of the paper, where scanners leave shadows."""
+_SPILL = 30
+"""Points of its neighbour that a marker is shown with a part, since writing runs over."""
 _WRITTEN = Doubt("handwritten", "It is written by hand.")
 _NEARBY = Doubt("handwritten", "The answer's place looks empty, but there is writing near it.")
 _HIDDEN = Doubt("handwritten", "Its box is cut off, covered or washed out in this scan.")
@@ -21,12 +24,28 @@ Crop = Callable[[tuple[slice, slice]], str]
 
 
 def parts_on(layout: Layout, number: int) -> dict[str, list[Region]]:
-    """Each part's answer box or bubbles, from the top of the page down."""
+    """Each part's answer box or bubbles, in reading order."""
     parts: dict[str, list[Region]] = {}
-    for region in sorted(layout.regions, key=lambda region: region.y):
+    for region in layout.regions:
         if region.page == number and region.label:
             parts.setdefault(region.label, []).append(region)
-    return parts
+    return {label: parts[label] for row in _rows(parts) for label in row}
+
+
+def _rows(parts: Mapping[str, list[Region]]) -> list[list[str]]:
+    """The labels of the parts that stand side by side, from the left."""
+    rows: list[list[str]] = []
+    end = 0.0
+    for label in sorted(parts, key=lambda label: parts[label][0].y):
+        if not rows or parts[label][0].y >= end:
+            rows.append([])
+        rows[-1].append(label)
+        end = max(end, _end(parts[label]))
+    return [sorted(row, key=lambda label: parts[label][0].x) for row in rows]
+
+
+def _end(regions: list[Region]) -> float:
+    return max(region.y + region.h for region in regions)
 
 
 def responses(
@@ -37,9 +56,13 @@ def responses(
     parts: Mapping[str, IssuedPart],
     crop: Crop,
 ) -> Iterator[Response]:
-    width = layout.width - 2 * _EDGE
-    for label, regions, top, bottom in _bands(layout, number):
-        first, band = regions[0], pixels(_EDGE, top, width, bottom - top)
+    for label, regions, zone in _zones(layout, number):
+        first, band = regions[0], pixels(zone.x, zone.y, zone.w, zone.h)
+        left, right = (
+            max(_EDGE, zone.x - _SPILL),
+            min(layout.width - _EDGE, zone.x + zone.w + _SPILL),
+        )
+        shown = pixels(left, zone.y, right - left, zone.h)
         text, doubt = "", None
         if first.kind == "option":
             options = {region: bubbles[region] for region in regions}
@@ -56,21 +79,27 @@ def responses(
             doubt = _HIDDEN
         if not (text or doubt):
             doubt = _NEARBY if ink.faint(band) else None if ink.shows_faint else _POOR
-        yield Response(label, text, doubt, crop(band) if text or doubt else "")
+        yield Response(label, text, doubt, crop(shown) if text or doubt else "")
 
 
-def _bands(layout: Layout, number: int) -> Iterator[tuple[str, list[Region], float, float]]:
-    """Each part with its top and bottom. Together they cover the page below its heading."""
+def _zones(layout: Layout, number: int) -> Iterator[tuple[str, list[Region], Box]]:
+    """Each part with its share of the page. Together they cover the page below its heading."""
     heading = [r.y + r.h for r in layout.regions if r.page == number and not r.label]
     top = max([layout.qr.y + layout.qr.h, *heading]) + 6
-    parts = list(parts_on(layout, number).items())
-    for index, (label, regions) in enumerate(parts):
-        end = regions[-1].y + regions[-1].h
-        if index + 1 == len(parts):
+    parts = parts_on(layout, number)
+    rows = _rows(parts)
+    for row, below in zip(rows, [*rows[1:], None], strict=False):
+        top = min(top, *(parts[label][0].y - 2 for label in row))
+        end = max(_end(parts[label]) for label in row)
+        if below is None:
             bottom = layout.height - _EDGE
-        else:
+        elif parts[row[0]][0].kind == "option":
             # The room to work stands above an answer box, but below options.
-            below = parts[index + 1][1][0].y - 8
-            bottom = max(below, end + 6) if regions[0].kind == "option" else end + 14
-        yield label, regions, min(top, regions[0].y - 2), bottom
+            bottom = max(min(parts[label][0].y for label in below) - 8, end + 6)
+        else:
+            bottom = end + 14
+        cuts = [max(r.x + r.w for r in parts[label]) + 9 for label in row[:-1]]
+        sides = pairwise([_EDGE, *cuts, layout.width - _EDGE])
+        for label, (left, right) in zip(row, sides, strict=True):
+            yield label, parts[label], Box(left, top, right - left, bottom - top)
         top = end + 5

@@ -7,6 +7,7 @@ from typing import IO, Any
 
 import cv2
 import numpy as np
+import pillow_heif
 import pypdfium2
 from numpy.typing import NDArray
 from PIL import Image, ImageOps, ImageSequence
@@ -23,7 +24,9 @@ _LONGEST = 2600
 _RENDERED = 2200
 _PAGES_AT_ONCE = 8
 """PDFium keeps all that it has read until the document is closed."""
-_FORMATS = "JPEG", "PNG", "TIFF", "WEBP", "BMP"
+_FORMATS = "JPEG", "PNG", "TIFF", "WEBP", "BMP", "HEIF"
+
+pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 
 def pictures(stream: IO[bytes]) -> Iterator[Picture]:
@@ -35,7 +38,7 @@ def pictures(stream: IO[bytes]) -> Iterator[Picture]:
         raise QuizgenError("The picture is too large. Scan at 200 or 300 dpi.") from None
     except Exception as error:  # Each decoder has its own errors.
         raise QuizgenError(
-            "It is damaged, locked with a password, or not a PDF, JPEG, PNG or TIFF. "
+            "It is damaged, locked with a password, or not a PDF, JPEG, PNG, HEIC or TIFF. "
             "Save or scan it again as one of those."
         ) from error
 

@@ -8,8 +8,9 @@ import msgspec
 
 from quizgen.authoring.parameters import readable
 from quizgen.files import file_stem, write_file
+from quizgen.grading.fits import Fits
 from quizgen.grading.state import MAKEUP_FOLDER, QuizState
-from quizgen.model.paper import Series
+from quizgen.model.paper import Paper, Series
 from quizgen.model.progress import Progress
 from quizgen.model.shown import shown
 from quizgen.model.student import Student
@@ -23,10 +24,14 @@ CLASS_NOTEBOOK = "class.ipynb"
 def print_papers(state: QuizState, only: Collection[str], progress: Progress) -> list[str]:
     """Returns notes for the instructor."""
     with state.writing() as state:
+        notes = [
+            f"course.toml: large_print names {name}, who is not in this class."
+            for name in Fits(state).unknown
+        ]
         if state.edition.versions:
-            notes = _print_versions(state, only, progress)
+            notes += _print_versions(state, only, progress)
         else:
-            notes = _print_named(state, "own", state.folder, only, progress)
+            notes += _print_named(state, "own", state.folder, only, progress)
         if state.current("makeup"):
             notes += _print_named(state, "makeup", state.folder / MAKEUP_FOLDER, only, progress)
         if state.current("pool"):
@@ -40,14 +45,13 @@ def print_student(
     """Write this student's files, and touch no others."""
     notes = []
     with state.writing() as state:
-        stem = file_stem(student.id)
+        fits = Fits(state)
         for issue, folder in (
             (state.dealt.get(student.id) or state.current("own").get(student.id), state.folder),
             (state.current("makeup").get(student.id), state.folder / MAKEUP_FOLDER),
         ):
             if issue:
-                who = (student, stem) if issue.student else (None, f"version-{issue.holder}")
-                handout = Handout(state.papers[issue.code], *who)
+                handout = _handout(state.papers[issue.code], student, fits)
                 notes += _publish(state, folder, [handout], [], only, progress, alone=True)
     return notes
 
@@ -66,7 +70,8 @@ def _print_named(
 ) -> list[str]:
     issues = state.current(series)
     students = [student for student in _in_print_order(state.enrolled) if student.id in issues]
-    handouts = [Handout(state.papers[issues[s.id].code], s, file_stem(s.id)) for s in students]
+    fits = Fits(state)
+    handouts = [_handout(state.papers[issues[s.id].code], s, fits) for s in students]
     if _wants_keys(folder, only):
         _write_keys(state, folder, students, handouts)
     return _publish(state, folder, handouts, [each.stem for each in handouts], only, progress)
@@ -78,9 +83,16 @@ def _print_versions(state: QuizState, only: Collection[str], progress: Progress)
     by_code = {each.paper.code: each for each in handouts}
     stack = [by_code[issue.code] for issue in state.dealt.values()]
     stack += islice(cycle(handouts), len(stack), len(stack) + spares)
+    fits, notes = Fits(state), []
+    for place, (who, issue) in enumerate(state.dealt.items()):
+        if who in fits.sizes:
+            stack[place] = _handout(state.papers[issue.code], state.everyone[who], fits)
+            notes.append(f"Copy {place + 1} in print.pdf is in large print, for {who}.")
+    handouts = list({each.stem: each for each in (*handouts, *stack)}.values())
     if _wants_keys(state.folder, only):
         _write_keys(state, state.folder, _in_print_order(state.enrolled), stack)
-    return _publish(state, state.folder, handouts, [each.stem for each in stack], only, progress)
+    stems = [each.stem for each in stack]
+    return _publish(state, state.folder, handouts, stems, only, progress) + notes * ("pdf" in only)
 
 
 def _print_pool(state: QuizState, only: Collection[str], progress: Progress) -> list[str]:
@@ -92,8 +104,16 @@ def _print_pool(state: QuizState, only: Collection[str], progress: Progress) -> 
 
 
 def _unnamed(state: QuizState, series: Series) -> list[Handout]:
-    issues = state.current(series).values()
-    return [Handout(state.papers[each.code], None, f"{series}-{each.holder}") for each in issues]
+    fits = Fits(state)
+    return [_handout(state.papers[i.code], None, fits) for i in state.current(series).values()]
+
+
+def _handout(paper: Paper, student: Student | None, fits: Fits) -> Handout:
+    fit = fits.of(paper, student)
+    if student and paper.student:
+        return Handout(paper, student, file_stem(student.id), fit)
+    large = f"-{fits.sizes[student.id]:g}pt" if student and student.id in fits.sizes else ""
+    return Handout(paper, None, f"{paper.series}-{paper.holder}{large}", fit)
 
 
 def _publish(
