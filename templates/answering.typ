@@ -24,11 +24,11 @@
 
 // A box's size goes by the kind of answer alone, and so tells nothing of the key.
 #let box-sizes = (
-  number: (112, 30), interval: (190, 30), "set": (210, 30), distribution: (210, 32), matrix: (210, 58),
+  number: (112, 34), interval: (190, 34), "set": (210, 34), distribution: (210, 34), matrix: (210, 58),
 )
 // What is due stands beside the box or, where that leaves it too little, above.
 #let short-answer(label, kind, free, due) = {
-  let (width, height) = box-sizes.at(kind, default: (270, 36)).map(n => n * unit)
+  let (width, height) = box-sizes.at(kind, default: (270, 34)).map(n => n * unit)
   let beside = free - width >= 85 * unit
   let width = if beside or kind == "number" { calc.min(width, free) } else { free }
   let frame = block(width: width, height: height, stroke: 0.6pt, spacing: 4pt, breakable: false, {

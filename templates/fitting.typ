@@ -4,7 +4,7 @@
 #let gutter = 18pt
 
 // A piece is an exercise's statement or a row of parts. Each of its cells is a function of the room
-// to work, the width, and whether it is taller than a page. Elastic room may be halved or doubled.
+// to work, the width, and whether it is taller than a page. Elastic room may be halved or trebled.
 #let statement(body) = (cells: ((..) => body,), room: 0pt, elastic: false, gap: 17 * unit, opens: true)
 #let row(room, elastic, ..cells) = (cells: cells.pos(), room: room, elastic: elastic, gap: 12 * unit, opens: false)
 
@@ -80,7 +80,7 @@
       best-pages(pieces, first, page - 1).enumerate().map(((index, pieces)) => {
         let spare = (if index == 0 { first } else { page-height }) - height-of(pieces, 1)
         let give = pieces.map(piece => piece.give).sum(default: 0pt)
-        let share = if give > 0pt { calc.min(2, 1 + spare / give) } else { 1 }
+        let share = if give > 0pt { calc.min(3, 1 + spare / give) } else { 1 }
         pieces.map(piece => placed(piece, share)).join()
       }).join(colbreak())
     }

@@ -4,7 +4,9 @@ import sys
 import threading
 
 import pytest
+from msgspec.structs import replace
 
+from quizgen.model.layout import Fit
 from quizgen.model.student import Student
 from quizgen.render import class_files as publishing
 from quizgen.render.class_files import Handout, publish
@@ -114,17 +116,19 @@ def test_files_that_a_partial_build_would_leave_out_of_date_are_removed(tmp_path
     assert "keys/s0.pdf" in files(tmp_path)
 
 
-def test_a_layout_that_was_not_recorded_is_offered_again(tmp_path):
+def test_a_layout_that_was_not_recorded_is_offered_again(tmp_path, monkeypatch):
     layouts, threads = [], set()
 
-    def record(layout):
-        threads.add(threading.current_thread())
-        layouts.append(layout)
+    monkeypatch.setattr(publishing, "_BATCH", 2)
 
-    def fail_second(layout):
+    def record(*batch):
+        threads.add(threading.current_thread())
+        layouts.extend(replace(layout, fit=Fit()) for layout in batch)
+
+    def fail_second(*batch):
         if layouts:
             raise KeyboardInterrupt
-        record(layout)
+        record(*batch)
 
     with pytest.raises(KeyboardInterrupt):
         build(tmp_path, on_layout=fail_second)

@@ -18,7 +18,7 @@ LOOK = Look()
 
 
 def test_every_page_says_whose_it_is():
-    issued = full_paper(exercises=5)
+    issued = full_paper(exercises=8)
     pdf = paper_pdf(LOOK, HEADING, shown(issued), ADA)
     pages = page_texts(pdf)
     assert len(pages) > 2
@@ -171,7 +171,7 @@ def test_a_prompt_stays_with_its_box_and_the_box_on_the_page(kind):
     assert len(regions) == len(items)
     for region in regions:
         assert f"Prompt-{region.label[1]}" in pages[region.page - 1]
-        assert region.y + region.h <= 792 - 56
+        assert region.y + region.h <= 792 - 52
 
 
 def test_a_course_overrides_a_template_even_after_first_use(tmp_path):

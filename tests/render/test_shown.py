@@ -45,7 +45,7 @@ def test_nothing_secret_is_shown():
 def test_a_course_s_paper_has_the_documented_variables(tmp_path):
     look = course(
         tmp_path,
-        "#<< paper.code >> #<< variant.title >> #<< item.label >> #<< item.points | worth >> "
+        "#box(<< paper.code >>) #<< variant.title >> #<< item.label >> #<< item.points | worth >> "
         "#<< md(item.prompt) >> #<< md(item.instructions) >> "
         "<% for option in item.options %>#<< option.letter >> #<< md(option.text) >> <% endfor %>",
     )
