@@ -5,7 +5,8 @@ import hashlib
 import importlib
 import inspect
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import is_dataclass
 from pathlib import Path
 from types import ModuleType
@@ -13,6 +14,7 @@ from types import ModuleType
 from quizgen.authoring.exercise import Exercise, describe, line_in
 from quizgen.authoring.images import files_named_in
 from quizgen.authoring.problem import Problem
+from quizgen.files import decode
 from quizgen.model.errors import QuizgenError
 from quizgen.shipped import PROBLEM_BANK
 
@@ -20,6 +22,13 @@ from quizgen.shipped import PROBLEM_BANK
 def _digest(paths: Iterable[Path]) -> str:
     sources = (path.read_bytes().replace(b"\r\n", b"\n") for path in paths)
     return hashlib.sha256(b"\0".join(sources)).hexdigest()[:16]
+
+
+def source_of(path: Path) -> str:
+    data = path.read_bytes()
+    # Plain ASCII needs no decoder, which is slow to import.
+    text = data.decode() if data.isascii() and b"\0" not in data else decode(data, str(path)).text
+    return text.replace("\r\n", "\n")
 
 
 class Bank:
@@ -35,7 +44,9 @@ class Bank:
         self.paths = {
             f"{path.parent.name}/{path.stem}".replace("_", "-"): path
             for folder in reversed(folders)
-            for path in folder.glob("[!_.]*/[!_.]*.py")
+            for suffix in ("md", "py")
+            for path in folder.glob(f"[!_.]*/[!_.]*.{suffix}")
+            if suffix == "py" or path.stem.upper() != "README"
         }
         own_files = sorted(self._own.rglob("[!.]*.py")) if self._own else []
         exercises = set(self.paths.values())
@@ -76,6 +87,8 @@ class Bank:
             self._import("_kinds", path)
 
     def _load(self, exercise_id: str, path: Path) -> Exercise:
+        if path.suffix == ".md":
+            return Exercise(exercise_id, self._page(path), path, self.fingerprint(exercise_id))
         module = self._import(f"{path.parent.name}.{path.stem}", path)
         found = [
             value
@@ -96,12 +109,27 @@ class Bank:
             raise exercise.error("put @classmethod above `def draw(cls, rng)`.")
         return exercise
 
+    def _page(self, path: Path) -> type[Problem]:
+        from quizgen.authoring.markdown.loading import problem_of
+
+        self.load_kinds()
+        package = f"{self._package}.{path.parent.name}"
+        with self._loading(path):
+            return problem_of(source_of(path), str(path), package)
+
     def _import(self, name: str, path: Path) -> ModuleType:
+        with self._loading(path):
+            return importlib.import_module(f"{self._package}.{name}")
+
+    @contextmanager
+    def _loading(self, path: Path) -> Iterator[None]:
         # Cached bytecode misses an edit of the same length made within a second.
         before = sys.dont_write_bytecode
         sys.dont_write_bytecode = before or not path.is_relative_to(PROBLEM_BANK)
         try:
-            return importlib.import_module(f"{self._package}.{name}")
+            yield
+        except QuizgenError:
+            raise
         except Exception as error:
             line = line_in(path, error)
             raise QuizgenError(f"{path}{f':{line}' if line else ''}: {describe(error)}") from error

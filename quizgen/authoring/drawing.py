@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from quizgen.authoring.exercise import Exercise
 from quizgen.authoring.parameters import recall
@@ -62,12 +62,22 @@ def draw(request: Request, rng: Rng) -> Draw:
     raise exercise.error(f"no draw in {_MOST_DRAWS:,} met the `require` conditions. Loosen them.")
 
 
+def minutes_of(request: Request) -> float | None:
+    """The exercise's minutes. If only some parts are set, their share by points."""
+    minutes = request.exercise.minutes
+    if minutes is None or request.parts is None:
+        return minutes
+    parts = draw(replace(request, parts=None), Rng(0)).parts
+    chosen = sum(part.points for part in parts if part.name in request.parts)
+    return minutes * chosen / sum(part.points for part in parts)
+
+
 def restore(request: Request, variant: Variant) -> Draw:
     """Today's exercise with the parameters of a recorded variant."""
     exercise = request.exercise
     parameters = recall(variant)
     try:
-        problem = exercise.problem(**parameters)
+        problem = exercise.problem._restored(parameters, variant.case)
     except TypeError as error:
         raise exercise.error(
             f"the issued papers have the parameters {', '.join(parameters) or '(none)'}, and the "
@@ -79,21 +89,26 @@ def restore(request: Request, variant: Variant) -> Draw:
             return _with_parts(request, problem)
     except Rejected:
         raise exercise.error(
-            f"a `require` in `parts` refuses the issued parameters {variant.parameters!s:.200}. "
-            "Move it to `draw`, where it affects new papers only."
+            f"a `require` outside the draw refuses the issued parameters "
+            f"{variant.parameters!s:.200}. Move it into the draw, where it affects new papers only."
         ) from None
 
 
 def _with_parts(request: Request, problem: Problem) -> Draw:
     if not isinstance(problem, Problem):
         raise request.exercise.error("`draw` must end with `return cls(...)`.")
-    parts = tuple(problem.parts())
-    names = [part.name for part in parts]
-    if not parts:
-        raise request.exercise.error("`parts` yields nothing.")
-    for index, part in enumerate(parts):
-        if part.name in names[:index]:
-            raise request.exercise.error("two parts have this name. Rename one.", part.name)
+    offered = problem._offered()
+    names = [name for name, _ in offered]
+    if not offered:
+        raise request.exercise.error("it has no part in this draw.")
+    parts = []
+    for index, (name, make) in enumerate(offered):
+        if name in names[:index]:
+            raise request.exercise.error("two parts have this name. Rename one.", name)
+        if request.parts is not None and name not in request.parts:
+            continue
+        with request.exercise.blamed(name):
+            parts.append(part := make())
         if not 0 < part.points <= MOST_POINTS:
             raise request.exercise.error(
                 f"its points must be positive, and at most {MOST_POINTS:,}.", part.name
@@ -102,15 +117,13 @@ def _with_parts(request: Request, problem: Problem) -> Draw:
             raise request.exercise.error(
                 f"it follows through from '{min(later)}', which is not an earlier part.", part.name
             )
-    if request.parts is not None:
-        if unknown := set(request.parts) - set(names):
-            raise QuizgenError(
-                f"{request.exercise.id} has no part '{min(unknown)}'"
-                f"{f' in the case {request.case}' if request.case else ''}. "
-                f"Its parts are {', '.join(names)}."
-            )
-        parts = tuple(part for part in parts if part.name in request.parts)
-    return Draw(request, problem, parts)
+    if unknown := set(request.parts or ()) - set(names):
+        raise QuizgenError(
+            f"{request.exercise.id} has no part '{min(unknown)}'"
+            f"{f' in the case {request.case}' if request.case else ''}. "
+            f"Its parts are {', '.join(names)}."
+        )
+    return Draw(request, problem, tuple(parts))
 
 
 def _clash(part: Part) -> tuple[str, str] | None:

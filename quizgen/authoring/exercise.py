@@ -6,13 +6,34 @@ import traceback
 import typing
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
 
 from quizgen.authoring.problem import Problem
 from quizgen.authoring.rng import Rejected
 from quizgen.model.errors import QuizgenError
+
+LEVELS = ("introductory", "standard", "advanced")
+
+
+class Slip(ValueError):
+    """An author's error at a known line of their file."""
+
+    def __init__(self, message: str, line: int) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+@contextmanager
+def at_line(line: int) -> Iterator[None]:
+    """Blame this line for whatever goes wrong."""
+    try:
+        yield
+    except (Rejected, QuizgenError, Slip):
+        raise
+    except Exception as error:
+        raise Slip(describe(error), line) from error
 
 
 @dataclass(frozen=True)
@@ -37,11 +58,37 @@ class Exercise:
 
     @property
     def tags(self) -> tuple[str, ...]:
-        return tuple(self.problem.tags)
+        return tuple(self._stated("tags", tuple | list) or ())
+
+    @property
+    def minutes(self) -> float | None:
+        """How long all its parts take a prepared student."""
+        return typing.cast(float | None, self._stated("minutes", int | float))
+
+    @property
+    def level(self) -> str | None:
+        level = self._stated("level", str)
+        return str(level) if level in LEVELS else None
+
+    @property
+    def chapter(self) -> str | None:
+        """The chapter or section of Casella and Berger's Statistical Inference."""
+        chapter = self._stated("chapter", str | int | float)
+        return None if chapter is None else str(chapter)
+
+    def _stated(self, name: str, types: typing.Any) -> typing.Any:
+        """What the exercise says of itself. A class may use the same word for a drawn value."""
+        if hasattr(self.problem, "_about"):
+            return self.problem._about.get(name)
+        drawn = name in {field.name for field in fields(self.problem)}  # type: ignore[arg-type]
+        value = getattr(self.problem, name, None)
+        return value if isinstance(value, types) and not drawn else None
 
     @cached_property
     def cases(self) -> tuple[str, ...]:
         """The default comes first. It is empty if the exercise has no cases."""
+        if hasattr(self.problem, "_cases"):
+            return tuple(self.problem._cases)
         parameter = inspect.signature(self.problem.draw, eval_str=True).parameters.get("case")
         if parameter is None:
             return ()
@@ -69,7 +116,10 @@ class Exercise:
             return None
         source = self.path.read_text(encoding="utf-8", errors="replace")
         named = rf"(?:Part\(\s*|name\s*=\s*)[\"']{re.escape(part)}[\"']"
-        match = re.search(r"\bquestion\s*[=(:]" if part == "question" else named, source)
+        question = r"\bquestion\s*[=(:]"
+        if self.path.suffix == ".md":
+            named, question = rf"(?m)^## +{re.escape(part)}(?![\w-])", r"(?m)^# "
+        match = re.search(question if part == "question" else named, source)
         return source.count("\n", 0, match.end()) + 1 if match else None
 
     @contextmanager
@@ -86,11 +136,15 @@ class Exercise:
 def describe(error: Exception) -> str:
     text = error.msg if isinstance(error, SyntaxError) else str(error)
     plain = type(error).__module__ != "builtins" or type(error) is ValueError
+    text = " ".join(text.split())
     return text if plain and text else f"{type(error).__name__}: {text}"
 
 
 def line_in(path: Path, error: Exception) -> int | None:
     """The innermost line of this file that the error came through."""
+    if isinstance(error, Slip):
+        cause = error.__cause__
+        return (line_in(path, cause) if isinstance(cause, Exception) else None) or error.line
     if isinstance(error, SyntaxError) and error.filename == str(path):
         return error.lineno
     frames = traceback.extract_tb(error.__traceback__)

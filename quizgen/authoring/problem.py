@@ -1,8 +1,9 @@
 """The classes that an exercise is written with."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from quizgen.authoring.rng import Rng
@@ -80,6 +81,15 @@ class Problem(ABC):
     def audit(self, rng: Rng) -> Mapping[str, object]:
         """The keys again, by part name, reached by another road."""
         return {}
+
+    @classmethod
+    def _restored(cls, parameters: Mapping[str, object], case: str) -> Self:
+        """The draw that has these recorded parameters."""
+        return cls(**parameters)
+
+    def _offered(self) -> list[tuple[str, Callable[[], Part]]]:
+        """Each part's name, and how to get the part if it is wanted."""
+        return [(part.name, partial(lambda part: part, part)) for part in self.parts()]
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,11 @@ from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from fractions import Fraction
 from typing import Any, Self
 
 from quizgen.checker.answer import Answer
+from quizgen.checker.distribution_functions import with_values
 from quizgen.checker.errors import KeyProblem, ReadError
 from quizgen.checker.evaluation.precise import constant, value_at
 from quizgen.checker.evaluation.tolerance import decimal_text, rounded, value_of
@@ -112,7 +114,7 @@ class FollowThrough:
             given = self._entries(earlier)
             true = self._entries({part: (a, a.key) for part, (a, _) in earlier.items()}, keys=True)
             values, truths = self._evaluated(given), self._evaluated(true)
-            if not all(_holds(text, values) for text in self.where):
+            if not all(holds(text, values) for text in self.where):
                 return None
             derived = self._derive(answer, values)
             for part in self.parts:
@@ -162,7 +164,7 @@ class FollowThrough:
                 rules = self._by_cell(answer).items()
                 return bool(rules) and all(r.agrees(answer.cells[name], keys) for name, r in rules)
             values = self._evaluated(self._entries(earlier, keys=True))
-            possible = all(_holds(text, values) for text in self.where)
+            possible = all(holds(text, values) for text in self.where)
             return possible and answer.confirms(self._derive(answer, values).key)
         except ReadError as error:
             raise KeyProblem(f"The follow-through key cannot be used. {error}") from None
@@ -224,19 +226,33 @@ class FollowThrough:
     def _derive(self, answer: Answer, values: Mapping[str, Node]) -> Answer:
         """The part as it would be if the earlier answers were right."""
         if isinstance(answer, Choice) and isinstance(self.key, Mapping):
-            met = {id for id, text in self.key.items() if _holds(text, values)}
+            met = {id for id, text in self.key.items() if holds(text, values)}
             return answer.with_key(met | (answer.right - self.key.keys()))
         if not isinstance(answer, Notated) or not isinstance(self.key, str):
             raise KeyProblem("Give conditions by option id for a choice, and notation otherwise.")
         declared = answer.space.scope
         scope = scope_of((*declared.variables, *values), declared.samples)
-        key = to_text(answer.shape(substitute(answer.read_key(self.key, scope), values)))
+        key = to_text(
+            answer.shape(substitute(answer.read_key(with_values(self.key, values), scope), values))
+        )
         try:
             return answer.with_key(key)
         except KeyProblem:
             if isinstance(answer, Number) and answer.tolerance.integer:  # this key need not be
                 return answer.mistaken(key)
             raise
+
+
+def key_at(entry: Node, at: Mapping[str, Any]) -> str:
+    """An earlier key's value at a point, as `FollowThrough.at` gives it; exact if it can be."""
+    point = {name: plain(value) for name, value in at.items()}
+    if all(isinstance(value, str) for value in point.values()):
+        trees = {name: read_formula(str(text), scope_of(())) for name, text in point.items()}
+        return to_text(substitute(entry, trees))
+    tree = FollowThrough("t", {"t": "t"}, at=at)._evaluated({"t": entry})["t"]
+    value = Fraction(constant(tree))
+    simple = value.limit_denominator(10**8)
+    return str(simple) if abs(simple - value) <= abs(value) / 10 ** (_DIGITS - 2) else to_text(tree)
 
 
 def _value(text: str) -> Decimal:
@@ -258,8 +274,8 @@ def _source(source: str) -> tuple[str, str]:
     return match[1], match[2] or ""
 
 
-def _holds(text: str, values: Mapping[str, Node]) -> bool:
-    test = substitute(read_condition(text, scope_of(tuple(values))), values)
+def holds(text: str, values: Mapping[str, Node]) -> bool:
+    test = substitute(read_condition(with_values(text, values), scope_of(tuple(values))), values)
     if names_in(test):
         raise KeyProblem(f"The condition {text} can build on numbers only.")
     return bool(value_of(test))

@@ -1,0 +1,1 @@
+"""Exercises that are written as a page of Markdown."""
