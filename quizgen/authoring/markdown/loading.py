@@ -52,7 +52,8 @@ class PageProblem(Problem):
 
     @classmethod
     def draw(cls, rng: Rng, case: str = "") -> Self:
-        names = cls._script.start | {"rng": rng, "case": case or next(iter(cls._cases), "")}
+        case = case or next(iter(cls._cases), "")
+        names = cls._script.start | {"rng": rng, "case": case}
         exec(cls._script.draw, names)
         drawn = {name: names.get(name) for name in cls._script.parameters}
         for name, value in drawn.items():
@@ -63,7 +64,7 @@ class PageProblem(Problem):
                 mend = f"If it is only a step on the way, call it _{name}."
                 line = cls._script.parameters[name]
                 raise Slip(f"`{name}` cannot be recorded: {error}. {mend}", line) from None
-        return cls._restored(drawn, names["case"])
+        return cls._restored(drawn, case)
 
     @classmethod
     def _restored(cls, parameters: Mapping[str, object], case: str) -> Self:

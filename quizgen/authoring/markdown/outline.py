@@ -61,7 +61,7 @@ def outline_of(section: Section, known: set[str], path: str) -> Outline:
         known.update(code.repetition(section.clauses)[1])
     body = [each for b in section.blocks if not b.role for each in code.statements(b, path)]
     known.update(code.assigned(body))
-    kinds, settings, mistakes = [], [], []
+    kinds, settings, mistakes = [], list[Item](), []
     for bullet in section.bullets:
         name = item_of(bullet.text, bullet.line).name
         if bullet.table and not issubclass(kind_named(name) or Answer, WithCells):

@@ -5,14 +5,22 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from types import CodeType
-from typing import Any
+from typing import Any, TypeVar
 
 from quizgen.authoring.exercise import Slip, at_line
 from quizgen.authoring.markdown.code import Names, expression, occurrences
 from quizgen.authoring.markdown.keys import Filler, holes_of
 from quizgen.authoring.markdown.outline import OF_EVERY_PART, Outline, kind_of, options_of
 from quizgen.authoring.markdown.page import Item
-from quizgen.authoring.markdown.settings import Entry, bare, in_force, listed, pairs, value_of, word_of
+from quizgen.authoring.markdown.settings import (
+    Entry,
+    bare,
+    in_force,
+    listed,
+    pairs,
+    value_of,
+    word_of,
+)
 from quizgen.authoring.markdown.texts import suggestion
 from quizgen.authoring.problem import Part
 from quizgen.checker import (
@@ -31,6 +39,7 @@ from quizgen.checker.notated import Notated
 from quizgen.checker.notation.keys import notation
 from quizgen.model.figure import Figure
 
+T = TypeVar("T")
 Earlier = Mapping[str, tuple[str, Callable[[], Answer]]]
 _BLANK = re.compile(r"\[\[(\s*\w+\s*:)?(.*?)\]\](?!\])")
 _UNKNOWN = re.compile(r"(\w+) is not (?:used here|read)")
@@ -158,7 +167,7 @@ class DrawnPart:
             raise Slip(f"write a number, as in - {name}: 2.", item.line)
         return int(value) if value % 1 == 0 else float(value)
 
-    def _keyed(self, key: str, filler: Filler, make: Callable[[Any], Any]) -> Any:
+    def _keyed(self, key: str, filler: Filler, make: Callable[[Any], T]) -> T:
         """What `make` gives for a key. Only notation has names to fill."""
         if not issubclass(self._kind, Notated):
             is_value = key.startswith("<<") or key in filler.names

@@ -9,9 +9,11 @@ from quizgen.checker.errors import KeyProblem
 from quizgen.checker.evaluation.compare import far_apart, key_values
 from quizgen.checker.kinds.forms import check_form, grade_formula, require_value
 from quizgen.checker.notated import Notated, texts
+from quizgen.checker.notation.commas import with_range_as_condition
 from quizgen.checker.notation.formulas import scalar
 from quizgen.checker.notation.keys import notation
-from quizgen.checker.notation.reading import read_formula
+from quizgen.checker.notation.reading import only_reading, readings, tokenize
+from quizgen.checker.notation.scope import Scope
 from quizgen.checker.notation.tree import Node
 from quizgen.checker.result import Result
 
@@ -33,8 +35,14 @@ class Expression(Notated):
         forms = {"also": texts(also), "without": texts(without)}
         super().__init__(key, vars, forms, where=where, let=let, n=n)
 
+    def read_key(self, text: str, scope: Scope) -> Node:
+        """A key may state its range as students do: `2*y, 0 < y < 1`."""
+        if "," in text and ("<" in text or ">" in text):
+            return only_reading(readings(with_range_as_condition(tokenize(text)), scope))
+        return super().read_key(text, scope)
+
     def formula_of(self, key: Any) -> Node:
-        return self.space.expand(read_formula(notation(key), self.space.scope))
+        return self.space.expand(scalar(self.read_key(notation(key), self.space.scope)))
 
     @cached_property
     def _keys(self) -> list[Node]:
