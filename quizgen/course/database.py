@@ -83,7 +83,8 @@ class Database:
             yield
             self.run("COMMIT")
         except BaseException:
-            self.rollbacks += 1
+            # A refusal that wrote nothing leaves every cache true.
+            self.rollbacks += self._connection.total_changes != changes
             self._connection.rollback()
             raise
         if self._connection.total_changes != changes:

@@ -13,6 +13,7 @@ import msgspec
 
 from quizgen.course.database import Database
 from quizgen.course.image_store import keep_images, recall_images
+from quizgen.model.actions import Action
 from quizgen.model.decisions import AnyDecision, QuizRules, Regrading
 from quizgen.model.edition import Edition, Enrolment
 from quizgen.model.layout import Layout
@@ -38,6 +39,7 @@ DECISIONS: Kind[AnyDecision] = Kind("decision", AnyDecision)
 RULES: Kind[QuizRules] = Kind("rules", QuizRules)
 REGRADINGS: Kind[Regrading] = Kind("regrading", Regrading)
 KEPT: Kind[KeptVerdict] = Kind("kept verdict", KeptVerdict)
+ACTIONS: Kind[Action] = Kind("action", Action)
 LAYOUTS: Kind[Layout] = Kind("layout", Layout)
 
 
@@ -117,7 +119,7 @@ class Records(Database):
 
     def add(self, quiz: str, kind: Kind[T], values: Iterable[T]) -> None:
         with self.transaction():
-            ((batch,),) = self.run("SELECT coalesce(max(number), 0) + 1 FROM entries")
+            batch = self.last_entry() + 1
             for value in values:
                 body = msgspec.json.encode(value)
                 row = _now(), quiz, kind.name, batch, body.decode()
@@ -139,6 +141,10 @@ class Records(Database):
             decode = msgspec.json.Decoder(kind.shape).decode
             known += [Entry(number, at, batch, decode(body)) for number, at, batch, body in rows]
         return tuple(known)
+
+    def last_entry(self) -> int:
+        """The number of the latest entry, of whatever quiz and kind."""
+        return int(self.run("SELECT coalesce(max(number), 0) FROM entries")[0][0])
 
     def latest(self, quiz: str, kind: Kind[T]) -> T | None:
         entries = self.entries(quiz, kind)

@@ -71,7 +71,8 @@ def follow_rules(state: QuizState, progress: Progress = silent) -> QuizState:
         state, lambda _: course.records.add(quiz.id, RULES, [signed(new)]), False, "", progress
     )
     lines = (
-        f"  {m.after.student.id}  {m.after.student.name}  {_total(m.before)} -> {_total(m.after)}"
+        f"  {m.after.student.id}  {m.after.student.name}  "
+        f"{total_of(m.before)} -> {total_of(m.after)}"
         for m in moves
     )
     outcome = "That moves these marks:" if moves else "That moves no mark."
@@ -80,9 +81,11 @@ def follow_rules(state: QuizState, progress: Progress = silent) -> QuizState:
     return quiz_state(course, quiz)
 
 
-def _total(sheet: Sheet) -> str:
+def total_of(sheet: Sheet) -> str:
     score = f"{format_points(sheet.score)}/{format_points(sheet.max_score)}"
-    return score if sheet.status == "graded" else sheet.status
+    if sheet.score is None:
+        return sheet.status
+    return score if sheet.status == "graded" else f"{score} so far"
 
 
 def _moves(
@@ -106,6 +109,7 @@ def _moves(
     moves = (
         Move(before.get(s.student.id) or Sheet(student=s.student, status="missing"), s)
         for s in after
+        if s is not before.get(s.student.id)
     )
     return [move for move in moves if _outcome(move.before) != _outcome(move.after) or move.parts]
 

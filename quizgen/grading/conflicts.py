@@ -87,6 +87,13 @@ def require_no_rival(unseen: AnyDecision, wanted: AnyDecision) -> None:
         raise Settled(f"{unseen.marker} has meanwhile decided this otherwise.")
 
 
+def require_same_file(unseen: AnyDecision, wanted: AnyDecision) -> None:
+    """One who did not know that a file was assigned must not withdraw it, nor the reverse."""
+    about = {getattr(each, "submission", None) for each in (unseen, wanted)}
+    if len(about) == 1 and None not in about and type(unseen) is not type(wanted):
+        raise Settled(f"{unseen.marker} has meanwhile decided on this file.")
+
+
 def content_of(made: ManualMark | None) -> tuple[object, ...]:
     """What a mark says, whoever made it. One that was taken back says the same as none."""
     said = made and (made.score, made.retyped, made.comment, made.rubric)

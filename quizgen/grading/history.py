@@ -53,7 +53,8 @@ class StudentHistory:
     def extension(self, since: int = 0) -> Extension | None:
         """The last that was granted after this entry."""
         later = (entry.value for entry in reversed(self.decisions) if entry.number > since)
-        return next((each for each in later if isinstance(each, Extension)), None)
+        last = next((each for each in later if isinstance(each, Extension)), None)
+        return None if last and last.undone else last
 
 
 @dataclass
@@ -153,10 +154,16 @@ def _as_one(bundle: Sequence[Attempt]) -> Attempt:
     return changed(in_order[0], submission=replace(in_order[0].submission, pages=pages))
 
 
+def _assignments(decisions: Sequence[Entry[AnyDecision]]) -> dict[str, tuple[int, Assignment]]:
+    """Those that stand, by submission, each with its number in the records."""
+    last = {e.submission: (n, e) for n, _, _, e in decisions if isinstance(e, Assignment)}
+    return {name: pair for name, pair in last.items() if not pair[1].undone}
+
+
 def _with_pages_tied(
     attempts: Sequence[Attempt], decisions: Sequence[Entry[AnyDecision]], shared: Sequence[Issue]
 ) -> list[Attempt]:
-    assigned = {e.value.submission: e.number for e in decisions if isinstance(e.value, Assignment)}
+    assigned = {name: number for name, (number, _) in _assignments(decisions).items()}
     undone = {e.value.student: e.value.undone for e in decisions if isinstance(e.value, Excusal)}
     excused = [student for student in undone if not undone[student]]
     return tie_pages(attempts, assigned, {issue.code for issue in shared}, excused)
@@ -168,7 +175,7 @@ def _attempts(
     rule: LateRule,
 ) -> Iterable[Attempt]:
     made = [entry.value for entry in decisions]
-    assigned = {each.submission: each for each in made if isinstance(each, Assignment)}
+    assigned = {name: each for name, (_, each) in _assignments(decisions).items()}
     withdrawn = {each.submission: not each.undone for each in made if isinstance(each, Withdrawal)}
     for number, at, batch, submission in submissions:
         identity = submission.id

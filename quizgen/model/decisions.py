@@ -6,6 +6,9 @@ from msgspec import Struct
 
 from quizgen.model.late_rule import LateRule
 
+UNDO = "Undo"
+"""The reason of a decision that puts back what stood before another."""
+
 
 class Decision(Struct, frozen=True, omit_defaults=True, kw_only=True, tag=True):
     marker: str = ""
@@ -42,6 +45,7 @@ class Assignment(Decision, frozen=True, kw_only=True):
     submission: str
     student: str
     code: str
+    undone: bool = False
 
 
 class Withdrawal(Decision, frozen=True, kw_only=True):
@@ -85,6 +89,7 @@ class Extension(Decision, frozen=True, kw_only=True):
     due: datetime | None = None
     handed_in: datetime | None = None
     """When their work came, where its file does not say."""
+    undone: bool = False
 
 
 class RegradeRequest(Decision, frozen=True, kw_only=True):

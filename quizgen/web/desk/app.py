@@ -8,7 +8,7 @@ from quizgen.grading.conflicts import Conflict
 from quizgen.model.errors import QuizgenError
 from quizgen.render.html.pages import html_page
 from quizgen.render.look import Look
-from quizgen.web.desk import bank, doubts, grid, new_quiz, overview, review, transfers
+from quizgen.web.desk import acting, bank, doubts, grid, new_quiz, overview, review, transfers
 from quizgen.web.desk.guard import Guard
 from quizgen.web.desk.open_course import OpenCourse
 from quizgen.web.desk.pages import short
@@ -30,7 +30,7 @@ def create_app(opened: OpenCourse, guard: Guard) -> Flask:
         MAX_FORM_PARTS=_MOST_FILES + 10,
         MAX_FORM_MEMORY_SIZE=4 * 2**20,
     )
-    for views in (overview, transfers, review, grid, doubts, bank, new_quiz):
+    for views in (overview, transfers, review, grid, doubts, acting, bank, new_quiz):
         app.register_blueprint(views.views)
     app.add_url_rule("/assets/<path:name>", "asset", asset)
     app.before_request(guard.admit)

@@ -2,12 +2,15 @@
 
 import os
 import re
+import secrets
+from datetime import datetime
 from typing import cast
 from urllib.parse import quote
 
 import msgspec
 from flask import Response, abort, current_app, g, request, url_for
 
+from quizgen.grading.actions import action_numbered, undone_actions
 from quizgen.grading.conflicts import SeenPart
 from quizgen.grading.review_queue import tally
 from quizgen.grading.state import QuizState, quiz_state
@@ -46,12 +49,15 @@ def fragment(template: str, **context: object) -> str:
         packed=packed,
         prose=text_and_math,
         short=short,
+        when=when,
         **context,
     )
 
 
 def page(template: str, state: QuizState | None = None, **context: object) -> str:
     """A whole page. With `state`, it has that quiz's tabs."""
+    number = request.args.get("done", 0, int)
+    done = action_numbered(state, number) if state and number else None
     frame = {
         "course": open_course().course.settings.title or open_course().course.root.name,
         "here": request.endpoint,
@@ -60,6 +66,11 @@ def page(template: str, state: QuizState | None = None, **context: object) -> st
         "state": state,
         "tally": state and tally(state),
         "error": "",
+        # With these, a form is acted on once, and not over a change that this page did not show.
+        "once": secrets.token_urlsafe(12),
+        "since": open_course().course.records.last_entry() if state else "",
+        "done": done,
+        "done_is_undone": bool(state and done and done.number in undone_actions(state)),
     }
     return fragment(template, **frame | context)
 
@@ -86,6 +97,11 @@ def posted_parts() -> list[SeenPart]:
     except msgspec.DecodeError:
         seen_parts = []
     return seen_parts or abort(400, "The form was damaged. Load the page again.")
+
+
+def when(state: QuizState, at: str) -> str:
+    """A time in the records, in the course's zone."""
+    return state.stated_rules.late.written(datetime.fromisoformat(at))
 
 
 def short(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import html
 import re
+import secrets
 
 import quizgen
 from quizgen.web.desk.app import create_app
@@ -51,7 +52,7 @@ class Visitor:
         self.get(f"/?token={self.guard.token}")
 
     def post(self, address, **fields):
-        data = {"csrf": self.guard.form_token} | fields
+        data = {"csrf": self.guard.form_token, "once": secrets.token_hex()} | fields
         return self.client.post(address, data=data, follow_redirects=True)
 
     def review(self, **query):
