@@ -55,7 +55,7 @@ def act(
         if ask(moves):
             raise Unconfirmed(said[0], moved)
         issued = records.papers(state.quiz.id).issues != state.history.issues
-        made = _between(state, DECISIONS, after) or _between(state, SUBMISSIONS, after)
+        made = len(_between(state, DECISIONS, after)) + len(_between(state, SUBMISSIONS, after))
         action = Action(
             token=request.token,
             marker=marker_name(None),

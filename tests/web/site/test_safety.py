@@ -18,7 +18,7 @@ STAFF = {TA, INSTRUCTOR}
 OPEN_TO = {
     "access": {STUDENT, *STAFF},
     **{name: {STUDENT} for name in ("home", "work", "marks", "practice")},
-    **dict.fromkeys(("staff", "review", "grid", "overview"), STAFF),
+    **dict.fromkeys(("staff", "changes", "review", "grid", "overview"), STAFF),
     "sittings": {INSTRUCTOR},
 }
 VALUES = {"name": "q", "file": "a.jpg", "label": "1a", "exercise": "own/sums", "number": 1}
