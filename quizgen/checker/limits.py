@@ -14,3 +14,5 @@ SYMBOLIC_SIZE = 300  # nodes of a tree that SymPy is asked about
 SYMBOLIC_STEPS = 1_500_000  # lines of Python that SymPy may run for one tree
 BLANKS = 60  # blanks of a table
 ENTRIES = 400  # entries of a matrix
+PIECES = 200  # words and formulas in the clause that holds the answer
+STRETCHES = 80  # stretches of that clause that are tried as the answer

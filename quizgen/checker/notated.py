@@ -2,10 +2,11 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from quizgen.checker.answer import Answer, passing
 from quizgen.checker.errors import KeyProblem, ReadError
@@ -15,14 +16,25 @@ from quizgen.checker.evaluation.walker import TooLarge
 from quizgen.checker.memory import remembered
 from quizgen.checker.notation.commas import comma_readings, with_range_as_condition
 from quizgen.checker.notation.keys import notation, plain
-from quizgen.checker.notation.labels import members
+from quizgen.checker.notation.labels import is_label, may_be_label, members
 from quizgen.checker.notation.latex import to_latex
-from quizgen.checker.notation.reading import Reading, only_reading, read_key, readings, tokenize
+from quizgen.checker.notation.numerals import ASIDE, read_otherwise, ungrouped, visible
+from quizgen.checker.notation.reading import (
+    Reading,
+    only_reading,
+    read_key,
+    readings,
+    refuse_program,
+    tokenize,
+)
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.scope import Scope
 from quizgen.checker.notation.text import to_text
 from quizgen.checker.notation.tree import Node
 from quizgen.checker.printing import exact, key_markdown, without_long_decimals
+from quizgen.checker.prose.lines import IN_DOUBT, Line, final_answer, is_worded
+from quizgen.checker.prose.pieces import Setting, cut
+from quizgen.checker.prose.spoken import written
 from quizgen.checker.result import CORRECT, TOO_LARGE, Mistake, Result
 
 _SEVERITY = {"correct": 0, "undecided": 1, "invalid": 2, "incorrect": 3}
@@ -41,6 +53,17 @@ def texts(values: Any) -> list[str] | None:
 def _weight(member: Result) -> tuple[bool, int, bool]:
     """One that cannot be read may be a remark, as in `0.25 when n = 4`, so it decides a chain."""
     return member.verdict == "invalid", _SEVERITY[member.verdict], not member.is_near_miss
+
+
+def _doubted(result: Result, message: str) -> Result:
+    return replace(result, verdict="invalid", reason="ambiguous", message=message, credit=0.0)
+
+
+class Link(NamedTuple):
+    """One member of a = b = c."""
+
+    tokens: list[Token]
+    readings: list[Reading]
 
 
 class Notated(Answer):
@@ -151,12 +174,104 @@ class Notated(Answer):
         """Whether a student may type the key just as the author did."""
         return True
 
+    def _line(self, text: str) -> tuple[Line, list[Link]]:
+        """The final answer of a text, and the links of its chain. The key plays no part."""
+        text, error = visible(text), None
+        if not (is_worded(text) or (" or " in text and self.kind == "number")):
+            try:
+                return Line(text), self._links(text)
+            except ReadError as unread:
+                error = unread
+            refuse_program(text)
+        found: dict[str, list[Link]] = {}
+
+        def reads(stretch: str) -> bool:
+            with suppress(ReadError):
+                links = self._links(written(stretch, setting))
+                if all(self._shapes(link) for link in links):
+                    found[stretch] = links
+            return stretch in found
+
+        setting = self._prose_setting(reads)
+        if line := final_answer(text, setting):
+            return line, found[line.answer]
+        prose = [piece for piece in cut(text, setting.scope) if piece.word.isalpha()]
+        if not error and len(prose) < 2:
+            self._shapes(self._links(text)[-1])  # its own complaint says more
+        raise error if error and len(prose) < 2 else ReadError("words", IN_DOUBT)
+
+    def _prose_setting(self, reads: Callable[[str], bool]) -> Setting:
+        unit, gamma = (self._options.get(name, "") for name in ("unit", "gamma"))
+        return Setting(self.kind, self.space.scope, reads, unit, gamma)
+
+    def _links(self, text: str) -> list[Link]:
+        """The members of a chain that can be read. The others must be labels."""
+        sides = self.sides(ungrouped(text) if self.kind in ("number", "expression") else text)
+        if len(sides) == 1:
+            return [Link(sides[0], self.read(sides[0]))]
+        links, error = [], None
+        for side in sides:
+            try:
+                link = Link(side, self.read(side))
+                self._shapes(link)
+                links.append(link)
+            except ReadError as unread:
+                if not may_be_label(side, last=side is sides[-1]):
+                    raise
+                error = unread
+        if error and not links:
+            raise error
+        return links
+
+    def _shapes(self, link: Link) -> list[Node]:
+        """Each reading by the rules that has this kind's form. Raises ReadError if none has."""
+        trees, errors = [], []
+        for reading in link.readings:
+            try:
+                trees += [self.shape(reading.tree)] if reading.by_the_rules else []
+            except ReadError as error:
+                errors.append(error)
+        if errors and not trees:
+            raise errors[0]
+        return trees
+
     def _judge(self, text: str) -> Result:
-        result = max(map(self._judge_readings, map(self.read, self.sides(text))), key=_weight)
-        steps = _STEP.split(text.strip()) if result.verdict == "incorrect" else []
-        if steps[1:] and (self.is_right(steps[0]) or self.is_right(steps[-1])):
-            message = "This was read as one formula; give the answer alone, without other steps."
-            return replace(result, verdict="invalid", reason="ambiguous", message=message)
+        line, links = self._line(text)
+        result = self._judge_chain(links)
+        for again, offered in line.restated:
+            other = self._judge_part(again)
+            agrees = other.verdict == "correct" or (other.is_near_miss and not offered)
+            if agrees != passing(result) or (offered and not agrees):
+                return _doubted(result, "This gives two values that differ; give one answer.")
+        if result.verdict == "correct":
+            return result
+        if self.kind == "number" and (aside := ASIDE.fullmatch(line.answer)):
+            first, second = map(self._judge_part, aside.groups())
+            if first.verdict == second.verdict == "correct":
+                return first
+        if result.verdict == "incorrect":
+            steps = _STEP.split(line.answer.strip())
+            others = [*line.others, *read_otherwise(line.answer)]
+            others += [steps[0], steps[-1]] if steps[1:] else []
+            if any(self._judge_part(other).verdict == "correct" for other in others):
+                return _doubted(result, "This can be read in two ways; give the answer alone.")
+        return result
+
+    def _judge_part(self, text: str) -> Result:
+        try:
+            return self._judge_chain(self._links(written(text, self._prose_setting(bool))))
+        except ReadError as error:
+            return Result("invalid", error.reason, str(error))
+
+    def _judge_chain(self, links: Sequence[Link]) -> Result:
+        results = [self._judge_readings(link.readings) for link in links]
+        if len(results) == 1:
+            return results[0]
+        result = max(reversed(results), key=_weight)
+        wrong = [link for link, r in zip(links, results, strict=True) if r.verdict != "correct"]
+        named = (is_label(link.tokens, self.space.scope) for link in wrong)
+        if result.verdict == "incorrect" and len(wrong) < len(links) and all(named):
+            return _doubted(result, "One side of this may be a name or a value; give the value.")
         return result
 
     def _judge_readings(self, found: Sequence[Reading]) -> Result:
@@ -196,20 +311,15 @@ class Notated(Answer):
         return Result(result.verdict, result.reason, result.message, *shown, result.credit)
 
     def shown_readings(self, text: str) -> list[tuple[str, str]]:
-        found = [self.read(side) for side in self.sides(text)][-1]
-        trees, errors = [], []
-        for reading in found:
-            try:
-                trees += [self.shape(reading.tree)] if reading.by_the_rules else []
-            except ReadError as error:
-                errors.append(error)
-        if not trees:
-            raise errors[0]
-        return [(to_text(tree), to_latex(tree)) for tree in trees]
+        return [(to_text(tree), to_latex(tree)) for tree in self.trees(text)]
+
+    def trees(self, text: str) -> list[Node]:
+        """Each reading of a text's final answer."""
+        return self._shapes(self._line(text)[1][-1])
 
     def understand(self, text: str) -> Node:
         """The tree of a text that has just one reading; of a chain, its last member."""
-        return self.shape(only_reading(self.read(self.sides(text)[-1])))
+        return self.shape(only_reading(self._line(text)[1][-1].readings))
 
     def mistaken(self, key: Any) -> Self:
         key = plain(key)

@@ -1,4 +1,4 @@
-"""Model-labelled cases, in the format that `quizgen judge` reads."""
+"""Model-labelled cases, in the format that `quizgen judge` reads, each with its reason code."""
 
 import json
 from pathlib import Path
@@ -16,17 +16,20 @@ CASES = [
 # Spellings that are not read; they must go to review, not be marked wrong.
 UNREAD = {f"n1-{k}" for k in (210, 268, 309, 320, 333, 340)}
 UNREAD |= {f"n2-{k}" for k in (172, 175, 176, 184, 196)}
+ALLOWED = {"not_correct": ("incorrect", "invalid"), "not_incorrect": ("correct", "invalid")}
 MATHML = LatexToMathML()
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_case(case):
     result = judge_case(case)
+    assert result.reason == case["reason"], result
     if case["id"] in UNREAD:
         assert result.verdict == "invalid"
         return
-    allowed = ("incorrect", "invalid") if case["expect"] == "not_correct" else (case["expect"],)
-    assert result.verdict in allowed, result
+    assert result.verdict in ALLOWED.get(case["expect"], (case["expect"],)) or (
+        case["expect"] == "not_incorrect" and result.is_near_miss
+    ), result
     assert result.message
     if result.read_latex:
         assert "<math" in MATHML.convert_with_local_state(result.read_latex, displaystyle=False)

@@ -1,7 +1,6 @@
 """Mistakes, follow-through and audits of intervals and tables. Their spellings are in `cases`."""
 
 import json
-from pathlib import Path
 
 import pytest
 
@@ -15,11 +14,9 @@ from quizgen.checker import (
     Set,
     Table,
     from_data,
-    judge_case,
     preview,
 )
 
-CASES = (Path(__file__).parent / "cases" / "kinds.jsonl").read_text(encoding="utf-8").splitlines()
 CI = Interval("50 ± 2.064*2")
 ANOVA = Table(
     [
@@ -28,11 +25,6 @@ ANOVA = Table(
         ["Within", 12, 40.0, Blank("40/12", name="MSE"), None],
     ]
 )
-
-
-def test_each_case_has_its_reason():
-    cases = list(map(json.loads, CASES))
-    assert {c["id"]: judge_case(c).reason for c in cases} == {c["id"]: c["reason"] for c in cases}
 
 
 @pytest.mark.parametrize("answer", [CI, ANOVA, Interval((1 / 3, float("inf")))], ids=repr)

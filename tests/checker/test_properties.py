@@ -6,6 +6,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from quizgen.checker import Expression, KeyProblem
+from tests.checker.round_trip import ANSWERS, reads_back
 from tests.checker.test_rules import TABLE, renders
 
 VARS = {"x": "real", "theta": "positive", "n": "count"}
@@ -41,6 +42,7 @@ SYMBOLS = r"""
     \begin{cases} \end{cases}
 """
 PIECES = [*SYMBOLS.split(), " "]
+WORDS = ["so", "because", "the", "is", "not", "about", "mean", "of", "trials", "()", "A", "."]
 
 
 @QUICK
@@ -84,6 +86,15 @@ def test_no_text_breaks_the_checker(answer, text):
     result = answer.check(text)
     assert result.reason != "checker_error"
     assert not result.read_latex or renders(result.read_latex)
+
+
+@settings(QUICK, max_examples=300)
+@given(
+    st.sampled_from(ANSWERS),
+    st.lists(st.sampled_from([*PIECES, *WORDS]), max_size=7).map(" ".join) | formulas,
+)
+def test_a_printed_reading_reads_back_as_the_same_tree(answer, text):
+    reads_back(answer, text)
 
 
 @pytest.mark.parametrize(

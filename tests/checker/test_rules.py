@@ -80,7 +80,7 @@ TABLE = [
         constant_term: theta^2/n + 1
         reciprocal: n/theta^2
         undefined: theta^2 (n-2)/(n(n-2)) ¦ theta^2/n + 0*sqrt(theta-1)
-        unknown_name: Theta^2/n ¦ theta^2/N ¦ theta2/n ¦ p/n = theta^2/n ¦ i*theta ¦ E(theta)
+        unknown_name: Theta^2/n ¦ theta^2/N ¦ theta2/n ¦ i*theta ¦ E(theta)
         invalid: theta/0 ¦ theta^2/n, theta ¦ theta^ ¦ theta^2/n) ¦ theta > n
     """),
     (Expression("theta/3", TN), "rounded: 0.333*theta ¦ 0.33theta\nconstant_factor: 0.5theta ¦ 0.35 theta"),
@@ -264,7 +264,7 @@ TABLE = [
         ambiguous: c(2.5, 3.1) ¦ 2.5, 3.1 ¦ [1] 2.5 3.1 ¦ 2.8 + c(-1,1)*0.3 ¦ 2.5-3.1 ¦ [2,5, 3,1]
         incorrect: {2.5, 3.1}
     """),
-    (Number("1/4"), "invalid: 1/4 (25%) ¦ 0.25 (1/4) ¦ 0.25 when n = 4\ncorrect: 0.5 (0.5) ¦ int(1.9)/4\nincorrect: 0.3 (30%)"),
+    (Number("1/4"), "invalid: 0.25 when n = 4\ncorrect: 1/4 (25%) ¦ 0.25 (1/4) ¦ 0.5 (0.5) ¦ int(1.9)/4\nincorrect: 0.3 (30%)"),
     (Expression("n", TN), "undefined: n*(n-50)/(n-50) ¦ n(n-700)(n-700)^-1 ¦ (n^2-7n)/(n-7)\ncorrect: (n^2+50n)/(n+50)"),
     (Statistic("sum(X)"), "undefined: sum(X)*(n-50)/(n-50)"),
     (Expression("x^2", X), "ambiguous: x^2 for x > 0\nincorrect: x^2 I(x > 0)"),

@@ -8,7 +8,12 @@ from typing import Any, Self
 
 from quizgen.checker.answer import Answer
 from quizgen.checker.errors import KeyProblem, ReadError
+from quizgen.checker.notation.numerals import visible
+from quizgen.checker.notation.scope import scope_of
 from quizgen.checker.notation.vocabulary import GREEK
+from quizgen.checker.prose.lexicon import GRAMMAR, REASONS
+from quizgen.checker.prose.lines import final_answer
+from quizgen.checker.prose.pieces import Setting
 from quizgen.checker.result import Result
 
 _FILLER = re.compile(
@@ -16,13 +21,23 @@ _FILLER = re.compile(
 )
 _NONE = ("none", "noneofthem", "noneofthese", "noneoftheabove", "nothing", "∅")
 _SPELLED = str.maketrans(GREEK)
-_LETTER_THEN_TEXT = re.compile(r"\W*([A-Za-z])\s*[).:\-–]\s*(.+)", re.DOTALL)
+_LETTER_AND_TEXT = (
+    re.compile(r"\W*(?P<letter>[A-Za-z])\b[\s).:,\-–—]+\(?(?P<words>.+?)\)?", re.DOTALL),
+    re.compile(r"\W*(?P<letter>[A-Za-z])\s*[).:\-–]\s*(?P<words>.+)", re.DOTALL),
+    re.compile(r"(?P<words>.+?)(?:, ?| \()(?P<letter>[A-Za-z])\)?\.?", re.DOTALL),
+)
+_REASON = re.compile(rf"(?i)\b(?:{'|'.join(sorted(REASONS))}|as|by)\b")
+_ENDORSED = r"\W*$| (?:because|since|as|too|also)\b| is (?:also|true|right|correct)\b"
 
 
 def _bare(text: str) -> str:
     """A text without its markup, case and spacing."""
     spelled = text.strip().rstrip(".").translate(_SPELLED)
     return re.sub(r"[\s$*`_{}\\]", "", spelled).casefold()
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.casefold())
 
 
 def _opening(option: str) -> str:
@@ -90,7 +105,42 @@ class Choice(Answer):
         return type(self)(choices, self.right, self.shuffle)
 
     def picked(self, text: str) -> frozenset[str]:
-        """The options that a student's text names, by their letters or their own words."""
+        """The options that a student's line names, whatever working or reason it holds."""
+        text = visible(text)
+        try:
+            return self._named(text)
+        except ReadError:
+            line = final_answer(text, Setting(self.kind, scope_of(()), self._names_any))
+            if line is None:
+                raise
+        picked = self._named(line.answer)
+        others = [*line.others, *(again for again, _ in line.restated)]
+        if any(self._named(o) != picked for o in others) or self._has_rival(picked, line.rest):
+            raise ReadError("ambiguous", "This points to different options; give the letter alone.")
+        return picked
+
+    def _names_any(self, text: str) -> bool:
+        try:
+            return len(self._named(text)) == 1 or self.kind != "choice"
+        except ReadError:
+            return False
+
+    def _has_rival(self, picked: frozenset[str], rest: str) -> bool:
+        """Whether what trails the answer puts forward another option. A reason may mention one."""
+        others = self.choices.keys() - picked
+        letter = f"(?<![\\w(])[{''.join(self.letters[id] for id in others) or '#'}]\\b(?![('])"
+        comment, *reason = _REASON.split(rest, maxsplit=1)
+        if re.search(rf"(?:and|or|also|so|[,;.]) {letter}(?:{_ENDORSED})", rest):
+            return True
+        own = {word for id in picked for word in _words(self.choices[id])}
+        foreign = {word for id in others for word in _words(self.choices[id])} - own - GRAMMAR
+        if re.search(letter, comment) or not foreign.isdisjoint(_words(comment)):
+            return True
+        return any(_bare(part) == _bare(self.choices[id]) for part in reason for id in others)
+
+    def _named(self, text: str) -> frozenset[str]:
+        """The options that a text names by their letters, their own words or both."""
+        text = text.strip()
         by_letter = {letter: id for id, letter in self.letters.items()}
         bare = _bare(text)
         if bare.upper() in by_letter:
@@ -100,17 +150,24 @@ class Choice(Answer):
             by_words = [id for id, words in self.choices.items() if _opening(words) == bare]
         if len(by_words) == 1 and bare:
             return frozenset(by_words)
-        if both := _LETTER_THEN_TEXT.fullmatch(text):
-            id = by_letter.get(both[1].upper(), "")
-            if id and _bare(self.choices[id]) == _bare(both[2]) and len(_bare(both[2])) > 1:
+        for both in filter(None, (pattern.fullmatch(text) for pattern in _LETTER_AND_TEXT)):
+            id, words = by_letter.get(both["letter"].upper(), ""), _bare(both["words"])
+            if id and words[1:] and words in (_bare(self.choices[id]), _opening(self.choices[id])):
                 return frozenset([id])
+        listed = [_bare(part) for part in re.split(r"[,;]|\band\b", text) if part.strip()]
+        by_text = {_bare(words): id for id, words in self.choices.items()}
+        if listed[1:] and all(part[1:] and part in by_text for part in listed):
+            return frozenset(by_text[part] for part in listed)
         if text.strip() == "{}" or bare in _NONE:
             return frozenset()
         rest = _FILLER.sub(" ", re.sub(r"^\s*c(?=\([\"'])", "", text))
         letters = "".join(re.findall(r"[^\W_]", rest)).upper()
         repeated = any(len(set(word)) < len(word) for word in re.findall(r"\w+", rest.upper()))
-        prose = repeated or re.search(
-            r"\b(?:or|not|no)\b|[¬≠<>]|\w\s*(?:-|–|\.\.+)\s*\w", rest, re.I
+        spoken = len(rest.split()) > 1 and any(w[1:] and w in GRAMMAR for w in rest.split())
+        prose = (
+            repeated
+            or spoken
+            or re.search(r"\b(?:or|not|no)\b|[¬≠<>]|\w\s*(?:-|–|\.\.+)\s*\w", rest, re.I)
         )
         if not letters or prose or not set(letters) <= by_letter.keys():
             last = ascii_uppercase[len(self.choices) - 1]

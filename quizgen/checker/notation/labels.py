@@ -1,5 +1,6 @@
 """Labels such as `MSE =`, which are dropped, and chains of members that must each be right."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -12,7 +13,9 @@ from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.scope import Scope
 from quizgen.checker.notation.tree import walk
 from quizgen.checker.notation.vocabulary import CLOSERS, FUNCTIONS, OPENERS
+from quizgen.checker.prose.lexicon import DOUBTS
 
+_JOINERS = frozenset({",", ";", ".", "and", "or", "if", "when", "for", "<", ">", "<=", ">="})
 _LINKS = frozenset({"=", "≈", "~", "∝"})
 _LINKS_OR_COLON = _LINKS | {":"}
 _SUMS = ("sum", "bigsum", "Sigma", "prod", "bigprod")
@@ -42,6 +45,8 @@ def members(tokens: list[Token], scope: Scope) -> list[list[Token]]:
     sides = [tokens[a + 1 : b] for a, b in pairwise([-1, *cuts, len(tokens)])]
     if any(_ends_in_label(side) for side in sides[1:-1]):
         raise ReadError("shape", "Give the values alone, in order, without their names.")
+    if len(sides) > 1 and all(sides[-2:]) and _is_right_label(sides[-1], sides[-2], scope):
+        del sides[-1], cuts[-1]
     dropped = 0
     while dropped < len(cuts):
         side, link = sides[dropped], tokens[cuts[dropped]].text
@@ -53,6 +58,42 @@ def members(tokens: list[Token], scope: Scope) -> list[list[Token]]:
     if not all(sides[dropped:]):
         raise ReadError("syntax", "something is missing beside this sign.", tokens[cuts[-1]].at)
     return sides[dropped:]
+
+
+def may_be_label(tokens: Sequence[Token], last: bool) -> bool:
+    """Whether a link that cannot be read is in other names, and is no value with a word by it."""
+    outside = [tokens[place] for place in top_level(tokens)]
+    if not _JOINERS.isdisjoint(token.text for token in outside):
+        return False
+    for before, token in pairwise(tokens):
+        if token.kind != "word" or token not in outside or re.fullmatch("d.|dtheta", token.text):
+            continue
+        if token.text in FUNCTIONS and not last:
+            continue
+        if before.kind == "num" and token.spaced and (token is tokens[-1] or token.text[2:]):
+            return False
+        if last and (before.kind == "num" or (token.spaced and before.text not in "+-*/")):
+            return False
+    if last and not DOUBTS.isdisjoint(token.text.lower() for token in outside):
+        return False
+    return any(token.kind == "word" for token in tokens)
+
+
+def _is_right_label(side: Sequence[Token], before: Sequence[Token], scope: Scope) -> bool:
+    """Whether this is the `E` of `np = E`, or the `P(B)` of `0.45 = P(B)`."""
+    word = side[0].text if len(side) == 1 else ""
+    if not is_label(side, scope) or not may_be_label(side, last=True):
+        return False
+    if word in scope.variables:  # xbar = theta
+        sampled = any(t.text[0].upper() in scope.samples for t in before) and word != "n"
+        return sampled and _is_formula(before, scope)
+    if word != "E" and (_is_formula(side, scope) or len(split(list(side), ("+", "-", "/"))) > 1):
+        return False
+    if len(before) == 1 and before[0].text in scope.variables:  # in `p = q`, p is the label
+        return word == "E" or (side[0].text in ("E", "Var", "P") and side[-1].text in CLOSERS)
+    applied = len(side) > 1 and side[1].text in OPENERS
+    named = is_label(before, scope) and len(before) > 1 and before[1].text in OPENERS
+    return _is_formula(before, scope) and not (named and applied)
 
 
 def without_counted_labels(tokens: list[Token]) -> list[Token]:
@@ -100,6 +141,8 @@ def is_label(tokens: Sequence[Token], scope: Scope, first: bool = True) -> bool:
     except ReadError:
         outside = [tokens[place].text for place in top_level(tokens)]
         if "," in outside and "|" not in outside:
+            return False
+        if {"and", "or"} & {*outside} and any(text[0].isdigit() for text in outside):
             return False
         arithmetic = any(sign in outside[:-1] for sign in "+-*/")
         # L(N)/L(N-1) and dl/dtheta name a quantity; p/n is a formula with a wrong name.

@@ -170,7 +170,8 @@ class Parser(Cursor):
                 self.advance()
             right = self.signed()
             if sign == "/":
-                left = apply("div", left, self.extend(right, even=True))
+                even = not self.is_fraction_in_front(left, right)
+                left = apply("div", left, self.extend(right, even))
             elif sign in _WHOLE_DIVISIONS:
                 left = _divide_whole(sign, left, right, after_factors=count > 0)
             elif (
@@ -185,6 +186,11 @@ class Parser(Cursor):
                 mixed = right.op == "div" and all(n.text.isdigit() for n in (left, *right.args))
                 left = apply("add" if mixed and self.fork(even=False) else "mul", left, right)  # 3½
         raise ReadError("too_deep", f"A product may have up to {limits.DEPTH} factors.")
+
+    def is_fraction_in_front(self, left: Node, right: Node) -> bool:
+        """Whether a numeral over a numeral has a bracket or a space after it, as in 1/2 (a + b)."""
+        top = left.args[-1] if left.op in ("mul", "neg") else left
+        return top.op == right.op == "num" and (self.token.spaced or self.token.text in OPENERS)
 
     def signs_a_dividend(self) -> bool:
         """Whether this minus may belong to the first factor alone, as in -(-n//2)."""
@@ -216,6 +222,11 @@ class Parser(Cursor):
                 self.peek().text == "|" and self.peek(2).text != "|" and token.spaced
             )
             return not is_or and left.op not in CONDITIONS
+        elif token.text == "|":  # it opens another pair if two bars close together: |a|b||
+            later = [each.text for each in self.tokens[self.place + 1 :]]
+            end = later.index("|") if "|" in later else 0
+            closes_both = end and later[end + 1] == "|" and later.count("|") == self.bars + 1
+            return bool(closes_both) and self.peek().kind in _OPERANDS
         elif token.text == "...":
             return left.op != "num" and (
                 left.op != "neg" and self.peek().kind in ("sample", "macro")

@@ -39,6 +39,11 @@ class Reading(NamedTuple):
     by_the_rules: bool = True  # False for what the student may have meant instead
 
 
+def refuse_program(text: str) -> None:
+    if (":" in text or "=" in text) and _PROGRAM.search(text):
+        raise ReadError("syntax", "Give the formula alone, not a Python function or program.")
+
+
 def tokenize(text: str) -> list[Token]:
     """Tokens, without the words and full stop that make an answer a sentence."""
     body = text.rstrip()
@@ -49,8 +54,7 @@ def tokenize(text: str) -> list[Token]:
         body, start = body[: emphasis.end(1)], emphasis.start(1)
     if lead_in := _LEAD_IN.match(body, start):
         start = lead_in.end()
-    if (":" in body or "=" in body) and _PROGRAM.search(body[start:]):
-        raise ReadError("syntax", "Give the formula alone, not a Python function or program.")
+    refuse_program(body[start:])
     tokens = scan(" " * start + body[start:])
     if "[" in body and _PYTHON.search(body):
         tokens = [token.changed(in_python=True) if token.text == "[" else token for token in tokens]

@@ -1,0 +1,191 @@
+"""The final answer of a line, as a careful marker would take it.
+
+    line = [working conclusion] lead-in answer tail
+
+The answer is the first and longest stretch that the part's kind can read and that leaves a lead-in
+before it and a tail after it. Nothing here sees the key.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from quizgen.checker import limits
+from quizgen.checker.prose import lexicon
+from quizgen.checker.prose.leads import lead_in
+from quizgen.checker.prose.lexicon import CONCLUSIONS, DOUBTS, LINKS, REASONS, STOPS, VERBS
+from quizgen.checker.prose.pieces import (
+    ARROW,
+    Piece,
+    Setting,
+    cut,
+    text_of,
+    unmarked,
+    words_of,
+)
+from quizgen.checker.prose.tails import tail
+
+IN_DOUBT = "No single final answer could be told from these words; give the answer alone."
+_LONE_WORD = re.compile(rf"(?<![\\\w.])[A-Za-z'’]{{2,}}(?![\w(\[{{^])|{ARROW}")
+_JOINERS = frozenset({"and", "or", "to", "in", "if", "else", "log", "ln", "exp", "sqrt", "times"})
+_TELLING = (lexicon.GRAMMAR | {"mean", "variance", "sd", "average"}) - _JOINERS
+_PRECISION = re.compile(
+    r"(?i)(?<=[\s(])(?:(?:correct |rounded )?to )?(?:\d|two|three|four|five) ?"
+    r"(?:(?:s\.?f|d\.?p)\b\.?|sig(?:nificant|\.)? ?(?:fig(?:ure)?|digit)s?\b|"
+    r"decimal(?:s| places?)\b)"
+    r"|(?<=[\s(])(?:with|at) (?:the |a )?\d+(?:\.\d+)?% (?:confidence|significance|level)"
+    r"(?: level)?"
+    r"|(?<=\s)up to (?:a|some) (?:\w+ )?(?:constant|factor)\b"
+)
+_LEVEL = re.compile(
+    r"(?i)\b\d+(?:\.\d+)? ?(?:%|percent) (?=confiden|certain|credible|prediction|interval|C\.?I\b)"
+)
+_DECISION = re.compile(
+    r"(?i)(?:(?:we|i|it|it's|its|they|is|are|the|do|does|don't|not|can|cannot|fail|to|an?|result"
+    r"|reject|rejected|significant|null|hypothesis|H_?[0₀]|(?:un)?biased|(?:in)?consistent"
+    r"|efficient|estimator|uncorrelated|(?:in)?dependent)\b[\s.]*)+"
+)
+_CONVENTIONS = {
+    r"(?:n|normal|gaussian)\b": r"sd|std|deviation|precision",
+    r"(?:gamma|exp|erlang).*rate": r"scale",
+    r"(?:gamma|exp|erlang).*scale": r"rate",
+    r"exp.*rate": r"mean",
+}
+
+
+class Line(NamedTuple):
+    answer: str
+    restated: Sequence[tuple[str, bool]] = ()
+    """Texts said to equal the answer, each with whether it is offered in the answer's place."""
+    others: Sequence[str] = ()
+    """What else the student may have meant as the answer."""
+    rest: str = ""
+    """All that follows the answer."""
+
+
+def is_worded(text: str) -> bool:
+    """Whether this may be more than a formula with a label. It is quick, and errs towards yes."""
+    if text.isalnum():
+        return False
+    words = [lexicon.plain(word) for word in _LONE_WORD.findall(text)]
+    if "=" in text or ":" in text or "~" in text or "≈" in text:
+        return any(word in lexicon.GRAMMAR or not word[0].isalpha() for word in words)
+    return any(word in _TELLING or not word[0].isalpha() for word in words)
+
+
+def final_answer(text: str, setting: Setting) -> Line | None:
+    """The line's answer, or None if there is none or it is in doubt."""
+    text = unmarked(text)
+    if setting.kind != "expression" or "constant" not in text:
+        text = _PRECISION.sub(lambda match: "approx".ljust(len(match[0])), text)
+    pieces = cut(_LEVEL.sub(lambda match: " " * len(match[0]), text), setting.scope)
+    marks = [place for place, piece in enumerate(pieces) if piece.word in CONCLUSIONS]
+    if not marks:
+        return _clause(pieces, setting)
+    working, conclusion = pieces[: marks[-1]], pieces[marks[-1] + 1 :]
+    before = words_of(working)
+    if before[-1:] in (["or"], ["not"], ["if"]) or lexicon.HEDGES.intersection(before[-1:]):
+        return None
+    if marks[1:] and {"or", "otherwise", "alternatively", "else"} & set(before[marks[-2] :]):
+        return None
+    line = _clause(conclusion, setting)
+    # In `0.4, because ... so ...` the conclusion may be only the reason's.
+    reasoned = not REASONS.isdisjoint(before[1:]) and "answer" not in words_of(conclusion)
+    if line:
+        opening = _clause(working, setting) if reasoned else None
+        return line._replace(others=[*line.others, opening.answer]) if opening else line
+    if reasoned and _states_nothing(conclusion, setting):
+        return _clause(pieces, setting)
+    if _DECISION.fullmatch(text_of(conclusion)) and not setting.is_choice:
+        return final_answer(text[: pieces[marks[-1]].at], setting) if len(marks) < 4 else None
+    return None
+
+
+def _states_nothing(pieces: Sequence[Piece], setting: Setting) -> bool:
+    words = words_of(pieces)
+    changes = lexicon.ARITHMETIC | lexicon.SCALES | lexicon.NUMBERS
+    return setting.is_choice or (all(words) and changes.isdisjoint(words))
+
+
+def _clause(pieces: list[Piece], setting: Setting) -> Line | None:
+    while pieces and pieces[0].word in (*STOPS, ":"):
+        pieces = pieces[1:]
+    if len(pieces) > limits.PIECES:
+        return None
+    for start, end, claims in islice(_stretches(pieces, setting), limits.STRETCHES):
+        answer = " " * pieces[start].at + text_of(pieces[start:end])
+        restated = tail(pieces[end:], setting)
+        if restated is None or not setting.reads(answer):
+            continue
+        rest = text_of(pieces[end:])
+        if _redefines(rest, answer, setting):
+            return None
+        restated += [(claim, False) for claim in claims if setting.reads(claim)]
+        return Line(answer, restated, _meant_otherwise(answer, rest), rest)
+    return None
+
+
+def _stretches(pieces: list[Piece], setting: Setting) -> Iterator[tuple[int, int, list[str]]]:
+    """Where the answer may start and end, and what its lead-in claims."""
+    for start, first in enumerate(pieces):
+        if first.word in STOPS or (start and not pieces[start - 1].word):
+            continue
+        claims = lead_in(pieces[:start], first, setting)
+        if claims is None:
+            continue
+        for end in range(len(pieces), start, -1):
+            after = pieces[end] if end < len(pieces) else None
+            if after and (after.word in LINKS or not (after.word or after.inside is not None)):
+                continue
+            noun = after and after.word.isalpha() and after.word not in lexicon.GRAMMAR
+            if noun and first.text == "a" and end == start + 1:  # the article
+                continue
+            if setting.is_choice or _may_be_answer(pieces[start:end], setting):
+                yield start, end, claims
+
+
+def _may_be_answer(pieces: Sequence[Piece], setting: Setting) -> bool:
+    """Whether a kind may be left to read this. It would drop any words before `=` as a label."""
+    words = words_of(pieces)
+    if words[-1] in STOPS or words[-1] in LINKS or not REASONS.isdisjoint(words[1:]):
+        return False
+    if "." in words[:-1] and any(p.text == "." for p in pieces) and not LINKS.isdisjoint(words):
+        return False
+    links = [place for place, word in enumerate(words) if word in LINKS or word == "is"]
+    if not links or (setting.kind == "set" and words[0] in ("there", "it") and all(words)):
+        return True
+    allowed = {"log", "ln", "exp", "sqrt", "times", *(("or",) if setting.kind == "set" else ())}
+    if not (VERBS - LINKS).isdisjoint(words[: links[-1] + 1]):
+        return False
+    if ":" in words and any(words[: words.index(":")]):
+        return False
+    # The words of a middle link describe the working: `p = heads over tosses = 0.4`.
+    middle = lexicon.ARITHMETIC | {"over"}
+    first = {word for word in words[: links[0]] if word not in allowed}
+    later = {word for word in words[links[0] : links[-1]] if word not in allowed | middle}
+    return DOUBTS.isdisjoint(first | later) and "then" not in later
+
+
+def _redefines(rest: str, answer: str, setting: Setting) -> bool:
+    """Whether a remark gives a law's parameter another meaning: `N(0, 4), where 4 is the sd`."""
+    if setting.kind != "distribution" or not rest:
+        return False
+    law = re.split(r"[~=]", answer.lower())[-1].strip().removeprefix("a ")
+    last = re.split(r"[(,]", law)[-1].strip(" )")
+    for family, words in _CONVENTIONS.items():
+        if re.match(family, f"{law} {setting.gamma}") and re.search(rf"(?i)\b(?:{words})\b", rest):
+            repeated = re.search(rf"(?<![\w./]){re.escape(last)}(?![\w/]|\.\d)", rest.lower())
+            if repeated or not re.search(r"\d", rest):
+                return True
+    return False
+
+
+def _meant_otherwise(answer: str, rest: str) -> list[str]:
+    """The answer as its reason may have modified it."""
+    if condition := re.match(r"[,\s(]*where (.*[<>≤≥][^)]*)", rest):
+        return [f"{answer} if {condition[1]}"]
+    if re.search(r"\b[Ss]\b|divisor|denominator|divid|biased|1/n", rest):
+        variance = r"\b[Ss](?:_n)?(?:\^\{?2\}?|²)|(?:the )?sample variance"
+        return [re.sub(variance, "((n-1)*S^2/n)", answer)] if re.search(variance, answer) else []
+    return []
