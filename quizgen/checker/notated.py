@@ -20,6 +20,7 @@ from quizgen.checker.notation.labels import is_label, may_be_label, members
 from quizgen.checker.notation.latex import to_latex
 from quizgen.checker.notation.numerals import ASIDE, read_otherwise, ungrouped, visible
 from quizgen.checker.notation.reading import (
+    PLAIN_NUMBER,
     Reading,
     only_reading,
     read_key,
@@ -206,7 +207,7 @@ class Notated(Answer):
 
     def _links(self, text: str) -> list[Link]:
         """The members of a chain that can be read. The others must be labels."""
-        sides = self.sides(ungrouped(text) if self.kind in ("number", "expression") else text)
+        sides = self.sides(ungrouped(text) if self.kind == "number" else text)
         if len(sides) == 1:
             return [Link(sides[0], self.read(sides[0]))]
         links, error = [], None
@@ -236,6 +237,8 @@ class Notated(Answer):
         return trees
 
     def _judge(self, text: str) -> Result:
+        if self.kind == "number" and PLAIN_NUMBER.fullmatch(text):  # the commonest answer
+            return self._judge_tree(read_key(text, self.space.scope))
         line, links = self._line(text)
         result = self._judge_chain(links)
         for again, offered in line.restated:
@@ -253,7 +256,7 @@ class Notated(Answer):
             steps = _STEP.split(line.answer.strip())
             others = [*line.others, *read_otherwise(line.answer)]
             others += [steps[0], steps[-1]] if steps[1:] else []
-            if any(self._judge_part(other).verdict == "correct" for other in others):
+            if others and any(self._judge_part(other).verdict == "correct" for other in others):
                 return _doubted(result, "This can be read in two ways; give the answer alone.")
         return result
 

@@ -14,7 +14,7 @@ from quizgen.checker import (
     Statistic,
 )
 from quizgen.checker.notated import Notated
-from quizgen.checker.notation.tree import ONE, apply
+from quizgen.checker.notation.tree import DOTS, ONE, Node, apply
 
 NAMES = {"x": "real", "theta": "positive", "n": "count"}
 OPTIONS = {"b": "Biased", "u": "Unbiased", "n": "Neither of these"}
@@ -56,6 +56,10 @@ def flat(node):
         return flat(apply("exp", node.args[1] if node.args else ONE))
     if node.op in ("interval", "list") and len(node.text) != 2:
         node = node.changed(text="()")
+    if node.op == "span":
+        return Node("list", (flat(node.args[0]), DOTS, flat(node.args[1])), "{}")
+    if node.op in ("and", "or") and len(node.args) == 1:
+        return flat(node.args[0])
     if node.op == "interval":
         node = node.changed(op="list")
     args = []

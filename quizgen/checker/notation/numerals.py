@@ -18,6 +18,7 @@ _MAY_BE_GROUPED = re.compile(r"\d(?:[ '’_]|[.,]\d+[.,])\d")
 _UNUSUAL = re.compile(r"[\u00a0\u2000-\u200a\u202f\uff01-\uff5e\u3000]|\\[, ](?<=\d..)(?=\d)")
 # A number with another form of it in brackets, which by the rules multiplies it.
 ASIDE = re.compile(r"(.*\d%?) \(((?:\d+/\d+)|[\d.]+%|(?<=\d \()\d*\.\d+)\)\s*")
+_MAY_READ_OTHERWISE = re.compile(r"\d[\s*]*[eE·]|10\s*[-+−–\d]|\d[ -]+\d+/")
 _ORDINARY = [
     (re.compile(pattern), meant)
     for pattern, meant in {
@@ -50,5 +51,7 @@ def ungrouped(text: str) -> str:
 
 def read_otherwise(text: str) -> list[str]:
     """What `6.4 E-3` or `7.3x10-4` ordinarily means, where the rules read something else."""
+    if not _MAY_READ_OTHERWISE.search(text):
+        return []
     found = (pattern.sub(meant, text) for pattern, meant in _ORDINARY)
     return [other for other in found if other != text]

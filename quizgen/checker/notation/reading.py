@@ -31,7 +31,7 @@ _PROGRAM = re.compile(
     r"(?:^|[=;])\s*(?:def\s+\w+\(|import\s+\w|lambda\s*:"
     r"|lambda\s+(?!(?i:hat|bar|tilde|mle|estimat))\w[\w\s,*]*(?:=[^:={]*)?:)"
 )
-_PLAIN_NUMBER = re.compile(r"(-?)([0-9]+(?:\.[0-9]+)?)(?:/([0-9]+))?")
+PLAIN_NUMBER = re.compile(r"(-?)([0-9]+(?:\.[0-9]+)?)(?:/([0-9]+))?")
 
 
 class Reading(NamedTuple):
@@ -104,7 +104,7 @@ def perhaps_meant(tokens: list[Token], scope: Scope, *variants: list[Token]) -> 
 @remembering
 def read_key(text: str, scope: Scope) -> Node:
     """The one reading of an author's text."""
-    if plain := _PLAIN_NUMBER.fullmatch(text):  # the commonest key, read without the parser
+    if plain := PLAIN_NUMBER.fullmatch(text):  # the commonest key, read without the parser
         sign, top, bottom = plain.groups()
         size = apply("div", number(top), number(bottom)) if bottom else number(top)
         return apply("neg", size) if sign else size

@@ -1,6 +1,14 @@
 """A tree as notation, with explicit signs, so that it reads back in exactly one way."""
 
-from quizgen.checker.notation.tree import COMPARISONS, ONE, SIZE, Node, observes, rewrite
+from quizgen.checker.notation.tree import (
+    COMPARISONS,
+    ONE,
+    SIZE,
+    Node,
+    free_indices,
+    observes,
+    rewrite,
+)
 
 RELATIONS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "=", "ne": "!=", "in": "in"}
 CONDITION, RELATION, UNION, SUM, PRODUCT, POWER, ATOM = 2, 4, 5, 6, 7, 8, 9
@@ -126,6 +134,8 @@ def _loop(node: Node) -> str:
             return inside if node.text == "each" else f"{node.text}({inside})"
     if node.text in ("sum", "prod"):
         return f"{node.text}({to_text(body)}, ({index.text}, {to_text(first)}, {to_text(last)}))"
+    if (first, last) == (ONE, SIZE) and index.text not in free_indices(body):
+        return f"{node.text}_{index.text}({to_text(body)})"
     ends = [rewrite(body, {index: end}.get) for end in (first, last)]
     inside = f"{to_text(ends[0])}, ..., {to_text(ends[1])}"
     return inside if node.text == "each" else f"{node.text}({inside})"

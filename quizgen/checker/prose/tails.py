@@ -163,7 +163,7 @@ def _is_remark(pieces: Sequence[Piece], setting: Setting) -> bool:
     prose = [word for word in words if word not in STOPS and word != "#"]
     named = len(pieces) == 1 and re.fullmatch(r"[A-Za-z]{3,}", pieces[0].text)
     if not pieces or not (prose or (named and pieces[0].text.isupper())):
-        return named is not None and pieces[0].text in ("max", "min", "mean", "gamma", "beta")
+        return bool(named) and pieces[0].text in ("max", "min", "mean", "gamma", "beta")
     if words[0] == "otherwise" and "#" not in words and words[2:]:  # what would go wrong
         return True
     if not is_reason([Piece("(", 0, "("), *pieces], setting) or not HEDGES.isdisjoint(words[:1]):
