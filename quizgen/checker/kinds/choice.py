@@ -8,10 +8,10 @@ from typing import Any, Self
 
 from quizgen.checker.answer import Answer
 from quizgen.checker.errors import KeyProblem, ReadError
+from quizgen.checker.notation.lexicon import GRAMMAR, REASONS
 from quizgen.checker.notation.numerals import visible
 from quizgen.checker.notation.scope import scope_of
 from quizgen.checker.notation.vocabulary import GREEK
-from quizgen.checker.prose.lexicon import GRAMMAR, REASONS
 from quizgen.checker.prose.lines import final_answer
 from quizgen.checker.prose.pieces import Setting
 from quizgen.checker.result import Result

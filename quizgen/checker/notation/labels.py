@@ -8,12 +8,12 @@ from quizgen.checker import limits
 from quizgen.checker.errors import ReadError
 from quizgen.checker.notation.commas import joined, split, top_level
 from quizgen.checker.notation.formulas import scalar
+from quizgen.checker.notation.lexicon import DOUBTS
 from quizgen.checker.notation.reading import readings
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.scope import Scope
 from quizgen.checker.notation.tree import walk
 from quizgen.checker.notation.vocabulary import CLOSERS, FUNCTIONS, OPENERS
-from quizgen.checker.prose.lexicon import DOUBTS
 
 _JOINERS = frozenset({",", ";", ".", "and", "or", "if", "when", "for", "<", ">", "<=", ">="})
 _LINKS = frozenset({"=", "≈", "~", "∝"})

@@ -9,8 +9,8 @@ answer only known words may stand, since an unknown one there could be `thrice` 
 from collections.abc import Sequence
 from itertools import pairwise
 
-from quizgen.checker.prose import lexicon
-from quizgen.checker.prose.lexicon import (
+from quizgen.checker.notation import lexicon
+from quizgen.checker.notation.lexicon import (
     ARITHMETIC,
     BOUNDS,
     CONTRASTS,

@@ -12,9 +12,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from quizgen.checker import limits
-from quizgen.checker.prose import lexicon
+from quizgen.checker.notation import lexicon
+from quizgen.checker.notation.lexicon import CONCLUSIONS, DOUBTS, LINKS, REASONS, STOPS, VERBS
 from quizgen.checker.prose.leads import lead_in
-from quizgen.checker.prose.lexicon import CONCLUSIONS, DOUBTS, LINKS, REASONS, STOPS, VERBS
 from quizgen.checker.prose.pieces import (
     ARROW,
     Piece,
@@ -42,6 +42,7 @@ _PRECISION = re.compile(
 _LEVEL = re.compile(
     r"(?i)\b\d+(?:\.\d+)? ?(?:%|percent) (?=confiden|certain|credible|prediction|interval|C\.?I\b)"
 )
+_TENDS = ("→", "->", "⟶", r"\to", r"\rightarrow")
 _DECISION = re.compile(
     r"(?i)(?:(?:we|i|it|it's|its|they|is|are|the|do|does|don't|not|can|cannot|fail|to|an?|result"
     r"|reject|rejected|significant|null|hypothesis|H_?[0₀]|(?:un)?biased|(?:in)?consistent"
@@ -132,6 +133,10 @@ def _stretches(pieces: list[Piece], setting: Setting) -> Iterator[tuple[int, int
     for start, first in enumerate(pieces):
         if first.word in STOPS or (start and not pieces[start - 1].word):
             continue
+        before = pieces[start - 1].word if start else "the"
+        modified = before in lexicon.NOUNS | {"true", "expected", "estimated"}
+        if modified and first.text.lower() in lexicon.STATISTICS:  # the posterior mean
+            continue
         claims = lead_in(pieces[:start], first, setting)
         if claims is None:
             continue
@@ -149,11 +154,18 @@ def _stretches(pieces: list[Piece], setting: Setting) -> Iterator[tuple[int, int
 def _may_be_answer(pieces: Sequence[Piece], setting: Setting) -> bool:
     """Whether a kind may be left to read this. It would drop any words before `=` as a label."""
     words = words_of(pieces)
-    if words[-1] in STOPS or words[-1] in LINKS or not REASONS.isdisjoint(words[1:]):
+    if (
+        "true" in words[:-1]
+        or words[-1] in STOPS
+        or words[-1] in LINKS
+        or not REASONS.isdisjoint(words[1:])
+    ):
         return False
     if "." in words[:-1] and any(p.text == "." for p in pieces) and not LINKS.isdisjoint(words):
         return False
-    links = [place for place, word in enumerate(words) if word in LINKS or word == "is"]
+    if "as" in words[1:] or (setting.is_region and _is_denied(pieces, setting)):
+        return False
+    links = [k for k, p in enumerate(pieces) if p.word in (*LINKS, "is") or p.text in _TENDS]
     if not links or (setting.kind == "set" and words[0] in ("there", "it") and all(words)):
         return True
     allowed = {"log", "ln", "exp", "sqrt", "times", *(("or",) if setting.kind == "set" else ())}
@@ -166,6 +178,16 @@ def _may_be_answer(pieces: Sequence[Piece], setting: Setting) -> bool:
     first = {word for word in words[: links[0]] if word not in allowed}
     later = {word for word in words[links[0] : links[-1]] if word not in allowed | middle}
     return DOUBTS.isdisjoint(first | later) and "then" not in later
+
+
+def _is_denied(pieces: Sequence[Piece], setting: Setting) -> bool:
+    """Whether a word of doubt stands before `in`, other than in the notation's own `t not in`."""
+    last = max((k for k, piece in enumerate(pieces) if piece.text in ("in", "∈")), default=0)
+    return any(
+        piece.word in DOUBTS - {"or"}
+        and not (piece.word == "not" and place and pieces[place - 1].text in setting.scope.declared)
+        for place, piece in enumerate(pieces[:last])
+    )
 
 
 def _redefines(rest: str, answer: str, setting: Setting) -> bool:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
+from quizgen.checker.notation.lexicon import GRAMMAR, NOUNS, plain
 from quizgen.checker.notation.scope import Scope
 from quizgen.checker.notation.vocabulary import CONSTANTS, FUNCTIONS, GREEK_NAMES
-from quizgen.checker.prose.lexicon import GRAMMAR, NOUNS, plain
 
 ARROW = r"=+>|[⇒⟹∴]|\\(?:Rightarrow|Longrightarrow|implies|therefore)\b"
 _PIECE = re.compile(

@@ -23,6 +23,7 @@ _OF_EACH = {
 _ORDERED = {"first|1st": "min({})", "last|n-?th": "max({})"}
 _ITEMS = r"observations?|observed values?|data(?: points?| values?)?|sample(?: values?)?|values?"
 _ENDS = r"(?=\s*(?:$|[,;)/*]|(?:and|over|divided|times)\b))"
+_OPENS = re.compile(r"(?i)(?:^|[^a-z\s]|\b(?:and|times|over|by|twice|double|half|of))\s*$")
 _TERM = r"(?:[^\s,;=+\-−()]|\([^()]*\))+"
 _SIMPLE = r"(?:[^\s,;=+\-−()/]|\((?:[^()]|\([^()]*\))*\))+"
 _ARITHMETIC = [
@@ -87,6 +88,8 @@ def _statistics(text: str, sample: str) -> str:
     )
 
     def notation(match: re.Match[str]) -> str:
+        if not _OPENS.search(text[: match.start()]):  # a word before it may alter it
+            return match[0]
         if match["all"]:
             return f"sort({sample})"
         if match["rank"]:

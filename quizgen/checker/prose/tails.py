@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from itertools import pairwise
 
-from quizgen.checker.prose import lexicon
-from quizgen.checker.prose.lexicon import (
+from quizgen.checker.notation import lexicon
+from quizgen.checker.notation.lexicon import (
     BOUNDS,
     CHANGES,
     CONTRASTS,

@@ -83,7 +83,7 @@ SCALES = _words(
     "percent percents percentage pct cent permille hundred hundreds thousand thousands million "
     "millions billion billions trillion dozen dozens grand lakh crore halves third thirds quarter "
     "quarters fourths fifth fifths sixth sixths sevenths eighths ninths tenth tenths hundredths "
-    "thousandths millionths recurring repeating odds"
+    "tens thousandths millionths recurring repeating odds"
 )
 NUMBERS = _words("zero one two three four five six seven eight nine ten eleven twelve twenty")
 UNITS = _words(
