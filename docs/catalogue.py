@@ -10,20 +10,24 @@ INTRODUCTION = """# Catalogue
 
 The {count} exercises that ship with quizgen. The first case is the default, and the parts are that
 case's; a dagger (†) marks one that a person marks. See one with `quizgen preview ID`, or browse
-them in [the desk](desk.md). `python docs/catalogue.py` writes this page.
+them in [the desk](desk.md). Chapters are those of Casella and Berger's *Statistical Inference*, and
+minutes are for all parts. `python docs/catalogue.py` writes this page.
 """
+HEADER = "| id | title | chapter | level | minutes | cases | parts |"
 
 
 def catalogue() -> str:
     exercises = quizgen.exercises(quizgen.Course(Path(__file__).parent))
     lines = [INTRODUCTION.format(count=len(exercises))]
     for topic, members in groupby(exercises, lambda exercise: exercise.topic):
-        lines += [f"## {topic}\n", "| id | title | cases | parts |", "|---|---|---|---|"]
+        lines += [f"## {topic}\n", HEADER, "|---" * 7 + "|"]
         for exercise in members:
             parts = draw(Request(exercise, exercise.case_named(None)), quizgen.Rng(0)).parts
             names = ", ".join(part.name + "†" * (part.answer.kind == "written") for part in parts)
             cases = ", ".join(exercise.cases)
-            lines.append(f"| `{exercise.id}` | {exercise.title} | {cases} | {names} |")
+            facts = exercise.chapter, exercise.level, exercise.minutes
+            about = " | ".join(str(fact or "") for fact in facts)
+            lines.append(f"| `{exercise.id}` | {exercise.title} | {about} | {cases} | {names} |")
         lines.append("")
     return "\n".join(lines)
 

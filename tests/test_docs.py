@@ -13,11 +13,11 @@ from tests.courses import run
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-BLOCK = re.compile(r"^```(\w+)(?: file=(\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^(```+)(\w+)(?: file=(\S+))?\n(.*?)^\1$", re.MULTILINE | re.DOTALL)
 
 
 def examples(page):
-    blocks = BLOCK.findall(page.read_text(encoding="utf-8"))
+    blocks = [found[1:] for found in BLOCK.findall(page.read_text(encoding="utf-8"))]
     return [block for block in blocks if block[1] or block[0] in ("console", "pycon")]
 
 

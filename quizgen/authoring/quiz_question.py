@@ -17,6 +17,7 @@ from quizgen.authoring.problem import Part, Problem
 from quizgen.authoring.rng import Rng, require
 from quizgen.authoring.texts import environment
 from quizgen.checker import KINDS, Answer, Mistake
+from quizgen.checker.distribution_functions import with_values
 from quizgen.model.errors import QuizgenError
 from quizgen.model.quiz_question import InlinePart, InlineQuestion, Span, Value
 
@@ -64,7 +65,8 @@ def _drawn(source: Value | list[Value] | Span, rng: Rng) -> int | str | Fraction
 
 def _part(written: InlinePart, name: str, values: dict[str, object]) -> Part:
     def substituted(key: Any) -> Any:
-        return substitute(key, values) if isinstance(key, str) and not written.choices else key
+        is_notation = isinstance(key, str) and not written.choices
+        return with_values(substitute(key, values)) if is_notation else key
 
     return Part(
         name,

@@ -97,6 +97,8 @@ def _arguments(text: str, start: int) -> tuple[list[str], int]:
 
 
 def _number(text: str, function: str, values: Mapping[str, Node]) -> float:
+    if text.strip().lower() in ("true", "false"):
+        return text.strip().lower() == "true"
     try:
         tree = substitute(read_formula(text.strip(), scope_of(tuple(values))), values)
     except ReadError as error:

@@ -4,7 +4,7 @@ import json
 import sys
 import time
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,6 +12,9 @@ import quizgen
 from quizgen.cli.arguments import Seed, course_of
 from quizgen.cli.terminal import complain, counted, progress, say, say_table, short
 from quizgen.model.errors import QuizgenError
+
+if TYPE_CHECKING:
+    from quizgen.authoring.exercise import Exercise
 
 commands = typer.Typer()
 
@@ -33,17 +36,24 @@ def list_bank(
     text = " ".join(words or ())
     found = quizgen.exercises(course_of(), text, topic=topic, tag=tag, on_error=broken.append)
     if as_json:
-        fields = "id", "title", "cases", "topic", "tags"
+        fields = "id", "title", "cases", "topic", "tags", "chapter", "level", "minutes"
         say(
             json.dumps([{name: getattr(each, name) for name in fields} for each in found], indent=2)
         )
     elif found:
-        cases = (f" [{', '.join(each.cases)}]" if each.cases else "" for each in found)
-        say_table([(each.id, each.title + case) for each, case in zip(found, cases, strict=True)])
+        say_table([(each.id, _described(each)) for each in found])
     else:
         say("No exercise matches.")
     if broken:
         raise QuizgenError("\n".join(map(str, broken)))
+
+
+def _described(exercise: "Exercise") -> str:
+    cases = f" [{', '.join(exercise.cases)}]" if exercise.cases else ""
+    chapter = exercise.chapter and f"ch. {exercise.chapter}"
+    facts = [chapter, exercise.level, f"{exercise.minutes:g} min" if exercise.minutes else ""]
+    known = ", ".join(filter(None, facts))
+    return exercise.title + cases + (f" ({known})" if known else "")
 
 
 @commands.command()

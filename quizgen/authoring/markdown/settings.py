@@ -122,7 +122,9 @@ def _many(value: Any) -> Iterable[Any]:
 def _meaning(name: str, text: str, filler: Filler) -> Any:
     if name == text and name not in filler.names:
         raise ValueError(f"'{name}' has no value. Set it in a python block, or write {name} = ...")
-    return Filler(filler.names, {}, set(filler.symbols) - {name}).value(text)
+    value = Filler(filler.names, {}, set(filler.symbols) - {name}).value
+    is_sample = text.startswith("[") and text.endswith("]")
+    return list(map(value, listed(text[1:-1]))) if is_sample else value(text)
 
 
 def _single(text: str, filler: Filler, is_notation: bool) -> Any:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from quizgen.authoring.exercise import Exercise
+from quizgen.authoring.search import mentions
 from quizgen.course.folder import Course
 from quizgen.model.errors import QuizgenError
 
@@ -15,18 +16,17 @@ def exercises(
     tag: str | None = None,
     on_error: Callable[[QuizgenError], object] | None = None,
 ) -> list[Exercise]:
-    """The exercises of this topic and tag whose id or source holds every word of the text.
+    """The exercises of this topic and tag in which a reader would see every word of the text.
 
     One that does not load raises its error, unless `on_error` takes it.
     """
     bank = course.bank()
-    words = text.casefold().split()
+    words = text.split()
     found = []
     for name in bank.ids:
         if topic and name.split("/")[0].casefold() != topic.casefold():
             continue
-        source = bank.paths[name].read_text(encoding="utf-8", errors="replace") if words else ""
-        if all(word in f"{name} {source}".casefold() for word in words):
+        if not words or mentions(name, bank.paths[name], words):
             try:
                 found.append(bank[name])
             except QuizgenError as error:

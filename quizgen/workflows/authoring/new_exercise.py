@@ -18,13 +18,12 @@ def new_exercise(course: Course, exercise_id: str) -> Path:
             f"'{exercise_id}' is not an id. Write TOPIC/NAME in lower-case letters, digits and "
             "dashes, such as moments/poisson-mean."
         )
-    path = course.root / "problem_bank" / f"{exercise_id.replace('-', '_')}.py"
+    path = course.root / "problem_bank" / f"{exercise_id.replace('_', '-')}.md"
     if taken := course.bank().paths.get(exercise_id.replace("_", "-")):
+        copy = path.with_suffix(taken.suffix)
         raise QuizgenError(
             f"{exercise_id} exists already, in {taken}. Choose another name, or edit "
-            f"{'that file' if taken.is_relative_to(course.root) else f'a copy of it at {path}'}."
+            f"{'that file' if taken.is_relative_to(course.root) else f'a copy of it at {copy}'}."
         )
-    name = "".join(word.capitalize() for word in re.split("[-_]", exercise_id.split("/")[1]))
-    model = (EXAMPLES / "exercise.py").read_text(encoding="utf-8")
-    write_file(path, model.replace("class Model(", f"class {name}Exercise("))
+    write_file(path, (EXAMPLES / "exercise.md").read_bytes())
     return path
