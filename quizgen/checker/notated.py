@@ -40,6 +40,7 @@ from quizgen.checker.result import CORRECT, TOO_LARGE, Mistake, Result
 
 _SEVERITY = {"correct": 0, "undecided": 1, "invalid": 2, "incorrect": 3}
 _REMEMBERED_LENGTH = 200
+_MAY_BE_PROSE = re.compile(r"[\s:=]|[A-Za-z]{3}\W?$")
 _STEP = re.compile(r"\n|[→⟶⇒]|[-=]>|\\(?:to|[rR]ightarrow)\b")
 
 
@@ -182,6 +183,8 @@ class Notated(Answer):
             try:
                 return Line(text), self._links(text)
             except ReadError as unread:
+                if not _MAY_BE_PROSE.search(text):
+                    raise
                 error = unread
             refuse_program(text)
         found: dict[str, list[Link]] = {}

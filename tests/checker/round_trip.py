@@ -58,7 +58,7 @@ def flat(node):
         node = node.changed(text="()")
     if node.op == "span":
         return Node("list", (flat(node.args[0]), DOTS, flat(node.args[1])), "{}")
-    if node.op in ("and", "or") and len(node.args) == 1:
+    if node.op in ("and", "or", "cup", "cap") and len(node.args) == 1:
         return flat(node.args[0])
     if node.op == "interval":
         node = node.changed(op="list")

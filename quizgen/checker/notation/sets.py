@@ -167,6 +167,9 @@ def settle_set(
     """A set as it was written, with the values and conditions in it made formulas."""
     if node.op in COMPARISONS and not any(part.op == "pm" for part in walk(node)):
         return condition(node)
+    tests = [arg.op in COMPARISONS for arg in node.args] if node.op == "list" else []
+    if any(tests) and any(arg.op == "num" for arg in node.args) and len(tests) > 2:
+        raise ReadError("shape", "Give either the values or a condition, not a mix of both.")
     if node.op == "builder" and node.args[0].op == "index":  # its own name for the variable
         node = rewrite(node, {node.args[0]: Node("name", (), node.args[0].text + "'")}.get)
     if node.op in ("span", "interval"):
