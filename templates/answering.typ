@@ -44,6 +44,18 @@
   }
 }
 
+#let side-by-side(room, ..parts) = {
+  let (gutter, parts) = (18pt, parts.pos())
+  let free = (text-width - gutter) / 2 - indent
+  grid(
+    columns: (1fr, 1fr), column-gutter: gutter, row-gutter: room + 8pt,
+    ..parts.map(((label, prompt, ..)) => part(label, prompt)),
+    ..parts.map(((label, _, kind, due)) => grid.cell(
+      align: bottom, inset: (left: indent), short-answer(label, kind, free, due),
+    )),
+  )
+}
+
 // A table to fill in is its own answer box. A blank is an array that holds its name.
 #let answer-table(label, columns, ..cells) = context {
   let width = calc.min(text-width - indent, columns * 105 * unit)

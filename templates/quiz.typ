@@ -37,17 +37,32 @@
 <% endif %>
 <% endblock %>
 
-#fitted(
+<# A course's own `part` block is set as it stands, one part below another. #>
+<% set index = namespace(next=0) %>
+<% if fitted %>
+#record-sizes
+#block(spacing: 0pt, edge())
+<% endif %>
 <% for variant in paper.variants %>
-statement[
+<% if fitted %>#piece(<< index.next >>, opens: true)[<% set index.next = index.next + 1 %><% endif %>
+
 #exercise(<< variant.number >>, << md(variant.title) >>, << variant.points | worth >>)
 <% include "question.typ" %>
 
-],
+<% if fitted %>]<% endif %>
+
 <% for row in rows(variant) %>
-row(<< row.lines >> * writing-line, << row.elastic >>,
-<% for item in row.items %>
-(room, width, tall) => [
+<% if fitted %>
+#let (room, tall) = (planned(<< index.next >>).room * 1pt, planned(<< index.next >>).tall)
+#piece(<< index.next >>, wanted: << row.lines >> * writing-line, elastic: << row.elastic >>)[
+<% set index.next = index.next + 1 %>
+<% else %>
+#let (room, tall) = (calc.min(<< row.lines >>, 20 / zoom) * writing-line, << row.items[0].prompt is long >>)
+<% endif %>
+<% if row.items | length == 2 %>
+#side-by-side(room, <% for item in row.items %>(<< item.label >>, [#small(<< "[" ~ item.points | worth ~ "]" >>) #<< md(item.prompt) >>], << item.kind >>, << md(item.on_paper) >>), <% endfor %>)
+<% else %>
+<% set item = row.items[0] %>
 <% block part scoped %>
 #whole-part(<< item.label >>, room, tall, room => [#small(<< "[" ~ item.points | worth ~ "]" >>) #<< md(item.lead_in) >>
 <% if item.options and not row.lines %>
@@ -68,13 +83,12 @@ row(<< row.lines >> * writing-line, << row.elastic >>,
 #answer-box(<< item.label >>, 3 * writing-line + room)
 <% else %>
 #v(room)
-#short-answer(<< item.label >>, << item.kind >>, width - indent, << md(item.on_paper) >>)
+#short-answer(<< item.label >>, << item.kind >>, text-width - indent, << md(item.on_paper) >>)
 <% endif %>
 ])
 <% endblock %>
-],
+<% endif %>
+<% if fitted %>]<% endif %>
+
 <% endfor %>
-),
 <% endfor %>
-<% endfor %>
-)

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from msgspec.structs import replace
+import msgspec
 
 from quizgen.model.layout import USUAL_FIT, Fit, Layout, Stamp
 from quizgen.model.marks import Mark, Sheet
 from quizgen.model.paper import Heading, Paper
-from quizgen.model.shown import ShownPaper
+from quizgen.model.shown import ShownExercise, ShownPaper
 from quizgen.model.student import Student
 from quizgen.render.feedback import marked_exercises, standing
 from quizgen.render.figures.drawing import figure_typst
@@ -19,16 +19,14 @@ from quizgen.render.look import Look
 from quizgen.render.markdown import Formula
 from quizgen.render.math.macros import FormulaError
 from quizgen.render.math.mathml import is_tame
-from quizgen.render.pdf.layout import find_layout, qr_svg
+from quizgen.render.pdf.fitting import Plan, Sizes, plan_for
+from quizgen.render.pdf.layout import qr_svg, read_record
 from quizgen.render.pdf.marked_scans import FRAME, ScannedPage, with_scans
 from quizgen.render.pdf.rows import rows
 from quizgen.render.pdf.typeset import compile_pdf, edition, typesetter, unprintable
 from quizgen.render.typst_text import enlarged, typst_content, typst_formula
 from quizgen.render.typst_values import Code, literal
 from quizgen.shipped import TEMPLATES
-
-_page_counts: dict[tuple[object, ...], int] = {}
-"""How long the last paper of each make was. A good guess saves a compile, and changes no byte."""
 
 
 class TableRow(NamedTuple):
@@ -60,30 +58,44 @@ def scannable_pdf(
     template = look.template("quiz.typ", fit.design)
     own = "part" in template.blocks and not Path(template.filename or "").is_relative_to(TEMPLATES)
     in_rows = partial(rows, fit=fit, paired=not own and fit.zoom == 1)
-    source = _paper_source("quiz.typ", look, heading, paper, student, fit=fit, rows=in_rows)
+    source = _paper_source(
+        "quiz.typ", look, heading, paper, student, fit=fit, rows=in_rows, fitted=not own
+    )
     stamp = edition(look, source)
 
-    def compile_as(pages: int) -> tuple[bytes, Layout | None]:
+    @cache
+    def stamps(pages: int) -> str:
         codes = [qr_svg(Stamp(paper.code, n, pages, stamp, copy)) for n in range(1, pages + 1)]
-        stamps = literal({"edition": stamp, "codes": codes, "copy": copy})
-        pdf = compile_pdf(look, f"{source}\n#metadata({stamps})<stamps>")
-        layout = find_layout(pdf)
-        return pdf, layout and replace(layout, fit=fit)
+        return literal({"edition": stamp, "codes": codes, "copy": copy})
 
-    # The QR codes state the number of pages, which is known only afterwards.
-    make = (
-        look,
-        heading,
-        fit,
-        paper.series,
-        *((v.title, *(i.space for i in v.items)) for v in paper.variants),
-    )
-    guess = _page_counts.get(make, 1)
-    pdf, layout = compile_as(guess)
-    if layout and layout.pages != guess:
-        _page_counts[make] = layout.pages
-        return compile_as(layout.pages)
-    return pdf, layout
+    def compile_as(plan: Plan) -> tuple[bytes, Layout | None, Sizes | None]:
+        steps = literal(msgspec.to_builtins(plan.steps))
+        whole = f"#let plan = {steps}\n{source}\n#metadata({stamps(plan.pages)})<stamps>"
+        return (pdf := compile_pdf(look, whole)), *read_record(pdf)
+
+    # The plan, and the number of pages that the QR codes state, are known only afterwards.
+    seen = _plans((look, heading, fit, paper.series, *(v.title for v in paper.variants)))
+    shape = tuple(len(text) // 8 for v in paper.variants for text in _texts(v))
+    plan = seen.get(shape) or seen.get((), Plan())
+    pdf, layout, sizes = compile_as(plan)
+    if sizes and plan.steps and not sizes.are_true(plan):
+        sizes = compile_as(Plan())[2]
+    if sizes and (right := plan_for(sizes)) != plan:
+        pdf, layout, _ = compile_as(plan := right)
+    if layout and layout.pages != plan.pages:
+        pdf, layout, _ = compile_as(plan := plan._replace(pages=layout.pages))
+    seen[shape] = seen[()] = plan
+    return pdf, layout and msgspec.structs.replace(layout, fit=fit)
+
+
+@lru_cache(maxsize=256)
+def _plans(make: tuple[object, ...]) -> dict[tuple[int, ...], Plan]:
+    """The latest plans of such papers. A good guess saves a compile, and changes no byte."""
+    return {}
+
+
+def _texts(exercise: ShownExercise) -> list[str]:
+    return [exercise.question, *(part.prompt for part in exercise.items)]
 
 
 def booklet_pdf(look: Look, heading: Heading, papers: Sequence[Paper]) -> bytes:
