@@ -1,7 +1,7 @@
 <# The measures and building blocks that every PDF shares. #>
 #let sheet-size = << (612.0, 792.0) if look.paper == "letter" else (595.28, 841.89) >>.map(n => n * 1pt)
 // Large print multiplies the size of text, and `unit` with it.
-#let unit = << zoom >> * 1pt
+#let unit = << zoom | default(1) >> * 1pt
 #let side = 54pt
 #let text-width = sheet-size.at(0) - 2 * side
 #let indent = 24 * unit

@@ -51,7 +51,9 @@ def _printed(state: QuizState, layout: Layout) -> bytes:
     if path.is_file() and _is_printing(pdf := path.read_bytes(), layout):
         return pdf
     student = state.everyone.get(paper.student or "")
-    return scannable_pdf(state.look, state.heading, shown(paper), student, fit=layout.fit)[0]
+    return scannable_pdf(state.look, state.heading, shown(paper), student, fit=layout.fit or Fit())[
+        0
+    ]
 
 
 def _is_printing(pdf: bytes, layout: Layout) -> bool:
@@ -62,7 +64,7 @@ def _is_printing(pdf: bytes, layout: Layout) -> bool:
     try:
         # Someone may have written on the file since.
         found = b"Typst" in pdf and pdf.count(b"%%EOF") == 1 and find_layout(pdf)
-        return found == replace(layout, fit=Fit())
+        return found == replace(layout, fit=None)
     except PdfiumError:
         return False
 
@@ -79,7 +81,7 @@ def read_as_page(state: QuizState, scan: Submission, paper: Paper, number: int) 
     if not layouts:
         raise QuizgenError(f"Paper {paper.code} has no page {number}. See the top of the page.")
     reader = ScanReader(issued, issued.prints).pages
-    work = reader.read_kept(Work(source=scan.source), scan.pages[0], layouts[-1], number)
+    work = reader.read_kept(Work(source=scan.source), scan.pages[0], layouts[::-1], number)
     return replace(
         scan,
         code=paper.code,

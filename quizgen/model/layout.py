@@ -76,7 +76,7 @@ class Fit(Struct, frozen=True, omit_defaults=True, kw_only=True):
 USUAL_FIT = Fit(design=DESIGN)
 
 
-class Layout(Struct, frozen=True, kw_only=True):
+class Layout(Struct, frozen=True, omit_defaults=True, kw_only=True):
     code: str
     edition: str
     """Differs between two printings of one paper whose positions may differ."""
@@ -88,4 +88,5 @@ class Layout(Struct, frozen=True, kw_only=True):
     qr: Box
     """The QR code on every page, without its quiet zone."""
     regions: tuple[Region, ...]
-    fit: Fit = Fit()
+    fit: Fit | None = None
+    """None for the first design, which had no choices."""

@@ -6,7 +6,6 @@ import threading
 import pytest
 from msgspec.structs import replace
 
-from quizgen.model.layout import Fit
 from quizgen.model.student import Student
 from quizgen.render import class_files as publishing
 from quizgen.render.class_files import Handout, publish
@@ -123,7 +122,7 @@ def test_a_layout_that_was_not_recorded_is_offered_again(tmp_path, monkeypatch):
 
     def record(*batch):
         threads.add(threading.current_thread())
-        layouts.extend(replace(layout, fit=Fit()) for layout in batch)
+        layouts.extend(replace(layout, fit=None) for layout in batch)
 
     def fail_second(*batch):
         if layouts:

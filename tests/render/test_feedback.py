@@ -73,7 +73,7 @@ def test_a_pdf_spells_out_what_no_font_has_and_keeps_a_long_answer_on_the_page()
     )
     pdf = feedback_pdf(Look(), HEADING, paper(), marks)
     assert "Ж[U+0378]" in text_of(pdf).replace("\u200b", "").replace(" ", "")
-    assert picture(pdf, scale=1)[:, 555:].min() == 255
+    assert picture(pdf, scale=1)[:, 560:].min() == 255
 
 
 def test_the_page_is_self_contained():

@@ -95,7 +95,7 @@ def test_a_thousands_comma_and_a_braced_sign_take_no_space():
     ],
 )
 def test_long_formulas_stay_between_the_margins(markdown):
-    assert ink(markdown).shape[1] / 3 <= 612 - 2 * 62 + 1
+    assert ink(markdown).shape[1] / 3 <= 612 - 2 * 54 + 1
 
 
 @pytest.mark.parametrize(

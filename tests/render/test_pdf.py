@@ -1,4 +1,5 @@
 import pytest
+import zxingcpp
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from msgspec.structs import replace
@@ -135,7 +136,6 @@ def test_the_layout_says_where_the_ink_is(size, width):
 
 
 def test_each_pages_qr_code_reads_at_100_dpi():
-    zxingcpp = pytest.importorskip("zxingcpp")
     for exercises in (5, 1, 3):
         issued = full_paper(exercises=exercises)
         pdf = paper_pdf(LOOK, HEADING, shown(issued), ADA)

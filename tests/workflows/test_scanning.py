@@ -80,7 +80,7 @@ def test_doubled_pages_go_to_review_where_they_differ(room, letter, in_review):
 
 
 def test_an_absent_students_paper_is_not_a_zero(room):
-    room.grade(room.output / f"students/{ANN}.pdf")
+    room.grade(room.scanned(*(each.page for each in room.copy(ANN)), name=f"{ANN}.pdf"))
     assert (room.sheet(ANN).status, room.doubts(ANN)) == ("review", ["untouched"])
     quizgen.withdraw(room.course, "q", f"{ANN}.pdf, page 1")
     assert room.sheet(ANN).status == "missing"

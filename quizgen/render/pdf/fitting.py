@@ -114,6 +114,7 @@ def _best_pages(
         return pages
 
     usual, ways = paged(1, False), [paged(*way) for way in _WAYS]
+    ways = [pages for pages in ways if pages[0] or not usual[0]]
     wasteful = (before + len(usual)) % 2 or _height(usual[-1], 1) < full / 3
     shorter = (pages for pages in ways if wasteful and len(pages) < len(usual))
     return next(shorter, None) or next(pages for pages in ways if len(pages) <= len(usual))
@@ -129,6 +130,11 @@ def _groups(pieces: Sequence[_Piece], share: float, whole: bool, full: float) ->
         else:
             groups.append([piece])
     alone = len(groups) > 1 and sum(not piece.opens for piece in groups[-1]) == 1
-    if alone and _height(groups[-2] + groups[-1], share) <= full:
-        groups[-2:] = [groups[-2] + groups[-1]]
+    if alone:
+        before, last = groups[-2:]
+        rows = sum(not piece.opens for piece in before)
+        if _height(before + last, share) <= full:
+            groups[-2:] = [before + last]
+        elif rows > 1 and _height([before[-1], *last], share) <= full:
+            last.insert(0, before.pop())
     return groups

@@ -19,7 +19,7 @@ PDFIUM = threading.RLock()
 def qr_svg(stamp: Stamp) -> str:
     """One stroke for each run of dark modules."""
     code = zxingcpp.create_barcode(stamp.text, zxingcpp.BarcodeFormat.QRCode, ec_level="Q")
-    pixels = bytes(memoryview(code.to_image(add_quiet_zones=False)))
+    pixels = bytes(memoryview(code.to_image(add_quiet_zones=False)))  # type: ignore[arg-type]
     side = isqrt(len(pixels))
     matrix = [pixels[start : start + side] for start in range(0, len(pixels), side)]
     runs = "".join(

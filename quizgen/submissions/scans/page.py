@@ -2,7 +2,7 @@
 
 import hashlib
 import io
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import IO
@@ -60,10 +60,14 @@ class PageReader:
             work = replace(work, codes=(stamp.code,), doubts=(_UNKNOWN_PRINTING,))
         return replace(work, pages=(self._keep(fitted(picture, 2000)),))
 
-    def read_kept(self, work: Work, name: str, layout: Layout, number: int) -> Work:
-        """A picture from the store, as the page that a person says it is."""
+    def read_kept(self, work: Work, name: str, layouts: Sequence[Layout], number: int) -> Work:
+        """A stored picture, as the page that a person says it is, in a printing that fits."""
         picture = next(pictures(io.BytesIO(self._prints.store.get(name))))
-        return self._read_as(work, picture, layout, number)
+        for layout in layouts:
+            read = self._read_as(work, picture, layout, number)
+            if all(response.doubt != _CROOKED for response in read.responses):
+                return read
+        return self._read_as(work, picture, layouts[0], number)
 
     def _read_as(
         self,

@@ -21,6 +21,7 @@ from quizgen.model.progress import Progress, silent
 from quizgen.render.class_files import OUTPUTS
 from quizgen.render.course_look import look_of
 from quizgen.workflows.authoring.proofread import proofread_heading
+from quizgen.workflows.building.length import minutes_in, sides_of
 from quizgen.workflows.building.new_papers import deal
 from quizgen.workflows.building.paper_files import print_papers, print_student
 
@@ -34,6 +35,30 @@ class Built:
     drawn: int
     """How many papers are new."""
     notes: tuple[str, ...]
+    sides: tuple[int, ...] = ()
+    """How many pages a paper has. There are several numbers if the papers differ."""
+    minutes: float = 0
+    untimed: tuple[int, ...] = ()
+    """The problems that `minutes` leaves out, as they state none."""
+
+    @property
+    def length(self) -> str:
+        """The same in a sentence, or nothing if neither is known."""
+        said = []
+        if self.sides:
+            sheets = [(sides + 1) // 2 for sides in self.sides]
+            said.append(f"{_span(sheets, 'sheet')} ({_span(self.sides, 'side')})")
+        if self.minutes:
+            said.append(f"about {_span([max(1, round(self.minutes))], 'minute')}")
+        if self.minutes and self.untimed:
+            numbers = ", ".join(map(str, self.untimed))
+            said[-1] += f", not counting problem{'s' * (len(self.untimed) > 1)} {numbers}"
+        return f"A paper takes {' and '.join(said)}." if said else ""
+
+
+def _span(counts: Sequence[int], noun: str) -> str:
+    least, most = min(counts), max(counts)
+    return f"{f'{least} to ' * (least < most)}{most} {noun}{'s' * (most > 1)}"
 
 
 def build(
@@ -89,7 +114,9 @@ def build(
     notes += print_papers(state, only, progress)
     if (state.folder / "grades").exists():
         write_results(state, progress)
-    return Built(state.folder, len(state.enrolled), drawn, tuple(notes))
+    # A shipped exercise that has changed may no longer have the parts that were set.
+    timing = minutes_in(plan) if plan and not plan.upgraded else (0, ())
+    return Built(state.folder, len(state.enrolled), drawn, tuple(notes), sides_of(state), *timing)
 
 
 def unchanged_plan(course: Course, quiz: Quiz, edition: Edition) -> Plan:
