@@ -84,7 +84,7 @@ class _Scanner:
                 word = NUMPY.get(piece, piece) if self.after_module else piece
                 self.add("word", word.replace(".", ""), at)
             elif group == "num":
-                self.add("num", piece.replace("−", "-"), at)
+                self.add("num", piece.replace("−", "-").removesuffix("."), at)
             elif piece == "\\ " and self.tokens and self.tokens[-1].text in ("Reals", "R"):
                 self.add("op", "setminus", at)
             elif group == "space":
