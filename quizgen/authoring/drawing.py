@@ -39,13 +39,11 @@ class Draw:
 def draw(request: Request, rng: Rng) -> Draw:
     """A draw that meets its own requirements, and in which each named mistake can be told apart."""
     exercise = request.exercise
-    make: Callable[..., Problem] = exercise.problem.draw
-    case = {"case": request.case} if request.case else {}
     clashes: Counter[tuple[str, str]] = Counter()
     with exercise.blamed():
         for _ in range(_MOST_DRAWS):
             try:
-                result = _with_parts(request, make(rng, **case))
+                result = _with_parts(request, unchecked_draw(request, rng))
             except Rejected:
                 continue
             clash = next(filter(None, map(_clash, result.parts)), None)
@@ -60,6 +58,12 @@ def draw(request: Request, rng: Rng) -> Draw:
             f"in draw after draw {trouble}. Check the key, the mistakes and the tolerance.", part
         )
     raise exercise.error(f"no draw in {_MOST_DRAWS:,} met the `require` conditions. Loosen them.")
+
+
+def unchecked_draw(request: Request, rng: Rng) -> Problem:
+    """One try at the parameters, with no part made yet. It may raise `Rejected`."""
+    make: Callable[..., Problem] = request.exercise.problem.draw
+    return make(rng, **{"case": request.case} if request.case else {})
 
 
 def minutes_of(request: Request) -> float | None:

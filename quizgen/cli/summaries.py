@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from quizgen.workflows.grading.grade import Graded
 
 _MOST_ROWS = 20
+_EASILY_COPIED = 0.3
 _BY_HAND = "written", "unmarked", "handwritten"
 
 
@@ -136,7 +137,7 @@ def _move_row(move: "Move") -> tuple[str, ...]:
 
 
 def say_checked(checked: "Checked") -> None:
-    from quizgen.workflows.authoring.check import CLASS_SIZE
+    from quizgen.authoring.variety import ENOUGH_DRAWS
 
     name = f"{checked.exercise} [{checked.case}]" if checked.case else checked.exercise
     if checked.failures:
@@ -145,7 +146,19 @@ def say_checked(checked: "Checked") -> None:
             say(f"      {with_short_paths(failure)}")
         return
     lacking = ", ".join(f"{part} ({kind})" for part, kind in checked.unaudited.items())
-    say(
-        f"ok    {name}: {counted(len(checked.audited), 'part')} audited; keys differ in "
-        f"{checked.distinct} of {CLASS_SIZE} draws{f'; no audit for {lacking}' if lacking else ''}"
-    )
+    draws = f"{ENOUGH_DRAWS} or more" if checked.draws == ENOUGH_DRAWS else f"only {checked.draws}"
+    facts = f"{counted(len(checked.audited), 'part')} audited", f"{draws} different draws"
+    remarks = *facts, copying_share([checked]), lacking and f"no audit for {lacking}"
+    say(f"ok    {name}: {'; '.join(filter(None, remarks))}")
+    for part, (neighbour, stock) in checked.copying.items():
+        if stock:
+            say(f"      {part}: the stock answer {stock} is right on most draws", "yellow")
+        elif neighbour >= _EASILY_COPIED:
+            say(f"      {part}: a neighbour's key is right on {neighbour:.0%} of draws", "yellow")
+
+
+def copying_share(found: Sequence["Checked"]) -> str:
+    shares = [part.neighbour for checked in found for part in checked.copying.values()]
+    if not shares:
+        return ""
+    return f"a neighbour's key is right on {sum(shares) / len(shares):.0%} of typed parts"

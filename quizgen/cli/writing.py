@@ -108,7 +108,7 @@ def check(
     seed: Seed = 1,
 ) -> None:
     """Check exercises' keys, mistakes and pages over many draws."""
-    from quizgen.cli.summaries import say_checked
+    from quizgen.cli.summaries import copying_share, say_checked
 
     course = course_of(*map(Path, targets or ()))
     found = quizgen.check(course, targets or (), draws=draws, seed=seed, progress=progress)
@@ -116,6 +116,8 @@ def check(
         say_checked(checked)
     failed = sum(bool(checked.failures) for checked in found)
     say(f"\nChecked {counted(len(found), 'case')}, {counted(draws, 'draw')} each: {failed} failed.")
+    if len(found) > 1 and (share := copying_share(found)):
+        say(f"In all, {share}.")
     if failed:
         say("See a failing draw with `quizgen preview ID --seed SEED --case CASE`.")
         raise typer.Exit(1)

@@ -86,3 +86,22 @@ def test_watching_sees_an_edit_and_previews_record_nothing(room):
     room.edit(SOURCE, "Double it.", "Double IT.")
     assert "Double IT." in quizgen.preview(next(watcher), "own/sums")[1].read_text()
     assert (room.root / "records.sqlite").read_bytes() == records
+
+
+def test_copying_and_stock_answers_are_reported(room):
+    room.write(
+        "problem_bank/own/guess.md",
+        "# Guess\n\n```python draw\na = rng.integer(101, 140)\n```\n\nLet $a = <<a>>$.\n\n"
+        "## own\nDouble it.\n\n- number: `2*a`\n\n"
+        "## stock\nDivide it by itself.\n\n- number: `a/a`\n\n"
+        "## same\nExpand it.\n\n- expression: `(t + 1)^2`; vars: t real\n",
+    )
+    guess, sums = quizgen.check(room.course, ["own"], draws=1)
+    assert (guess.draws, sums.draws) == (40, 500)
+    assert guess.copying["own"].neighbour < 0.2
+    assert (guess.copying["stock"], guess.copying["same"]) == ((1, "1"), (1, ""))
+    assert sums.copying == {"sum": (0, ""), "double": (0, "")}
+    said = room.run("check", "own/guess", "--draws", "1").out
+    assert "only 40 different draws" in said
+    assert "stock: the stock answer 1 is right" in said
+    assert "same: a neighbour's key is right on 100%" in said

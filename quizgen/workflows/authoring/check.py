@@ -7,6 +7,7 @@ from quizgen.authoring.audits import faults
 from quizgen.authoring.drawing import Request, draw
 from quizgen.authoring.exercise import Exercise
 from quizgen.authoring.variants import freeze
+from quizgen.authoring.variety import Copying, copying, different_draws
 from quizgen.course.folder import Course
 from quizgen.course.plan import plan_of
 from quizgen.model.errors import QuizgenError
@@ -35,6 +36,10 @@ class Checked:
     """The kind of each part that the audit did not reach in some draw, by the part's name."""
     distinct: int = 0
     """How many of `CLASS_SIZE` draws have different keys."""
+    draws: int = 0
+    """How many different draws there are, counted up to 500."""
+    copying: dict[str, Copying] = field(default_factory=dict)
+    """For each typed part, by name."""
 
 
 def check(
@@ -85,6 +90,8 @@ def _check(request: Request, look: Look, seeds: range) -> Checked:
             return checked
     sample = variants[:CLASS_SIZE]
     checked.distinct = len({repr([part.answer["key"] for part in each.items]) for each in sample})
+    checked.copying = copying(sample)
+    checked.draws = different_draws(request) if sample and sample[0].parameters else 1
     if (
         sample
         and sample[0].parameters
