@@ -20,17 +20,17 @@ _HOLDERS = CONDITIONS | {"list", "interval", "law", "keyword", "cup", "cap", "se
 _ARITHMETIC = frozenset({"num", "neg", "add", "mul", "div", "pow", "sqrt", "exp", "log", "pi", "e"})
 
 
-def _entries(node: Node) -> list[Node]:
+def entries(node: Node) -> list[Node]:
     """The constants that stand by themselves: the whole key, its members, ends or parameters."""
     if node.op in _HOLDERS:
-        return [entry for arg in node.args for entry in _entries(arg)]
+        return [entry for arg in node.args for entry in entries(arg)]
     return [node] if all(part.op in _ARITHMETIC for part in walk(node)) else []
 
 
-def _with_entries(node: Node, change: Callable[[Node], Node]) -> Node:
+def with_entries(node: Node, change: Callable[[Node], Node]) -> Node:
     if node.op in _HOLDERS:
-        return Node(node.op, tuple(_with_entries(arg, change) for arg in node.args), node.text)
-    return change(node) if _entries(node) else node
+        return Node(node.op, tuple(with_entries(arg, change) for arg in node.args), node.text)
+    return change(node) if entries(node) else node
 
 
 def _is_ugly(entry: Node) -> bool:
@@ -50,10 +50,9 @@ def _is_short_decimal(value: Fraction) -> bool:
 def exact(tree: Node) -> Node:
     """The same value, tidied. 123/10 is 12.3, if all that stand beside it are decimals too."""
     tree = tidy(tree)
-    entries = _entries(tree)
-    values = {entry: value for entry in entries if (value := rational(entry)) is not None}
+    values = {entry: value for entry in entries(tree) if (value := rational(entry)) is not None}
     if any(map(_is_ugly, values)) and all(map(_is_short_decimal, values.values())):
-        return _with_entries(tree, lambda e: written(values[e], True) if e in values else e)
+        return with_entries(tree, lambda e: written(values[e], True) if e in values else e)
     return tree
 
 
@@ -89,12 +88,12 @@ def key_markdown(tree: Node) -> str:
     about = r"\approx " * (tree.op not in CONDITIONS)
     if is_approximate(tree):
         tree = without_long_decimals(tree)
-        tree = _with_entries(tree, lambda e: _decimal(e, _DIGITS) if _is_ugly(e) else e)
+        tree = with_entries(tree, lambda e: _decimal(e, _DIGITS) if _is_ugly(e) else e)
         return f"${about}{to_latex(tree)}$" + " (rounded)" * (not about)
-    ugly = [entry for entry in _entries(tree) if _is_ugly(entry)]
+    ugly = [entry for entry in entries(tree) if _is_ugly(entry)]
     if not ugly or not (is_value or tree.op in _HOLDERS):
         return f"${to_latex(tree)}$"
-    rounded = _with_entries(tree, lambda entry: _decimal(entry, _DIGITS))
+    rounded = with_entries(tree, lambda entry: _decimal(entry, _DIGITS))
     if rounded == tree:
         return f"${to_latex(tree)}$"
     if not about:

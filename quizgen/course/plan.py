@@ -15,7 +15,7 @@ from quizgen.authoring.images import files_named_in
 from quizgen.authoring.quiz_question import inline_exercise
 from quizgen.authoring.rng import Rng
 from quizgen.authoring.variants import freeze
-from quizgen.course import upgrades
+from quizgen.course import choices, upgrades
 from quizgen.course.points import with_round_points
 from quizgen.course.pools import requests_of
 from quizgen.course.quiz import Quiz, QuizProblem
@@ -43,6 +43,10 @@ class Seeds:
         message = msgspec.json.encode([self.quiz, self.series, self.holder, self.attempt, *purpose])
         return int.from_bytes(hmac.digest(self.secret, message, "sha256"))
 
+    def shared(self, *purpose: str) -> int:
+        """A number that is the same for every paper of the quiz."""
+        return Seeds(self.secret, self.quiz, "own", "").number(*purpose)
+
     def rng(self, *purpose: str) -> Rng:
         return Rng(self.number(*purpose))
 
@@ -56,6 +60,26 @@ class Slot:
     """Whether its exercises come from a `from` list. Otherwise they are cases of one."""
     widened: bool = False
     """Whether it was issued with a choice of `parts`, and now has none."""
+    choices: bool = False
+    """Whether its parts are to be multiple choice."""
+
+    def converted(
+        self, variant: Variant, request: Request, seeds: Seeds, leaving: Collection[str] | None
+    ) -> Variant:
+        """With options. Unless told which parts it is `leaving`, it leaves the unfit ones."""
+        from quizgen.authoring.choices import conversion
+
+        others = conversion.other_draws(choices.plain(request), seeds.shared("other draws"))
+        leaving = self.unfit_parts(request) if leaving is None else leaving
+        return conversion.with_choices(variant, seeds.rng(variant.slot, "options"), others, leaving)
+
+    def unfit_parts(self, request: Request) -> set[str]:
+        """Those that cannot be multiple choice in one of the exercise's cases, and so in any."""
+        from quizgen.authoring.choices import conversion
+
+        cases = [each for each in self.requests if each.exercise.id == request.exercise.id]
+        known = (each if each.case else replace(each, case=request.case) for each in cases)
+        return {name for each in known for name in conversion.unfit_parts(choices.plain(each))}
 
     def chosen(self, seeds: Seeds) -> Iterator[tuple[str, Request]]:
         if not self.picked and seeds.turn is not None:
@@ -139,7 +163,8 @@ class Plan:
             names = tuple(part.name for part in variant.items)
             exercise = self.exercises[variant.problem]
             request = Request(exercise, variant.case, names, variant.points, variant.title)
-            return self._restored(variant, Slot(variant.slot, (request,), 1, False), seeds)
+            slot = Slot(variant.slot, (request,), 1, False, choices=variant.choices)
+            return self._restored(variant, slot, seeds)
 
         return msgspec.structs.replace(paper, variants=tuple(map(correct, paper.variants)))
 
@@ -154,11 +179,19 @@ class Plan:
             if others and request.points is None and len(slot.requests) > 1:
                 request = replace(request, points=others[0].points)
         variant = freeze(draw(request, seeds.rng(name)), seeds.rng(name, "order"), name, number)
+        if slot.choices:
+            variant = slot.converted(variant, request, seeds, model and choices.left_written(model))
         if shape:
             return upgrades.shaped_like(variant, shape)
         return variant if request.points is None else with_round_points(variant, model)
 
     def _restored(self, variant: Variant, slot: Slot, seeds: Seeds) -> Variant:
+        if variant.choices != slot.choices:
+            raise QuizgenError(
+                f"Problem {variant.number} was issued {'with' if variant.choices else 'without'} "
+                '`answers = "choices"`, and an amendment cannot change that. Put it back, or draw '
+                "new papers with `quizgen build --redraw`."
+            )
         if variant.problem in self.untouched:
             return variant
         fitting = [each for each in slot.requests if _is_of(variant, each)]
@@ -178,6 +211,14 @@ class Plan:
             return upgrades.rearranged(variant, request)
         rng = seeds.rng(variant.slot, "order")
         restored = freeze(restore(request, variant), rng, variant.slot, variant.number, variant)
+        if slot.choices:
+            from quizgen.authoring.choices.conversion import as_issued
+
+            issued = {part.name for part in (*variant.items, *variant.retired)}
+            if {part.name for part in restored.items} - issued:
+                restored = slot.converted(restored, request, seeds, issued | slot.unfit_parts(request))
+            with request.exercise.blamed():
+                restored = as_issued(restored, variant)
         return restored if request.points is None else with_round_points(restored, variant)
 
 
@@ -205,7 +246,8 @@ def plan_of(quiz: Quiz, bank: Bank, edition: Edition | None = None, *, anew: boo
             trouble = error.at(f"problem {number}") if inline else f"problem {number}: {error}"
             raise QuizgenError(str(trouble), quiz.path) from error
         widened = _is_widened(entry, requests[0].exercise, place, issued)
-        slots.append(Slot(place.slot, requests, entry.pick or 1, bool(entry.among), widened))
+        slot = Slot(place.slot, requests, entry.pick or 1, bool(entry.among), widened)
+        slots.append(replace(slot, choices=quiz.has_choices(entry)))
     plan = Plan(tuple(slots), places, upgraded)
     return replace(plan, untouched=_untouched(quiz, plan, bank, edition)) if edition else plan
 
@@ -243,7 +285,10 @@ def edited_since(edition: Edition, quiz: Quiz, bank: Bank) -> list[str]:
 
 
 def _fingerprint(quiz: Quiz) -> str:
-    problems = [msgspec.structs.replace(each, space=None) for each in quiz.file.problem]
+    problems = [
+        msgspec.structs.replace(x, space=None, answers="choices" if quiz.has_choices(x) else None)
+        for x in quiz.file.problem
+    ]
     printed = quiz.heading, quiz.file.versions, problems
     images = b"".join(path.read_bytes() for path in files_named_in(quiz.path))
     return hashlib.sha256(msgspec.json.encode(printed) + images).hexdigest()[:16]

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
@@ -16,6 +16,7 @@ from quizgen.model.late_rule import LateRule
 from quizgen.model.paper import Heading
 from quizgen.model.quiz_question import MOST_POINTS, InlineQuestion
 
+Answers = Literal["written", "choices"]
 Lines = Annotated[int, Meta(ge=0, le=60)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 
@@ -37,6 +38,7 @@ class QuizProblem(InlineQuestion, frozen=True, kw_only=True):
     pick: Annotated[int, Meta(ge=1)] | None = None
     among: list[str | PoolEntry] = field(name="from", default_factory=list)
     space: Lines | None = None
+    answers: Answers | None = None
 
     @property
     def entries(self) -> list[PoolEntry]:
@@ -58,6 +60,7 @@ class QuizFile(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tr
     instructions: str = ""
     paper: PaperSize | None = None
     space: Lines | None = None
+    answers: Answers | None = None
     versions: Annotated[int, Meta(ge=1, le=26)] | None = None
     spares: Annotated[int, Meta(ge=0, le=1000)] | None = None
     due: Any = None
@@ -90,6 +93,9 @@ class Quiz:
     @property
     def title(self) -> str:
         return self.file.title or self.name
+
+    def has_choices(self, problem: QuizProblem) -> bool:
+        return (problem.answers or self.file.answers) == "choices"
 
     @property
     def heading(self) -> Heading:

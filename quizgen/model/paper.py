@@ -53,6 +53,8 @@ class IssuedPart(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """A right answer as a student would type it; empty for a written part."""
     key_shown: str
     """The same in Markdown, with typeset math."""
+    offered: tuple[str, ...] = ()
+    """If its options were made from a key, each as a key, so that an amendment can judge it."""
     mistakes: tuple[dict[str, Any], ...] = ()
     """The checker's `Mistake.to_data()`, and its key in Markdown as `shown`."""
     follow: dict[str, Any] | None = None
@@ -109,6 +111,8 @@ class Variant(Struct, frozen=True, omit_defaults=True, kw_only=True):
     items: tuple[IssuedPart, ...]
     retired: tuple[IssuedPart, ...] = ()
     """Parts that an amendment removed. Their labels stay theirs, in case they return."""
+    choices: bool = False
+    """Whether the quiz asked for its parts as multiple choice."""
 
     @property
     def points(self) -> float:

@@ -130,6 +130,10 @@ class FollowThrough:
             return None
         return replace(result, reason="follow_through", message=_MESSAGE, credit=self.credit)
 
+    def implied(self, answer: Answer, earlier: Earlier) -> Answer:
+        """The part as it would be if these earlier answers were right. It may raise."""
+        return self._derive(answer, self._evaluated(self._entries(earlier)))
+
     def _check_cells(self, answer: WithCells, text: str, earlier: Earlier) -> Result | None:
         def follow(name: str, typed: Earlier) -> Result | None:
             own = {f"#{cell}": pair for cell, pair in typed.items()}

@@ -1,11 +1,14 @@
 """Correct the wording and keys of issued papers, keeping their numbers and codes."""
 
+import logging
 import re
+from collections import Counter
 from pathlib import Path
 
 from msgspec import json
 from msgspec.structs import replace
 
+from quizgen.course.choices import unanswerable
 from quizgen.course.folder import Course, QuizName
 from quizgen.course.plan import plan_of, sources_of
 from quizgen.course.records import EDITIONS
@@ -44,6 +47,7 @@ def amend(
     def record(state: QuizState) -> None:
         look, shared = state.look, _unchanged_by_redraws(state)
         last = max((attempt.number for attempt in state.history.attempts), default=0)
+        spoilt: Counter[str] = Counter()
         for issue in progress(list(state.history.issues.values()), "Amending"):
             paper = state.papers[issue.code]
             if issue.drawing == state.edition.drawing:
@@ -53,10 +57,17 @@ def amend(
                     paper, records.secret, shared[issue.drawing] & {*plan.exercises}
                 )
             _refuse_shifted_parts(paper, amended, state.quiz.path)
+            spoilt.update(unanswerable(amended) - unanswerable(paper))
             if last and (new := sorted(amended.labels - paper.labels)):
                 amended = replace(amended, added=paper.added | dict.fromkeys(new, last))
             if _content(amended) != _content(paper):
                 records.add_paper(proofread_paper(amended, plan, look), issue.drawing)
+        for label, papers in spoilt.items():
+            logging.getLogger(__name__).warning(
+                f"On {papers:,} of the papers no option of part {label} is right any more, so "
+                "there every letter earns full credit. `quizgen void` drops the part. If the "
+                "papers are not yet handed out, `quizgen build --redraw` makes new ones."
+            )
         edition = replace(
             state.edition,
             heading=proofread_heading(state.quiz, look),

@@ -1,0 +1,1 @@
+"""Turn the parts that a machine grades into multiple choice."""
