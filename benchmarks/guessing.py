@@ -122,7 +122,9 @@ def gains(variant: Variant) -> Iterator[dict[tuple[str, str], float]]:
             for rank, at in zip(RANKS, (0, 1, last // 2, last - 1, last), strict=True):
                 found[name, rank] = (key == ordered[at]) / scores.count(key) - 1 / len(texts)
             inner = [score for score in scores if ordered[0] < score < ordered[-1]] or scores
-            found[name, "neither end"] = inner.count(key) / scores.count(key) / len(inner) - 1 / len(texts)
+            found[name, "neither end"] = inner.count(key) / scores.count(key) / len(
+                inner
+            ) - 1 / len(texts)
         yield found
 
 

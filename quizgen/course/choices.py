@@ -20,7 +20,8 @@ def left_written(variant: Variant) -> set[str]:
 
 def notes_on_choices(papers: Iterable[Paper]) -> list[str]:
     """Names the parts that were to be multiple choice and are not."""
-    unfit, by_hand = {}, {}
+    unfit: dict[str, None] = {}
+    by_hand: dict[str, None] = {}
     for paper in papers:
         for variant, part in paper.parts():
             if variant.choices and not part.options:

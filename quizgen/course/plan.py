@@ -64,13 +64,12 @@ class Slot:
     """Whether its parts are to be multiple choice."""
 
     def converted(
-        self, variant: Variant, request: Request, seeds: Seeds, leaving: Collection[str] | None
+        self, variant: Variant, request: Request, seeds: Seeds, leaving: Collection[str]
     ) -> Variant:
-        """With options. Unless told which parts it is `leaving`, it leaves the unfit ones."""
+        """With options, but for the parts that it is `leaving`."""
         from quizgen.authoring.choices import conversion
 
         others = conversion.other_draws(choices.plain(request), seeds.shared("other draws"))
-        leaving = self.unfit_parts(request) if leaving is None else leaving
         return conversion.with_choices(variant, seeds.rng(variant.slot, "options"), others, leaving)
 
     def unfit_parts(self, request: Request) -> set[str]:
@@ -180,7 +179,8 @@ class Plan:
                 request = replace(request, points=others[0].points)
         variant = freeze(draw(request, seeds.rng(name)), seeds.rng(name, "order"), name, number)
         if slot.choices:
-            variant = slot.converted(variant, request, seeds, model and choices.left_written(model))
+            leaving = choices.left_written(model) if model else slot.unfit_parts(request)
+            variant = slot.converted(variant, request, seeds, leaving)
         if shape:
             return upgrades.shaped_like(variant, shape)
         return variant if request.points is None else with_round_points(variant, model)
@@ -216,7 +216,9 @@ class Plan:
 
             issued = {part.name for part in (*variant.items, *variant.retired)}
             if {part.name for part in restored.items} - issued:
-                restored = slot.converted(restored, request, seeds, issued | slot.unfit_parts(request))
+                restored = slot.converted(
+                    restored, request, seeds, issued | slot.unfit_parts(request)
+                )
             with request.exercise.blamed():
                 restored = as_issued(restored, variant)
         return restored if request.points is None else with_round_points(restored, variant)

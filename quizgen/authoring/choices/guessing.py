@@ -33,6 +33,9 @@ _BY_LOOKS = (1.7, 0.72, 0.6, 0.76, 1.7)
 _BY_NEARNESS = (2.2, 0.9, 0.8, 0.8, 0.6)
 _BY_LIKENESS = (2.2, 1.4, 1.0, 0.6, 0.2)
 
+_FOLLOWING = 6.0
+"""How much an option that follows from an earlier part's is preferred, as a logarithm."""
+
 
 @dataclass(frozen=True)
 class Surroundings:
@@ -59,14 +62,17 @@ class Odds:
     ) -> None:
         """`follows` says which offers follow from an option of an earlier part."""
         self.sets = _sets(len(offers), fixed, size)
+        if any(follows):  # they come first, and a sample of the sets would seldom hold them all
+            first = min(len(offers), fixed + sum(follows) + 4)
+            self.sets = np.vstack([_sets(max(size, first), fixed, size), self.sets])
         others = [*(offer for part in around.earlier for offer in part), *around.later]
         links = _links(offers, others)
         alone = np.array([(*_looks(each), *_echoes(each, around.numbers)) for each in offers])
-        alone = np.column_stack([alone, links.max(axis=1, initial=0), follows])
+        alone = np.column_stack([alone, links.max(axis=1, initial=0), links.sum(axis=1)])
         among = _likenesses(offers)[self.sets[:, :, None], self.sets[:, None, :]]
         seen = np.concatenate([alone[self.sets], among.sum(axis=2), among.max(axis=2)], axis=2)
         scores = [_ranks(seen).reshape(len(self.sets), -1)]
-        leanings = [_BY_LOOKS] * (alone.shape[1] - 2) + [_BY_LIKENESS] * 2
+        leanings = [_BY_LOOKS] * (alone.shape[1] - 3) + [_BY_NEARNESS] + [_BY_LIKENESS] * 2
         leanings += 2 * [*[_BY_LIKENESS] * 3, *[_BY_NEARNESS] * 2]
         limits = [np.array(leanings)[:, np.linspace(0, 4, size).round().astype(int)].ravel() / size]
         start = 0
@@ -76,6 +82,7 @@ class Odds:
             limits.append(np.array([_BY_LIKENESS[-1] / len(part)]))
             start += len(part)
         self._scores, self._limits = np.hstack(scores), np.concatenate(limits)
+        self._liking = _FOLLOWING * np.array(follows)[self.sets].sum(axis=1)
         self._open = np.ones(len(self.sets))
 
     def forbid(self, *together: int) -> None:
@@ -86,9 +93,9 @@ class Odds:
         if not self._open.any():
             return None
         scores, prices = self._scores[self._open > 0], np.zeros(len(self._limits))
-        mean = np.zeros(len(scores))
+        mean, liking = np.zeros(len(scores)), self._liking[self._open > 0]
         for turn in range(_ROUNDS):
-            costs = scores @ prices
+            costs = scores @ prices - liking
             weights = np.exp(costs.min() - costs)
             weights /= weights.sum()
             mean += weights * turn
@@ -146,10 +153,10 @@ def _denominator(value: float) -> int:
 
 
 def _echoes(offer: Offer, numbers: frozenset[float]) -> tuple[float, float]:
-    """How many of its numbers the question gives, and how near the others come to one."""
+    """How near its numbers come to those of the question, and how many are among them."""
     own = _numerals(offer)
     gaps = [min((abs(x - y) / (x + y or 1) for y in numbers), default=0) for x in own]
-    return len(numbers.intersection(own)), sum(gaps) / (len(gaps) or 1)
+    return sum(gaps) / (len(gaps) or 1), len(numbers.intersection(own))
 
 
 @lru_cache(maxsize=4096)
@@ -163,13 +170,17 @@ def _tokens(offer: Offer) -> tuple[frozenset[object], frozenset[object]]:
 @lru_cache(maxsize=4096)
 def _pieces(offer: Offer) -> frozenset[Node]:
     small = ("0", "1", "2")
-    return frozenset(x for x in walk(offer.tree) if x.args or (x.op == "num" and x.text not in small))
+    return frozenset(
+        x for x in walk(offer.tree) if x.args or (x.op == "num" and x.text not in small)
+    )
 
 
 def _overlaps(rows: Sequence[frozenset[object]], columns: Sequence[frozenset[object]]) -> Array:
     shared = np.array([[len(a & b) for b in columns] for a in rows], dtype=float)
     sizes = np.add.outer([len(a) for a in rows], [len(b) for b in columns])
-    return np.asarray(shared.reshape(sizes.shape) / np.maximum(1, sizes - shared.reshape(sizes.shape)))
+    return np.asarray(
+        shared.reshape(sizes.shape) / np.maximum(1, sizes - shared.reshape(sizes.shape))
+    )
 
 
 def _lone_values(offers: Sequence[Offer]) -> Array:

@@ -11,7 +11,18 @@ from quizgen.authoring.choices.guessing import Odds, Surroundings
 from quizgen.authoring.choices.slips import Slips, slip_between
 from quizgen.authoring.choices.styles import OPAQUE, Offer, Style, styles_for, tree_of, values_of
 from quizgen.authoring.rng import Rng
-from quizgen.checker import Answer, Expression, Proportional, Interval, KeyProblem, Mistake, ReadError, Result, Set, Table
+from quizgen.checker import (
+    Answer,
+    Expression,
+    Interval,
+    KeyProblem,
+    Mistake,
+    Proportional,
+    ReadError,
+    Result,
+    Set,
+    Table,
+)
 from quizgen.checker.evaluation.walker import TooLarge
 from quizgen.checker.memory import remembering
 from quizgen.checker.notation.tidy import rational
@@ -54,7 +65,7 @@ class Question:
 
     def is_wrong(self, offer: Offer) -> bool:
         result = self.verdict(offer.key)
-        return result.verdict == "incorrect" and not result.is_near_miss
+        return result.verdict == "incorrect" and not (result.is_near_miss or result.mistake)
 
     def are_distinct(self, first: Offer, second: Offer) -> bool:
         try:
@@ -104,7 +115,7 @@ def options_for(
     style, fixed = question.printed
     habits = frozenset.intersection(*map(_traits, [question.trees[0], *(x[0] for x in others)]))
     offers, trees = {each.shown: each for each in fixed}, list(question.trees)
-    follows = {fixed[0].shown} if following else set()
+    follows = set()
     gap = _least_gap(fixed, style)
     for tree in _candidates(question, trees, rng, around, others, following):
         with suppress(*UNUSABLE):
@@ -229,6 +240,7 @@ def _traits(tree: Node) -> frozenset[object]:
     traits: dict[object, bool] = {
         "a formula": bool(names_in(tree)),
         "tidy": not any(map(_is_clumsy, walk(tree))),
+        "in brackets": tree.op == "list",
         "finite": all(map(math.isfinite, values)),
         "not empty": tree.op != "list" or bool(tree.args),
         "no zero": all(values),

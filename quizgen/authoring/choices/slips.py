@@ -80,10 +80,12 @@ class Slips:
     def _value(self, entry: Node, alone: bool) -> Node:
         rng, exact, (value,) = self.rng, rational(entry), values_of(entry)
         way = rng.integer(0, 9)
+        if self.numbers and not alone and not rng.integer(0, 3):
+            return rng.choice(self.numbers)
         if exact is not None and exact.denominator < 1000 and (way < 5 or not (alone and value)):
             top, bottom = exact.numerator, exact.denominator
             step = rng.choice((-1, 1)) * rng.integer(1, max(2, abs(top) // 3))
-            ways = [Fraction(top + step, bottom), exact * rng.choice((2, Fraction(1, 2)))]
+            ways = [Fraction(top + step, bottom), exact * Fraction(2) ** rng.choice((-1, 1))]
             ways += [Fraction(top, max(1, round(bottom * self._factor())))] * (bottom > 1)
             return written(rng.choice([ways[0], *ways]))
         if way == 5 and value:
@@ -124,7 +126,9 @@ class Slips:
             ways.append(old.changed(op=_OTHER_OPS[old.op]))
         if is_all or not ways:
             ways += [apply("mul", some, old), apply("div", old, some)]
-            ways += [rng.choice((apply("pow", old, TWO), apply("sqrt", old), apply("div", ONE, old)))]
+            ways += [
+                rng.choice((apply("pow", old, TWO), apply("sqrt", old), apply("div", ONE, old)))
+            ]
         return rng.choice(ways)
 
 
@@ -182,7 +186,10 @@ def _is_finite_set(tree: Node) -> bool:
 def _toggled(tree: Node, members: Sequence[Node]) -> Node:
     if not _is_finite_set(tree):
         return tree
-    held = [*(x for x in tree.args if x not in members), *(x for x in members if x not in tree.args)]
+    held = [
+        *(x for x in tree.args if x not in members),
+        *(x for x in members if x not in tree.args),
+    ]
     return tree.changed(args=tuple(sorted(held, key=values_of)))
 
 

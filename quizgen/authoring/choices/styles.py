@@ -108,7 +108,9 @@ class Style:
         places = self.count
         if self.kind == "digits":
             places = max(0, self.count - 1 - rounded(value, self.count).adjusted()) if value else 0
-        value = rounded(value, 20).quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP, context(USUAL))
+        value = rounded(value, 20).quantize(
+            Decimal(1).scaleb(-places), ROUND_HALF_UP, context(USUAL)
+        )
         return number(f"{value or abs(value):f}")
 
 

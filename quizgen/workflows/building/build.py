@@ -7,6 +7,7 @@ from string import ascii_uppercase
 
 from msgspec.structs import replace
 
+from quizgen.course.choices import notes_on_choices
 from quizgen.course.folder import Course, QuizName
 from quizgen.course.plan import Plan, plan_of, sources_of
 from quizgen.course.quiz import Quiz
@@ -112,6 +113,10 @@ def build(
             notes.append("print.pdf and the tables of keys get the new paper at the next `build`.")
         return Built(state.folder, 1, drawn, tuple(notes))
     notes += print_papers(state, only, progress)
+    if any(map(found.has_choices, found.file.problem)):
+        state = quiz_state(course, found)
+        issues = (issue for series in lacking for issue in state.current(series).values())
+        notes += notes_on_choices(state.papers[issue.code] for issue in issues)
     if (state.folder / "grades").exists():
         write_results(state, progress)
     # A shipped exercise that has changed may no longer have the parts that were set.
