@@ -67,4 +67,5 @@ class Sitting(Struct, frozen=True, omit_defaults=True, kw_only=True):
         return self.drafts.get(label) or Draft()
 
     def with_draft(self, label: str, draft: Draft, now: float) -> "Sitting":
-        return replace(self, drafts={**self.drafts, label: draft}, changed=now, unrecorded=True)
+        drafts = {**self.drafts, label: draft}
+        return replace(self, drafts=drafts, changed=max(self.changed, now), unrecorded=True)

@@ -6,7 +6,6 @@ const SHOWN_BELOW = 3 * 3600;
 const WARNINGS = [[60, "One minute is left."], [300, "Five minutes are left."]];
 
 const face = document.getElementById("clock");
-const endsAt = face?.textContent;
 let end = Infinity;
 let asked = performance.now();
 
@@ -38,12 +37,12 @@ export function startClock(ended) {
 }
 
 function draw() {
-  if (!face) return;
   const left = Math.max(0, Math.ceil(secondsLeft()));
   const [hours, minutes, seconds] = [left / 3600, (left / 60) % 60, left % 60].map(Math.floor);
   const two = (number) => String(number).padStart(2, "0");
   const shown = hours ? `${hours}:${two(minutes)}:${two(seconds)}` : `${minutes}:${two(seconds)}`;
-  face.textContent = left > SHOWN_BELOW ? endsAt : `${shown} left`;
+  face.hidden = left > SHOWN_BELOW;
+  face.textContent = `${shown} left`;
   face.classList.toggle("short-of-time", left <= 60);
   const [warning, words] = [document.getElementById("warning"), WARNINGS.find(([at]) => left <= at)?.[1] ?? ""];
   if (warning.textContent !== words) warning.textContent = words;

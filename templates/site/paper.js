@@ -21,18 +21,21 @@ function changed() {
   const status = document.getElementById("saving");
   if (status.textContent !== words) status.textContent = words;
   status.className = failed ? "failed" : waiting.length ? "waiting" : "";
-  listBlanks();
+  const blank = (part) => !textOf(part).trim() && !part.querySelector(".tries, .photo");
+  list("blanks", "No answer yet: ", parts.filter(blank));
+  list("unread", "Not read for certain: ", parts.filter((part) => part.querySelector(".unread")));
 }
 
-function listBlanks() {
-  const blank = parts.filter((part) => !textOf(part).trim() && !part.querySelector(".tries, .photo"));
-  const links = blank.flatMap(({ id, dataset }, place) => [
-    place ? ", " : "No answer yet: ",
+/** Name these parts beside the button that hands in. */
+function list(id, title, chosen) {
+  const place = document.getElementById(id);
+  const links = chosen.flatMap(({ id, dataset }, index) => [
+    index ? ", " : title,
     Object.assign(document.createElement("a"), { href: `#${id}`, textContent: dataset.label }),
   ]);
-  const list = document.getElementById("blanks");
-  if (list.querySelectorAll("a").length === blank.length) return;
-  list.replaceChildren(...(blank.length ? links : ["Every part has an answer."]));
+  const words = links.map((each) => each.textContent ?? each).join("");
+  if (place.textContent !== words) place.replaceChildren(...links);
+  place.hidden = !chosen.length;
 }
 
 const saveAll = () => Promise.all([...answers.values()].map((answer) => answer.save()));

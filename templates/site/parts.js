@@ -111,6 +111,9 @@ form.addEventListener("focusin", ({ target }) => {
 form.addEventListener("mousedown", (event) => event.target.closest(".symbols") && event.preventDefault());
 form.addEventListener("click", ({ target }) => target.matches(".symbols button") && typeSymbol(target));
 
+// Room for the reading, under the box that is being typed in.
+form.addEventListener("input", ({ target }) => target.type === "text" && target.scrollIntoView({ block: "nearest" }));
+
 // "No option applies" excludes the others.
 form.addEventListener("input", ({ target }) => {
   if (target.type !== "checkbox" || !target.checked) return;

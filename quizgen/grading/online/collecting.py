@@ -71,8 +71,8 @@ def collect(
         if new := arrivals(work, records.entries(state.quiz.id, SUBMISSIONS), state.history).new:
             state.decide(filter(None, (_extra_time(state, offer, each) for each in new)))
             records.add(state.quiz.id, SUBMISSIONS, new)
-    with store.transaction():
-        for sitting in sittings:
+    for sitting in sittings:
+        with store.transaction():
             if store.sitting(sitting.quiz, sitting.student, sitting.code) == sitting:
                 recorded = made.get((sitting.student, sitting.code))
                 done = replace(sitting, unrecorded=False, record_now=False)

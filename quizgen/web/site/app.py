@@ -58,7 +58,8 @@ def create_app(site: OpenSite) -> Flask:
 def _admit() -> None:
     if request.endpoint is None or request.endpoint in PUBLIC:
         return
-    if request.endpoint not in ("work.save", "work.clock"):
+    # Catching up reads the records, which a save must never wait for.
+    if request.endpoint not in ("work.save", "work.clock", "work.post"):
         access.site().catch_up()
     roles = ROLES.get(request.blueprint or "", ())
     if request.blueprint in _STUDENTS_PAGES and pages.VIEW_AS not in request.args:

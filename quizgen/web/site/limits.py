@@ -21,10 +21,13 @@ class Rates:
     def __init__(self) -> None:
         self._left: dict[Hashable, tuple[float, float]] = {}
         self._turn = threading.Lock()
+        self.spent = 0
+        """By everyone, so far."""
 
     def spend(self, person: Hashable, cost: int = 1) -> None:
         now = time.monotonic()
         with self._turn:
+            self.spent += cost
             left, then = self._left.get(person, (_BURST, now))
             left = min(_BURST, left + (now - then) * _EACH_SECOND)
             self._left[person] = left - cost if left >= cost else left, now

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from werkzeug.exceptions import ServiceUnavailable
 
@@ -28,9 +29,17 @@ from quizgen.web.site.limits import Rates, Waiting
 from quizgen.web.site.shelf import Shelf
 
 _ROUND_SECONDS = 0.5
+_RUSH, _MOST_PUT_OFF = 40, 60
+"""With more requests in a round, recording is put off, for up to so many rounds."""
 _HOMEWORK_PAUSE = 300
 """Homework goes into the records after so many seconds without an edit."""
 _log = logging.getLogger(__name__)
+
+
+class _Stamps(NamedTuple):
+    settings: str = ""
+    files: str = ""
+    records: str = ""
 
 
 class OpenSite:
@@ -51,7 +60,7 @@ class OpenSite:
         self._photos = threading.Lock()
         self._course, self._keeping = Course(root), threading.Lock()
         self._states: dict[str, QuizState] = {}
-        self._stamps = "", ""
+        self._stamps = _Stamps()
         self._closing = threading.Event()
         self._keeper = threading.Thread(target=self._keep)
         self.settings = site_settings(self._course)
@@ -110,7 +119,6 @@ class OpenSite:
                 with self._noting(f"handing in {name}"):
                     state, sittings = self._states[name], waiting[offer.quiz.id]
                     collect(state, offer, self.store, sittings, self.clock(), _HOMEWORK_PAUSE)
-        self.store.flush()
         with suppress(ServiceUnavailable):
             for offer in self.offers.values():
                 self.shelf.prepare(offer, waiting[offer.quiz.id], self.clock())
@@ -132,39 +140,44 @@ class OpenSite:
             each.close()
 
     def _keep(self) -> None:
+        spent, put_off = 0, 0
         while not self._closing.wait(_ROUND_SECONDS):
+            rush, spent = self.rates.spent - spent > _RUSH, self.rates.spent
+            put_off = put_off + 1 if rush and put_off < _MOST_PUT_OFF else 0
             with self._noting("site"):
-                self.keep()
+                if put_off:
+                    self.catch_up()
+                else:
+                    self.keep()
+                self.store.flush()
 
     def _read(self) -> None:
+        """Follow the course's files and records, working out again only what they have changed."""
         course, root = self._course, self._course.root
         settings = files_stamp(root / SETTINGS_FILE)
-        if self._stamps[0] != settings:
+        if self._stamps.settings != settings:
             course = Course(root)
-        stamps = (
-            settings,
-            files_stamp(root / RECORDS_FILE, *course.roster_files, *course.quiz_files),
-        )
+        files = files_stamp(*course.roster_files, *course.quiz_files)
+        stamps = _Stamps(settings, files, files_stamp(root / RECORDS_FILE))
         if stamps == self._stamps:
             return
         self.settings = site_settings(course)
         self.title, self.look = course.settings.title or root.name, look_of(course)
         states, broken = online_states(course, self.store)
-        offers = {
+        # A slip in a quiz's file must not end the sittings that are under way.
+        states |= {name: self._states[name] for name in broken if name in self._states}
+        self.offers = {
             name: self.offers[name] if state is self._states.get(name) else Offer(state)
             for name, state in states.items()
         }
-        # A slip in a quiz's file must not end the sittings that are under way.
-        kept = broken.keys() & self.offers.keys()
-        offers |= {name: self.offers[name] for name in kept}
-        self._states = states | {name: self._states[name] for name in kept}
-        self.offers, self.students = offers, class_of(course, offers.values())
-        self._course, self._stamps = course, stamps
-        with self._noting("settings"):
-            self.check_settings()
-        for name in {f"quiz {name}" for name in broken} | set(self.troubles):
-            if name.startswith("quiz "):
-                self._note(name, broken.get(name.removeprefix("quiz "), ""))
+        self._course, self._states = course, states
+        self._note("quizzes", "\n".join(broken.values()))
+        enrolled = (offer.students.keys() for offer in self.offers.values())
+        if stamps[:2] != self._stamps[:2] or not all(e <= self.students.keys() for e in enrolled):
+            self.students = class_of(course, self.offers.values())
+            with self._noting("settings"):
+                self.check_settings()
+        self._stamps = stamps
 
     @contextmanager
     def _noting(self, subject: str) -> Iterator[None]:

@@ -83,7 +83,8 @@ def post(name: str) -> ResponseReturnValue:
         if not (seat.sitting and untouched(seat.sitting, edits)):
             return _page(seat, alert=_TOO_LATE), 409
         notes = {}
-    if notes:
+    # At the bell, a redirect would double the requests. Sending it again changes nothing.
+    if notes or ("hand_in" in request.form and not seat.offer.tries):
         return _page(seat, notes=notes)
     label = request.form.get("check") or request.form.get("save")
     anchor = f"part-{label}" if label in parts else None

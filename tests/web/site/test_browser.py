@@ -68,7 +68,7 @@ def test_a_quiz_from_the_first_key_to_the_marks(phone, sit, tmp_path):
     keys, box = server.room.keys("001"), phone.find("#answer-1a")
     phone.sees("left", "#clock")
     box.send_keys("(2")
-    phone.until(lambda: phone.text("#reading-1a .unread"))
+    phone.sees("Not read for certain: 1a")
     box.clear()
     box.click()
     phone.tap("square root")
@@ -80,7 +80,7 @@ def test_a_quiz_from_the_first_key_to_the_marks(phone, sit, tmp_path):
     Image.new("RGB", (300, 200), "grey").save(tmp_path / "proof.png")
     phone.find("[type=file]").send_keys(str(tmp_path / "proof.png"))
     phone.sees("Remove photo 1")
-    phone.sees("Every part has an answer")
+    phone.until(lambda: "No answer yet" not in phone.text())
     assert phone.faults() == []
     phone.tap("Hand in")
     phone.sees("Handed in")
