@@ -1,9 +1,10 @@
 """One student's sheet: their marks, status and score."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from quizgen.grading.attempts import CountedWork, work_of
-from quizgen.grading.best_tries import with_best_tries
+from quizgen.grading.best_tries import mark_best_tries
 from quizgen.grading.history import History, StudentHistory
 from quizgen.grading.lateness import late_share
 from quizgen.grading.page_owners import ID_DOUBTS
@@ -55,23 +56,13 @@ def sheet_of(
 
     paper = papers[work.code]
     work, pages, missing = scanned(work, paper)
-    responses = with_best_tries(
+    decisions, by_pen = history.class_decisions, not work.attempts
+    marker = partial(mark_paper, student.id, class_decisions=decisions, verdicts=verdicts)
+    marks = mark_best_tries(
         paper,
         {**_never_seen(paper, work), **work.responses},
-        lambda exercise, tried: mark_paper(
-            student.id, exercise, tried, {}, history.class_decisions, verdicts, by_pen=False
-        ),
-    )
-    marks = tuple(
-        mark_paper(
-            student.id,
-            paper,
-            responses,
-            manual,
-            history.class_decisions,
-            verdicts,
-            by_pen=not work.attempts,
-        )
+        by_checker=partial(marker, manual={}, by_pen=False),
+        in_full=partial(marker, manual=manual, by_pen=by_pen),
     )
     # A person who has scored every part since the last file came has seen what there is to see.
     since = max((each.number for each in own_history.attempts), default=0)

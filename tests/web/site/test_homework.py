@@ -29,8 +29,6 @@ def test_a_try_gives_the_verdict_and_advice_and_the_best_counts(homework):
     assert told(ann, "1a").startswith(f"Partly correct {a - b} That is the difference.")
     ann.press("Check 1a", {"1a": str(2 * (a + b))})
     assert told(ann, "1a").endswith(f"Incorrect {2 * (a + b)} No tries left")
-    ann.press("Check 1b", {"1a": str(a + b), "1b": "1"}, **{"stamp-1a": ""})
-    ann.get("/work/q").save("1b", "1")
     assert homework.room.sheet("001").marks[0].score == 0.5
 
 
@@ -75,6 +73,15 @@ def test_follow_through_is_kept_with_the_answer_that_it_follows(homework):
     assert told(ann, "1b").startswith("Follow-through credit")
     ann.press("Check 1a", {"1a": "11"}).press("Check 1b", {"1b": "7"})
     assert [mark.answer for mark in homework.room.sheet("001").marks] == ["10", "20", ""]
+
+
+def test_a_doubtful_last_try_goes_to_review_and_cannot_lower_an_earlier_one(homework):
+    (a, b), room, ann = numbers(homework.room), homework.room, homework.start("001")
+    ann.press("Check 1a", {"1a": str(a - b)}).press("Hand in", {"1a": f"({a + b}"})
+    assert room.sheet("001").marks[0].open
+    for given, counted in ((0, 0.5), (1, 1)):
+        quizgen.mark(room.course, "q", "001", "1a", given)
+        assert room.sheet("001").score == counted
 
 
 def test_a_mended_key_finds_the_try_that_was_right(homework):
