@@ -1,7 +1,7 @@
 """A class sits one timed quiz on the site, on loopback: latency, memory, and whether work is lost.
 
 Each student signs in and starts within the ramp, saves an answer every three seconds, and hands in
-with their first request after the bell. Meanwhile staff commands run, and the server is killed once.
+with their first request after the bell. Meanwhile staff commands run, and the server is killed.
 """
 
 import argparse
@@ -27,7 +27,6 @@ import quizgen
 from quizgen.course.records import SUBMISSIONS
 
 HOST, PATIENCE = "127.0.0.1", 60
-SCRIPTS = "parts", "clock", "saving", "unsent"
 COMMAND = sys.executable, "-m", "quizgen"
 
 
@@ -107,7 +106,6 @@ class Student:
 
         async def with_its_files(page: str) -> str:
             files = set(re.findall(r'"(/static/[^"]+)"', page))
-            files |= {f.replace("paper", s) for f in files if "paper.js" in f for s in SCRIPTS}
             for path in files - fetched:
                 await self.ask("styles and scripts", path)
             fetched.update(files)

@@ -36,15 +36,14 @@ def same_secret(given: str | None, secret: str) -> bool:
     return hmac.compare_digest((given or "").encode(errors="replace"), secret.encode())
 
 
-def asset(name: str, version: str = "") -> Response:
-    """A shipped style, script or icon. With a version in its address, it is kept for good."""
+def asset(name: str) -> Response:
+    """A shipped style, script or icon."""
     if not name.endswith((".css", ".js", ".svg")):
         abort(404)
     # Some Windows registries call scripts plain text, which a browser then refuses to run.
     kind = "text/javascript" if name.endswith(".js") else None
     response = send_from_directory(TEMPLATES, name, mimetype=kind)
-    keep = "max-age=31536000, immutable" if version else "private, max-age=60"
-    response.headers["Cache-Control"] = keep
+    response.headers["Cache-Control"] = "private, max-age=60"
     return response
 
 

@@ -1,4 +1,5 @@
 // What a sitting and practice share: a part's box, its symbols, and buttons that need no new page.
+import {} from "./scrolling.js";
 
 export const form = document.getElementById("paper");
 export const NO_CONNECTION = "There is no connection.";

@@ -15,6 +15,7 @@ from quizgen.grading.online.sittings import Ended, Refused
 from quizgen.model.errors import QuizgenError
 from quizgen.web.serving import asset, with_safe_headers
 from quizgen.web.site import access, home, marking, marks, pages, practice, staff, work
+from quizgen.web.site.bundles import bundle
 from quizgen.web.site.open_site import OpenSite
 
 _STUDENTS_PAGES = "home", "work", "marks", "practice"
@@ -25,7 +26,7 @@ ROLES: dict[str, tuple[Role, ...]] = {
     "access": ("student", "ta", "instructor"),
 }
 """By blueprint. One that is not named here is open to nobody."""
-PUBLIC = {"asset", "lasting_asset", "access.link"}
+PUBLIC = {"asset", "bundle", "access.link"}
 
 _TOO_LARGE = f"That is too large. Send up to {MOST_BYTES >> 20} MB at a time."
 _OUR_FAULT = "The site cannot do that just now. Your saved answers are safe. Tell your instructor."
@@ -49,7 +50,7 @@ def create_app(site: OpenSite) -> Flask:
     app.register_blueprint(staff.instructor_views)
     marking.mount(app)
     app.add_url_rule("/assets/<path:name>", "asset", asset)
-    app.add_url_rule("/static/<version>/<path:name>", "lasting_asset", asset)
+    app.add_url_rule("/static/<version>/<name>", "bundle", bundle)
     for kind in (QuizgenError, OSError, HTTPException):
         app.register_error_handler(kind, _explain)
     return app

@@ -13,6 +13,7 @@ from quizgen.model.sitting import Draft
 from quizgen.web.site.server import serving
 from tests.web.site.browsers import Phone, chromium, firefox
 from tests.web.site.visits import hours, online_room, set_due
+from tests.workflows.test_fill_in_table import EXERCISE as TABLE
 
 
 @pytest.fixture(scope="module", params=[chromium, firefox])
@@ -136,6 +137,26 @@ def test_a_clash_asks_and_only_the_servers_clock_ends_it(phone, sit):
     phone.find("#answer-1a").send_keys("9")
     phone.sees("This later edit did not arrive in time: “89”")
     assert server.saved("1a") == "8"
+
+
+def test_a_table_is_saved_blank_by_blank(phone, sit):
+    server = sit("")
+    server.room.write("problem_bank/own/anova.py", TABLE)
+    server.room.write("quizzes/t.toml", '[online]\ntries = 1\n[[problem]]\nid = "own/anova"\n')
+    quizgen.build(server.room.course, "t", only=["notebook"])
+    server.site.keep()
+    phone.driver.get(f"http://127.0.0.1:{server.port}/work/t")
+    phone.tap("Start")
+    phone.until(lambda: phone.text(".scripted .fill-in"))
+    for blank, value in zip("ABCD", ("2", "15", "4.5", "40/12"), strict=True):
+        phone.find(f"[data-blank={blank}]").send_keys(value)
+    phone.until(lambda: "40" in phone.text("#reading-1a"))
+    phone.driver.refresh()
+    assert phone.find("[data-blank=C]").get_property("value") == "4.5"
+    # Axe does not count MathML as a header's text.
+    assert [fault for fault in phone.faults() if "<th><math>" not in fault[1]] == []
+    phone.tap("Check 1a")
+    phone.sees("Correct", "#part-1a")
 
 
 def test_homework_and_practice_give_verdicts_in_place(phone, sit):

@@ -13,6 +13,18 @@ from tests.courses import EXERCISE
 from tests.web.site.visits import hours, set_due
 from tests.workflows.test_fill_in_table import EXERCISE as TABLE
 
+DATA = """# Rents
+
+```python draw
+data = Data(rent=rng.uniform(300, 900, size=50).round(0))
+```
+
+## count
+How many rents are there?
+
+- number: `50`
+"""
+
 
 def told(visitor, label):
     return " ".join(visitor.page.select_one(f"#part-{label} .told").get_text(" ").split())
@@ -103,6 +115,18 @@ def test_a_table_has_a_box_for_each_blank(opening):
     assert [box["value"] for box in ann.page.select("[data-blank]")] == ["(2;", "", "3", ""]
     ann.press("Check 1a", {"1a": ["2", "15", "4.5", "40/12"]})
     assert told(ann, "1a").startswith("Correct")
+
+
+def test_their_own_data_can_be_downloaded_once_they_have_started(opening):
+    site = opening()
+    site.room.write("problem_bank/own/rents.md", DATA)
+    site.room.write("quizzes/d.toml", '[online]\n[[problem]]\nid = "own/rents"\n')
+    quizgen.build(site.room.course, "d", only=["notebook"])
+    ann, bob = site.visit("001").get("/work/d").press("Start"), site.visit("002")
+    address = ann.page.select_one("a[download]")["href"]
+    built = site.room.root / "build/d/students/001-1-data.csv"
+    assert ann.client.get(address).data == built.read_bytes()
+    assert bob.client.get(address).status_code == 404
 
 
 def test_marks_wait_for_the_last_extension_and_then_a_regrade_enters_the_queue(quiz):

@@ -48,7 +48,6 @@ def test_every_route_admits_just_its_roles(quiz, role):
 
 
 def test_no_route_is_open_without_a_link_or_changes_anything_without_the_pages_token(quiz):
-    assert {"asset", "lasting_asset", "access.link"} <= PUBLIC
     people = [visitor(quiz, role) for role in (STUDENT, TA, INSTRUCTOR)]
     token = quiz.visit("002").csrf
     for endpoint, method, address in routes(quiz):

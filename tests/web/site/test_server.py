@@ -1,11 +1,13 @@
 """The real server, in a process of its own."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from urllib.parse import urlencode, urlsplit
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 import quizgen
+from quizgen.web.site.limits import THREADS
 from tests.courses import start
 from tests.web.site.visits import hours, online_room, set_due
 
@@ -17,6 +19,15 @@ def served(room):
             yield server, re.search(r"http://[\d.:]+", server.stdout.readline())[0]
         finally:
             server.kill()
+
+
+def test_saves_go_on_while_many_pages_wait_for_the_records(quiz):
+    ann, bob, turn = quiz.start("001"), quiz.visit("002"), quiz.open.marking.turn
+    with ThreadPoolExecutor(THREADS) as threads:
+        with turn:
+            pages = [threads.submit(bob.client.get, "/practice") for _ in range(THREADS + 5)]
+            assert threads.submit(ann.save, "1a", "1").result(10).status_code == 200
+        assert {page.result().status_code for page in pages} == {200, 503}
 
 
 def test_a_killed_server_loses_no_save_and_hands_it_in_after_a_restart(tmp_path):
