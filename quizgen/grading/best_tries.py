@@ -21,7 +21,8 @@ def mark_best_tries(
     paper: Paper, responses: Responses, by_checker: Marker, in_full: Marker
 ) -> tuple[Mark, ...]:
     """The paper's marks, each part on its best try. `in_full` adds the marks that people gave."""
-    chosen, floors = dict(responses), {}
+    chosen = dict(responses)
+    floors: dict[str, Mark] = {}
     for variant in paper.variants:
         own = {p.label: responses[p.label] for p in variant.items if p.label in responses}
         if any(response.tries for response in own.values()):
