@@ -7,8 +7,8 @@
 #let tones = (right: "#1b6b33", partial: "#805500", wrong: "#b3261e", open: "#1f4e79", neutral: "#565c64")
 #let verdict(tone, outcome, score, ..facts) = block(
   width: 100%, stroke: (left: 2pt + rgb(tones.at(tone))), inset: (left: 8pt, y: 3pt), {
-    block(sticky: true, width: 100%, text(fill: rgb(tones.at(tone)), weight: "bold")[#outcome#h(1fr)#score])
-    grid(columns: (66pt, 1fr), row-gutter: 7pt, ..facts.pos().map(((name, body)) => (small(name), body)).flatten())
+    block(sticky: true, width: 100%, below: 0.85em, text(fill: rgb(tones.at(tone)), weight: "bold")[#outcome#h(1fr)#score])
+    pad(left: 66pt, facts.pos().map(((name, body)) => [#h(-66pt)#box(width: 66pt, small(name))#body]).join(parbreak()))
   },
 )
 // A long run without spaces may break anywhere, and so stays on the page.
@@ -28,17 +28,17 @@
 <% for item, mark, tone, outcome, score in parts %>
 <% include "prompt.typ" %>
 
-#indented(breakable: true, verdict(<< tone >>, << outcome >>, << score >>,
+#indented(breakable: << item.by_hand or [mark.answer, mark.retyped, mark.message, mark.advice, mark.comment] | join is long >>, verdict(<< tone >>, << outcome >>, << score >>,
 <% if mark.answer.strip() %>
   ("Your answer", raw(typed(<< mark.answer >>))),
 <% endif %>
 <% if mark.retyped is not none %>
   ("Marked as", raw(typed(<< mark.retyped >>))),
 <% endif %>
-<% if (mark.read_latex or mark.read_as) and not item.by_hand %>
+<% if (mark.read_latex or mark.read_as) not in ("", mark.answer.strip()) and not item.by_hand %>
   ("Read as", << reading(mark) >>),
 <% endif %>
-<% if mark.message and mark.message != mark.advice %>
+<% if mark.message and mark.message not in (mark.advice, outcome ~ ".") %>
   ("Verdict", typed(<< mark.message >>)),
 <% endif %>
 <% if mark.advice %>

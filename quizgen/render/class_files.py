@@ -1,7 +1,6 @@
 """Writing a quiz's files for a whole class, on several cores, skipping what has not changed."""
 
 import os
-import re
 import zlib
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -9,11 +8,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from itertools import groupby, islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import msgspec
-import pypdfium2
 
 from quizgen.files import write_file
 from quizgen.model.layout import USUAL_FIT, Fit, Layout
@@ -25,7 +22,7 @@ from quizgen.model.student import Student
 from quizgen.render.look import Look
 from quizgen.render.manifest import Manifest, digest, look_digest
 from quizgen.render.pdf.documents import key_pdf, printed_name, scannable_pdf, table_pdf
-from quizgen.render.pdf.layout import PDFIUM
+from quizgen.render.pdf.joining import join
 from quizgen.render.pdf.typeset import TYPST_VERSION
 
 OUTPUTS = ("pdf", "notebook", "key")
@@ -155,7 +152,7 @@ def publish(
             if pieces[0].output in only and not manifest.is_fresh(name, wanted[name]):
                 steps = progress(pieces, f"Joining {name}", len(pieces))
                 paths = (folder / piece.name for piece in steps)
-                _join(folder / name, paths, duplex=name == "print.pdf")
+                join(folder / name, paths, duplex=name == "print.pdf")
                 manifest.record(name, wanted[name])
         if not alone:
             manifest.keep_only(wanted)
@@ -217,26 +214,6 @@ def _table_pieces(handouts: Sequence[Handout]) -> Iterator[tuple[str, list[Hando
 
 def _rows(look: Look, heading: Heading, handouts: Sequence[Handout]) -> _Made:
     return table_pdf(look, heading, [(h.paper, h.student) for h in handouts]), None
-
-
-def _join(path: Path, pieces: Iterable[Path], *, duplex: bool) -> None:
-    """With `duplex`, each piece starts on a new sheet. The result has no accessibility tags."""
-    # A rebuild gives the same bytes, so PDFium may add neither the time nor a random id.
-    pypdfium2.raw.FPDF_SetSandBoxPolicy(pypdfium2.raw.FPDF_POLICY_MACHINETIME_ACCESS, False)
-    with TemporaryDirectory(dir=path.parent, prefix=".draft-") as drafts:
-        with PDFIUM, pypdfium2.PdfDocument.new() as joined:
-            for piece in pieces:
-                with pypdfium2.PdfDocument(piece.read_bytes()) as pages:
-                    joined.import_pages(pages)
-                    if duplex and len(pages) % 2:
-                        joined.new_page(*pages.get_page_size(0)).close()
-            joined.save(draft := Path(drafts, path.name))
-        with draft.open("r+b") as file:
-            trailer = file.seek(-200, os.SEEK_END)
-            without_id = re.sub(rb"/ID\[.*?\]", lambda found: b" " * len(found[0]), file.read())
-            file.seek(trailer)
-            file.write(without_id)
-        draft.replace(path)
 
 
 def _notes(look: Look, handouts: Sequence[Handout]) -> list[str]:
