@@ -11,8 +11,9 @@ from pathlib import Path
 
 import classes
 import peers
+import r_exams
 from classes import QUIZ
-from measuring import measure, quizgen, report
+from measuring import Cost, measure, quizgen, report
 
 LEADS = ["intro/capture-recapture", "likelihood/binomial-k", "sufficiency/uniform-mss"]
 PEER_STUDENTS = 20
@@ -27,6 +28,8 @@ def building(scratch: Path, options: argparse.Namespace) -> None:
         ours = quizgen(root, "build", QUIZ, "--only", "pdf,key")
         papers = classes.papers_of(root, PEER_STUDENTS)
         report(f"build papers and keys, {len(list(papers[0].parts()))} parts", ours, size)
+        if parts:
+            _beside_r_exams(scratch, size, ours)
         if shutil.which("pdflatex"):
             theirs = peers.pdflatex(papers, root / "pdflatex")
             report(f"Jinja with pdflatex, {len(papers)} students", theirs, len(papers))
@@ -35,6 +38,21 @@ def building(scratch: Path, options: argparse.Namespace) -> None:
     with (root / "roster.csv").open("a") as roster:
         roster.write("late,Late Student,late@example.edu,A\n")
     report("rebuild after one student joins", quizgen(root, "build", QUIZ, "--only", "pdf,key"))
+
+
+def _beside_r_exams(scratch: Path, size: int, from_bank: Cost) -> None:
+    root = r_exams.our_course(scratch / "alike", size)
+    alike = quizgen(root, "build", QUIZ, "--only", "pdf,key")
+    report("the same, with the exercises given to R/exams", alike, size)
+    if not r_exams.is_installed():
+        print("  R/exams is not installed, so it is skipped")
+        return
+    theirs = r_exams.seconds_a_student(scratch / "r-exams", PEER_STUDENTS)
+    ratios = [theirs / (each.cpu / size) for each in (alike, from_bank)]
+    print(
+        f"  R/exams takes {1000 * theirs:.0f} ms of CPU each. quizgen is {ratios[0]:.1f}x as fast "
+        f"on its exercises, and {ratios[1]:.1f}x on the bank's (goal 30x)"
+    )
 
 
 def grading(scratch: Path, options: argparse.Namespace) -> None:
@@ -87,7 +105,7 @@ def starting(scratch: Path, options: argparse.Namespace) -> None:
 
 def _watched(scratch: Path) -> float:
     quizgen(scratch, "new", "mine/coin")
-    source = scratch / "problem_bank/mine/coin.py"
+    source = scratch / "problem_bank/mine/coin.md"
     command = [sys.executable, "-um", "quizgen", "preview", "mine/coin", "--watch"]
     with subprocess.Popen(command, cwd=scratch, stdout=subprocess.PIPE, text=True) as process:
         redrawn = (line for line in process.stdout if "key-1.ipynb" in line or "Redrawn" in line)

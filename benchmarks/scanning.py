@@ -43,9 +43,10 @@ def answer(writer, regions, several):
     rng, first = writer.rng, regions[0]
     if first.kind == "answer":
         how = pick(rng, WRITING)
-        x, letters = first.x + rng.uniform(50, 300), rng.integers(1, 12)
+        letters = rng.integers(1, 12)
+        x = first.x + rng.uniform(12, first.w - 8 * letters + 5)
         if how != "empty":
-            y = first.y + (-26 if how == "above the box" else 19)
+            y = first.y + (-rng.uniform(14, 45) if how == "above the box" else 19)
             writer.words(x, y, letters, FAINT if how == "faint" else None)
         return how, "" if how == "empty" else None
     how = pick(rng, MARKS)
@@ -86,7 +87,7 @@ def sit(root, ids, versions, rng):
 
 def trial(root, rng, pages, versions):
     """Counts of what became of about this many pages, and of the parts on them."""
-    ids = make_course(root, rng, pages // 3, versions)
+    ids = make_course(root, rng, pages // 2, versions)
     (folder := root / "in").mkdir()
     truths = {}
     for page, truth in sit(root, ids, versions, rng):

@@ -35,7 +35,7 @@
 <% if mark.retyped is not none %>
   ("Marked as", raw(typed(<< mark.retyped >>))),
 <% endif %>
-<% if (mark.read_latex or mark.read_as) not in ("", mark.answer.strip()) and not item.by_hand %>
+<% if (mark.read_latex or mark.read_as) and not (mark.read_as == mark.answer.strip() and (item.options or mark.read_latex == mark.read_as)) and not item.by_hand %>
   ("Read as", << reading(mark) >>),
 <% endif %>
 <% if mark.message and mark.message not in (mark.advice, outcome ~ ".") %>

@@ -1,5 +1,6 @@
 """Argument parsing and printing. Commands import their workflows late, to start quickly."""
 
+import gc
 import io
 import logging
 import os
@@ -56,6 +57,8 @@ def _options(
 def main() -> None:
     # Our arrays are tiny, and idle BLAS threads cost more than they could save.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A class makes many small objects and few cycles, so frequent collections find little.
+    gc.set_threshold(20_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -76,6 +76,7 @@ def demo(folder: str | Path = "build/demo", *, progress: Progress = silent) -> R
     if not (root / SETTINGS_FILE).exists():
         init(root).close()
         _add_site(root)
+        _add_proof(root / f"quizzes/{_QUIZ}.toml")
     with Course(root) as course:
         for name in (name for name in _ONLINE if course.is_quiz(name)):
             build(course, name, only=["notebook"], as_recorded=True)
@@ -90,6 +91,11 @@ def demo(folder: str | Path = "build/demo", *, progress: Progress = silent) -> R
             for proof in (each for each in sheet.marks if each.open and each.reason == "written"):
                 mark(course, _QUIZ, sheet.student.id, proof.label, proof.points, marker="demo")
         return write_results(quiz_state(course, _QUIZ))
+
+
+def _add_proof(quiz: Path) -> None:
+    """The starter quiz leaves nothing to mark by hand."""
+    write_file(quiz, quiz.read_text("utf-8").replace('"complete"]', '"complete", "proof"]'))
 
 
 def _add_site(root: Path) -> None:

@@ -100,7 +100,7 @@ def _height(pieces: Sequence[_Piece], share: float) -> float:
 def _best_pages(
     pieces: Sequence[_Piece], first: float, full: float, before: int
 ) -> list[list[_Piece]]:
-    """Room gives way to save a sheet, or a last page that is mostly empty."""
+    """Room gives way if that saves a sheet."""
 
     def paged(share: float, whole: bool) -> list[list[_Piece]]:
         pages: list[list[_Piece]] = [[]]
@@ -115,8 +115,8 @@ def _best_pages(
 
     usual, ways = paged(1, False), [paged(*way) for way in _WAYS]
     ways = [pages for pages in ways if pages[0] or not usual[0]]
-    wasteful = (before + len(usual)) % 2 or _height(usual[-1], 1) < full / 3
-    shorter = (pages for pages in ways if wasteful and len(pages) < len(usual))
+    odd = (before + len(usual)) % 2
+    shorter = (pages for pages in ways if odd and len(pages) < len(usual))
     return next(shorter, None) or next(pages for pages in ways if len(pages) <= len(usual))
 
 
