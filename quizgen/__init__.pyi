@@ -53,6 +53,7 @@ from .workflows.corrections.submissions import withdraw as withdraw
 from .workflows.corrections.whole_class import accept as accept
 from .workflows.corrections.whole_class import void as void
 from .workflows.delivery.feedback import feedback as feedback
+from .workflows.delivery.feedback import feedback_zip as feedback_zip
 from .workflows.delivery.gradebook import gradebook as gradebook
 from .workflows.delivery.practice import practice as practice
 from .workflows.delivery.send import mail_log as mail_log

@@ -2,6 +2,7 @@
 
 import sys
 from collections import Counter
+from enum import StrEnum
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -139,9 +140,49 @@ def _say_log(course: "Course", quiz: Path) -> None:
     )
 
 
+class Lms(StrEnum):
+    MOODLE = "moodle"
+    CANVAS = "canvas"
+
+
 @commands.command()
-def feedback(quiz: Quiz) -> None:
+def feedback(
+    quiz: Quiz,
+    lms: Annotated[
+        Lms | None, typer.Option("--zip", help="Write one zip, for this LMS to hand out.")
+    ] = None,
+    worksheet: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Reach students by Moodle's worksheet.")
+    ] = None,
+    in_review: Annotated[
+        bool, typer.Option("--in-review", help="Also zip feedback with parts still open.")
+    ] = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The zip; by default, in the build folder.")
+    ] = None,
+) -> None:
     """Write each student's marks and solutions as a PDF."""
+    if lms:
+        made = quizgen.feedback_zip(
+            course_of(quiz),
+            quiz,
+            lms.value,
+            out=out,
+            worksheet=worksheet,
+            in_review=in_review,
+            progress=progress,
+        )
+        say(
+            f"Wrote {short(made.path)}, with feedback for {counted(len(made.students), 'student')}."
+        )
+        if made.left_out:
+            say("Not in it:", "yellow")
+            say_table([(each.id, each.name, why) for each, why in made.left_out], "  ")
+        for note in made.notes:
+            say(note, "yellow")
+        return
+    if worksheet or in_review or out:
+        raise typer.BadParameter("--worksheet, --in-review and --out go with --zip")
     paths = quizgen.feedback(course_of(quiz), quiz, progress=progress)
     say(f"Feedback PDFs for {counted(len(paths), 'student')} are in {short(paths[0].parent)}.")
 

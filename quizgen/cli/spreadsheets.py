@@ -36,6 +36,9 @@ def gradebook(
     column: Annotated[
         str | None, typer.Option(metavar="TITLE", help="Its column, if not the quiz's title.")
     ] = None,
+    out_of: Annotated[
+        float | None, typer.Option(metavar="N", help="Its maximum, if the file states none.")
+    ] = None,
     missing: Annotated[
         Missing, typer.Option(help="What the cell of missing work holds.")
     ] = Missing.EMPTY,
@@ -63,6 +66,7 @@ def gradebook(
         out=out,
         into=into,
         column=column,
+        out_of=out_of,
         missing_as_zero=missing is Missing.ZERO,
         drop_lowest=drop_lowest,
         keep=keep or (),

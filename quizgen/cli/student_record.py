@@ -16,7 +16,7 @@ from quizgen.model.paper import IssuedPart
 from quizgen.workflows.grading.show import StudentRecord
 
 _INTERNAL = "student", "seen", "slot", "part", "key"
-_TIMES = "due", "handed_in"
+_TIMES = "sent", "due", "handed_in"
 
 
 def say_record(record: StudentRecord) -> None:
@@ -82,6 +82,7 @@ def _local(recorded: str, rule: LateRule) -> str:
 def _decided(decision: Decision, labels: dict[tuple[str, str], str], rule: LateRule) -> str:
     fields = msgspec.to_builtins(decision)
     title = fields.pop("type").replace("Mark", " mark").replace("Request", " request")
+    title = title.replace("HandInTime", "Time from the LMS")
     if "part" in fields:
         title += f" of {labels.get((fields['slot'], fields['part']), fields['part'])}"
     fields |= {name: _local(fields[name], rule) for name in _TIMES if fields.get(name)}

@@ -1,12 +1,14 @@
 """Class lists, as an LMS exports them or a person types them."""
 
+import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from quizgen.course import moodle_columns
 from quizgen.course.directory import Directory, only, tidy_id
 from quizgen.model.errors import QuizgenError
 from quizgen.model.student import Student
@@ -36,7 +38,11 @@ _FAMILY = _titles(
 )
 _SECTIONS = _titles("Section, Sections, Group, Groups, Tutorial, Gruppen, Groupes, Grupos")
 # Only an LMS writes these, and in its exports an id may be missing.
-_LMS_MARKS = _titles("SIS Login ID, End-of-Line Indicator, Last Access, ID number, Groups")
+_LMS_MARKS = _titles(
+    "SIS Login ID, End-of-Line Indicator, Last Access, Availability, ID number, ID-Nummer, "
+    f"Groups, Gruppen, Groupes, Grupos, {moodle_columns.EXPORTED}"
+)
+_BLACKBOARD_COLUMN = re.compile(r"\|\d+\s*$")
 _KNOWN = {
     plain(title) for title in (*IDS, *LOGINS, *EMAILS, *NAMES, *_GIVEN, *_FAMILY, *_SECTIONS, "")
 }
@@ -67,8 +73,11 @@ class _Listing:
     columns: _Columns
 
 
-def read_roster(*paths: Path) -> list[Student]:
-    """The students in these files. Later files add students, and identities of earlier ones."""
+def read_roster(*paths: Path, known: Collection[str] = ()) -> list[Student]:
+    """The students in these files. Later files add students, and identities of earlier ones.
+
+    Nobody with a `known` id is taken for staff.
+    """
     listings = [listing for path in paths for listing in _listings(path)]
     listings.sort(key=lambda listing: _rank(listing.columns))
     students: list[Student] = []
@@ -76,10 +85,34 @@ def read_roster(*paths: Path) -> list[Student]:
         if not students:
             _require_ids(listing)
         students = _merged(students, listing)
+    if staff := _staff(listings) - set(known):
+        logging.getLogger(__name__).warning(
+            f"Taken for staff, having no group and no ID number in Moodle: "
+            f"{', '.join(sorted(staff))}. If one is a student, type a group into their row."
+        )
+        students = [each for each in students if each.id not in staff]
     if not students:
         names = ", ".join(map(str, paths))
         raise QuizgenError(f"{names}: no students are listed. Add a row for each under the header.")
     return students
+
+
+def _staff(listings: list[_Listing]) -> set[str]:
+    """Moodle's list of participants has no roles. Its few people outside all groups teach."""
+    outside, listed = set(), set()
+    for listing in listings:
+        people = [person for _, person in _people(listing)]
+        odd = {each.email for each in people if not (each.id or each.section)}
+        columns = listing.columns
+        moodle = columns.lms and (columns.given, columns.section) == (
+            0,
+            listing.header.row.width - 1,
+        )
+        if not moodle or columns.login is not None or 4 * len(odd) > len(people):
+            odd = set()
+        outside |= odd
+        listed |= {each.email for each in people} - odd
+    return outside - listed - {""}
 
 
 def _rank(columns: _Columns) -> tuple[bool, bool]:
@@ -93,14 +126,24 @@ def _listings(path: Path) -> list[_Listing]:
         raise QuizgenError(
             f"{path}: {error.strerror}. Save the class list there, with columns id and name."
         ) from None
-    headers = [(table, table.header_where(names_students)) for table in tables]
+    headers = [(table, student_header(table)) for table in tables]
     found = [_Listing(table, header, _columns(header)) for table, header in headers if header]
     if not found:
         raise _unknown_header(tables[0], max(tables[0].rows[:10], key=lambda row: row.width))
     return found
 
 
-def names_students(header: Header) -> bool:
+def student_header(table: Table) -> Header | None:
+    """The header of a list of students. Moodle's has English names, whatever its language."""
+    return (
+        moodle_columns.worksheet_header(table)
+        or moodle_columns.export_header(table)
+        or table.header_where(_names_students)
+        or moodle_columns.participants_header(table)
+    )
+
+
+def _names_students(header: Header) -> bool:
     """Whether a row is the header of a list of students."""
     titles = [name for name in header.names if name]
     named = header.has(*NAMES, *_GIVEN, *_FAMILY) or _KNOWN.issuperset(titles)
@@ -110,7 +153,7 @@ def names_students(header: Header) -> bool:
 def _columns(header: Header) -> _Columns:
     # Canvas's `ID` is its own number for the student, never the university's.
     canvas = header.has("ID") and header.has("SIS Login ID", "SIS User ID")
-    worksheet = header.has("Identifier") and header.has("Maximum Grade", "Grade")
+    worksheet = moodle_columns.is_worksheet(header)
     own_ids = [title for title in IDS if not (canvas and title == "ID")]
     given, family = header.column(*_GIVEN), header.column(*_FAMILY)
     if given is not None and family is None:
@@ -129,7 +172,9 @@ def _columns(header: Header) -> _Columns:
         family=family,
         section=header.column(*_SECTIONS),
         canvas=canvas,
-        lms=canvas or header.has(*_LMS_MARKS),
+        lms=canvas
+        or header.has(*_LMS_MARKS)
+        or any(map(_BLACKBOARD_COLUMN.search, header.row.cells)),
     )
 
 
@@ -164,6 +209,7 @@ def _people(listing: _Listing) -> Iterator[tuple[Row, Student]]:
     for raw in table.below(listing.header):
         row = Row(raw.number, tuple(map(_printable, raw.cells)))
         name, sort_name = _names(row, columns)
+        numbered = re.fullmatch(r"(.*?)(\d+)", row.get(columns.participant)[:100])
         student = Student(
             id=tidy_id(row.get(columns.id)),
             name=name,
@@ -171,7 +217,8 @@ def _people(listing: _Listing) -> Iterator[tuple[Row, Student]]:
             section=str(row.get(columns.section)),
             login=tidy_id(row.get(columns.login)),
             lms_id=tidy_id(row.get(columns.lms_id)),
-            participants=tuple(re.findall(r"\d+$", row.get(columns.participant))),
+            participants=(numbered[2],) if numbered else (),
+            moodle_names=(plain(numbered[1]), plain(name)) if numbered else (),
             sort_name=sort_name,
         )
         if _is_filler(row, student):
@@ -271,5 +318,6 @@ def _combined(first: Student, second: Student) -> Student:
         login=first.login or second.login,
         lms_id=first.lms_id or second.lms_id,
         participants=tuple(dict.fromkeys(first.participants + second.participants)),
+        moodle_names=tuple(dict.fromkeys(first.moodle_names + second.moodle_names)),
         sort_name=first.sort_name or second.sort_name,
     )

@@ -15,6 +15,7 @@ from quizgen.model.decisions import (
     Assignment,
     Excusal,
     Extension,
+    HandInTime,
     ManualMark,
     Void,
     Withdrawal,
@@ -128,7 +129,7 @@ class History:
                 if not decision.undone:
                     accepted.append(decision)
                 return
-            case Withdrawal():
+            case Withdrawal() | HandInTime():
                 if decision.submission in owners:
                     self.by_student[owners[decision.submission]].decisions.append(entry)
                 return
@@ -177,8 +178,11 @@ def _attempts(
     made = [entry.value for entry in decisions]
     assigned = {name: each for name, (_, each) in _assignments(decisions).items()}
     withdrawn = {each.submission: not each.undone for each in made if isinstance(each, Withdrawal)}
+    timed = {each.submission: each for each in made if isinstance(each, HandInTime)}
     for number, at, batch, submission in submissions:
         identity = submission.id
+        if (time := timed.get(identity)) and not time.undone:
+            submission = replace(submission, sent=time.sent, unread_time=time.unread)
         if submission.sent:
             submission = replace(submission, sent=rule.local(submission.sent))
         if assignment := assigned.get(identity):

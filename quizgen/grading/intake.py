@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from quizgen.course.records import ENROLMENTS, SUBMISSIONS
 from quizgen.course.scan_store import ScanStore
-from quizgen.grading.changes import Move, change, follow_rules
+from quizgen.grading.changes import Move, change, follow_rules, signed
 from quizgen.grading.enrolling import enrol
 from quizgen.grading.resubmissions import arrivals
 from quizgen.grading.slips import signs_of_a_slip
@@ -17,6 +18,9 @@ from quizgen.model.marks import Sheet
 from quizgen.model.progress import Progress, silent
 from quizgen.model.student import Student
 from quizgen.model.submission import Attempt, Skipped, Submission
+
+if TYPE_CHECKING:
+    from quizgen.submissions.hand_in_lists import HandIn
 
 _EXCUSED = "kept, but its student is excused; `quizgen excuse --undo` makes it count"
 _OUTDATED = "graded before; a later attempt counts, unless you `quizgen withdraw` that"
@@ -29,6 +33,8 @@ class Batch:
     found: Sequence[Submission | Skipped]
     rosters: Sequence[Path] = ()
     """Further rosters that it was read with. They are recorded with it."""
+    hand_ins: Sequence["HandIn"] = ()
+    """Who handed in when, by an LMS's list."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,12 +96,21 @@ def read_files(
     progress: Progress = silent,
 ) -> Batch:
     """What each file is. Pictures of scanned pages go to `scans`, by default the course's."""
+    from quizgen.grading.lms_uploads import groups_in
     from quizgen.grading.reading import issued_papers
     from quizgen.submissions import read_submissions
+    from quizgen.submissions.hand_in_lists import hand_in_lists
 
+    lists = list(hand_in_lists([*paths, *rosters]))
+    # A worksheet tells who its participants are. Canvas's report has no ids of ours.
+    reports = {each.path for each in lists if not each.is_worksheet}
+    rosters = [path for path in (*rosters, *(each.path for each in lists)) if path not in reports]
     with _on_trial(state) if rosters else nullcontext():
         issued = issued_papers(_with_rosters(state, rosters), scans)
-    return Batch(list(read_submissions(paths, issued, progress)), rosters)
+    issued = replace(issued, groups=groups_in(lists, issued.directory))
+    titles = state.quiz.title, state.quiz.name
+    hand_ins = [hand_in for each in lists for hand_in in each.hand_ins(titles, issued)]
+    return Batch(list(read_submissions(paths, issued, progress)), rosters, hand_ins)
 
 
 def plan(state: QuizState, batch: Batch, progress: Progress = silent) -> Intake:
@@ -145,13 +160,23 @@ def _take(
     state: QuizState, batch: Batch, keep: Callable[[Intake], bool], progress: Progress
 ) -> Intake:
     """One transaction, so that what is judged is what is recorded."""
+    from quizgen.grading.lms_uploads import hand_in_times, warn_of_gaps
+
     records, quiz = state.course.records, state.quiz.id
     read = [each for each in batch.found if isinstance(each, Submission)]
+
+    def add(before: QuizState) -> None:
+        records.add(quiz, SUBMISSIONS, new)
+        if batch.hand_ins:
+            after = quiz_state(before.course, before.quiz)
+            after.decide(map(signed, hand_in_times(after, batch.hand_ins, read)))
+
     with suppress(_TakenBack), records.transaction():
         state = _with_rosters(state, batch.rosters)
         new, repeated, outdated = arrivals(read, records.entries(quiz, SUBMISSIONS), state.history)
-        moves = change(state, lambda _: records.add(quiz, SUBMISSIONS, new), progress=progress)
+        moves = change(state, add, progress=progress)
         state = quiz_state(state.course, state.quiz)
+        warn_of_gaps(state, batch.hand_ins, read)
         excused = {sheet.student.id for sheet in state.sheets() if sheet.status == "excused"}
         skipped = [(each.source, each.why) for each in batch.found if isinstance(each, Skipped)]
         skipped = list(dict.fromkeys(skipped))

@@ -250,9 +250,9 @@ def quiz_state(course: Course, quiz: QuizName | Quiz) -> QuizState:
 
 def roster_for(course: Course, quiz: Quiz, files: Sequence[Path]) -> Sequence[Student]:
     """A spreadsheet may respell an id, but the student's papers and marks must stay theirs."""
-    content = [file.read_bytes() for file in files]
-    if course.root not in _rosters or _rosters[course.root][0] != content:
-        _rosters[course.root] = content, read_roster(*files)
     past = course.records.entries(quiz.id, ENROLMENTS)
-    known = (student.id for entry in past for student in entry.value.students)
+    known = {student.id for entry in past for student in entry.value.students}
+    content = [file.read_bytes() for file in files], known
+    if course.root not in _rosters or _rosters[course.root][0] != content:
+        _rosters[course.root] = content, read_roster(*files, known=known)
     return respelled(_rosters[course.root][1], known)

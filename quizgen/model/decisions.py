@@ -53,6 +53,16 @@ class Withdrawal(Decision, frozen=True, kw_only=True):
     undone: bool = False
 
 
+class HandInTime(Decision, frozen=True, kw_only=True):
+    """When an LMS's list says that a submission came, which its file does not tell."""
+
+    submission: str
+    sent: datetime | None = None
+    unread: str = ""
+    """What the list gives as that time, if it cannot be read for certain."""
+    undone: bool = False
+
+
 class Void(Decision, frozen=True, kw_only=True):
     """Takes a part out of everyone's total, or gives everyone its points."""
 
@@ -115,5 +125,13 @@ class Regrading(Decision, frozen=True, kw_only=True):
 
 
 AnyDecision = (
-    ManualMark | Assignment | Withdrawal | Void | Acceptance | Excusal | Extension | RegradeRequest
+    ManualMark
+    | Assignment
+    | Withdrawal
+    | Void
+    | Acceptance
+    | Excusal
+    | Extension
+    | RegradeRequest
+    | HandInTime
 )

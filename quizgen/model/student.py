@@ -13,6 +13,8 @@ class Student(Struct, frozen=True, omit_defaults=True):
     """The LMS's own number for the student, such as Canvas's `ID`."""
     participants: tuple[str, ...] = ()
     """Moodle's participant numbers, which differ from one assignment to the next."""
+    moodle_names: tuple[str, ...] = ()
+    """What stands before those numbers: their name there, or the word for a participant."""
     sort_name: str = ""
     """Family name first, where the roster tells the two names apart."""
 

@@ -1,5 +1,6 @@
 """Who may hand in what."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -29,6 +30,8 @@ class IssuedPapers:
     """How many of the students are still enrolled."""
     prints: Prints | None = None
     """Without it, scans are not read."""
+    groups: Mapping[str, Sequence[Student]] = field(default_factory=dict)
+    """The members of each group of a Moodle assignment, by its `plain` name."""
 
     @cached_property
     def directory(self) -> Directory:
@@ -74,6 +77,14 @@ class IssuedPapers:
     def keys(self) -> set[tuple[str, str]]:
         """Every label with each key that it has on some paper."""
         return {(part.label, part.key) for each in self.papers.values() for _, part in each.parts()}
+
+    @cached_property
+    def answer_words(self) -> set[str]:
+        """The longer words of keys and options, with which a student may answer in prose."""
+        parts = [part for paper in self.papers.values() for _, part in paper.parts()]
+        texts = {text for part in parts for text in (part.key, *(o.text for o in part.options))}
+        common = {"this", "that", "with", "have", "here", "very", "your", "from", "time", "much"}
+        return set(re.findall(r"[^\W\d_]{4,}", " ".join(texts).casefold())) - common
 
     @cached_property
     def _any_kinds(self) -> dict[str, str]:

@@ -19,6 +19,7 @@ from quizgen.submissions.folders import FoundFile, walk
 from quizgen.submissions.issued_papers import IssuedPapers
 from quizgen.submissions.matching.file_names import Upload, chance_names, read_upload
 from quizgen.submissions.matching.owners import match
+from quizgen.submissions.notes import Note, is_harmless, without_notes
 from quizgen.submissions.readers.notebook import read_notebook
 from quizgen.submissions.readers.table import read_answer_table
 from quizgen.submissions.readers.text import read_html, read_text
@@ -60,6 +61,11 @@ def _read_all(
     scans = ScanReader(issued, issued.prints, lambda: next(steps, None)) if issued.prints else None
 
     def read(paths: Sequence[Path], ignored: Collection[str]) -> Iterator[Submission | Skipped]:
+        return without_notes(each_file(paths, ignored), issued)
+
+    def each_file(
+        paths: Sequence[Path], ignored: Collection[str]
+    ) -> Iterator[Submission | Skipped | Note]:
         for entry in walk(paths):
             next(steps, None)
             upload = read_upload(["" if name in ignored else name for name in entry.names], issued)
@@ -84,7 +90,7 @@ def _steps(entry: FoundFile, issued: IssuedPapers) -> int:
 
 def _submissions(
     entry: FoundFile, upload: Upload, issued: IssuedPapers, scans: ScanReader | None
-) -> Iterator[Submission | Skipped]:
+) -> Iterator[Submission | Skipped | Note]:
     met_on_the_way = not entry.named and not upload.handed_in
     if met_on_the_way and staff_files.is_course_file(entry.names):
         yield Skipped(entry.source, "one of the course's own files")
@@ -128,7 +134,8 @@ def _submissions(
             if not any(response.text for response in work.responses) and work.doubts:
                 # With no answers to tell it from other such work, its bytes must.
                 work = replace(work, digest=origin.data)
-            yield structs.replace(match(work, upload, issued), origin=origin)
+            found = structs.replace(match(work, upload, issued), origin=origin)
+            yield Note(found, work.remark) if is_harmless(work.remark, issued) else found
 
 
 def _why_no_work(entry: FoundFile) -> str:

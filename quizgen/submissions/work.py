@@ -52,6 +52,8 @@ class Work:
     """Why this piece of a file holds no work, for the instructor to see."""
     untouched: bool = False
     """Whether it is a paper of ours with nothing added."""
+    remark: str = ""
+    """All its text, if it has neither an answer nor anything of ours."""
 
 
 class TableError(QuizgenError):

@@ -135,11 +135,12 @@ def test_blackboard_cannot_get_a_new_column():
 
 
 def test_namesakes_without_identities_are_left_alone_and_reported():
-    before = "Identifier,Full name,Grade\n" + "".join(
-        f"Participant {n},{name},\n" for n, name in enumerate(["Sam Twin", "Ned Nought", "Al Ien"])
+    before = "Identifier,Full name,Maximum Grade,Grade\n" + "".join(
+        f"Participant {n},{name},4,\n"
+        for n, name in enumerate(["Sam Twin", "Ned Nought", "Al Ien"])
     )
     after, notes = filled(before)
-    assert after == before.replace("Nought,", "Nought,0")
+    assert after == before.replace("Nought,4,", "Nought,4,0")
     assert "left alone: Sam Twin (row 2), Al Ien (row 4)" in notes
     assert "not in it: 001 (Sam Twin), 002 (Sam Twin), 003" in notes
 

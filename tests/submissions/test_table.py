@@ -49,7 +49,7 @@ def test_each_student_has_a_submission_that_other_rows_leave_alone(tmp_path):
 @pytest.mark.parametrize(
     ("rows", "expected"),
     [
-        ("0012345,1a,1\n0012345,1a,2", ["1a two_answers"]),
+        ("0012345,1a,1\n0012345,1a,2", ["1a two_answers", "1b no_column", "2a no_column"]),
         ('0012345,1a,"1\n2"\n0012345,2b,"So.\nQED"', ["1a several_lines"]),
         ("0012345,1a,1\n,1b,2", ["1b no_id"]),
         *((f"0012345,1a,{d}", ["1a date"]) for d in ("3-Jan", "Jan-03", "1/3/2026", "03. Mrz")),

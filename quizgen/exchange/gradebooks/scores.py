@@ -1,13 +1,14 @@
 """One quiz's results, as they leave for a gradebook."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import mode
 
 from quizgen.course.quiz import Quiz
 from quizgen.model.marks import Sheet, Status
 from quizgen.model.student import Student
+from quizgen.submissions.matching.lms_names import LmsName
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class QuizScores:
     over: bool = True
     sitting: Collection[str] = ()
     """Those who can still sit it."""
+    uploads: Mapping[str, Collection[LmsName]] = field(default_factory=dict)
+    """What the LMS called each student's files."""
 
     @cached_property
     def maximum(self) -> float:

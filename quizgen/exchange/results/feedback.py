@@ -48,6 +48,19 @@ class Feedback:
             why = f"{', '.join(sitting[:5])}{more} can still sit the quiz"
         return [f"Feedback shows marks but no solutions, as {why}. Run this again after that."]
 
+    @property
+    def cautions(self) -> list[str]:
+        """What to know before feedback leaves, as it cannot be called back."""
+        said = self.notes
+        missing = sum(sheet.status == "missing" for sheet in self._state.sheets())
+        if missing and not said:
+            said = [
+                f"Feedback shows the solutions, and {missing:,} of the class have not handed in."
+            ]
+        if self._state.history.unmatched:
+            said.append("Some work is still unmatched, and may change someone's marks.")
+        return said
+
     def page(self, sheet: Sheet) -> str:
         from quizgen.render.html.pages import feedback_page
 

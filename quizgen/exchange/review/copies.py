@@ -28,7 +28,7 @@ from quizgen.grading.conflicts import (
     says,
 )
 from quizgen.grading.state import QuizState, quiz_state
-from quizgen.model.decisions import AnyDecision, Assignment, ManualMark, Withdrawal
+from quizgen.model.decisions import AnyDecision, Assignment, HandInTime, ManualMark, Withdrawal
 from quizgen.model.errors import QuizgenError
 from quizgen.model.submission import Submission
 
@@ -134,7 +134,10 @@ class CopyMerge:
             student, code = (getattr(wanted, name, None) for name in ("student", "code"))
             with self._weighed(student or "", self._label(wanted)) as sound:
                 self._require_same_papers(state, student, code)
-                if isinstance(wanted, Assignment | Withdrawal) and wanted.submission not in work:
+                if (
+                    isinstance(wanted, Assignment | Withdrawal | HandInTime)
+                    and wanted.submission not in work
+                ):
                     raise Conflict("it is about work that was not merged.")
                 if isinstance(wanted, ManualMark):
                     since = max((e.number for e in made if e.number not in unseen), default=0)

@@ -12,23 +12,22 @@ from pathlib import Path
 from quizgen.course.directory import Directory, only
 from quizgen.model.student import Student
 from quizgen.submissions.issued_papers import IssuedPapers
+from quizgen.submissions.matching.lms_names import canvas_name, moodle_name
+from quizgen.submissions.readers.times import read_times
+from quizgen.tables.cells import plain
 
-_CANVAS = re.compile(
-    r"(?P<name>[^\W\d_][^\W_]*(?:[_-]+[^\W\d_]+)*?)(?P<late>_(?i:late))?_(?P<user>\d+)_"
-    r"(?:(?P<file>\d+)_(?!attempt_\d{4}-).+|(?:\d+_)?(?:text|link)\.html)"
-)
 _CANVAS_ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_[A-Za-z0-9]+_.+")
-_MOODLE = re.compile(r"(?P<name>.*?)_(?P<number>\d+)_assignsubmission_.*")
 _BLACKBOARD = re.compile(r"(?P<start>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?P<rest>.*)")
 _BRIGHTSPACE = re.compile(
-    r"\d+-\d+ - (?P<name>.+?) ?- (?P<time>\w{3} \d\d?, \d{4} \d{3,4} [AP]M)(?:\W.*)?"
+    r"\d+-\d+ - (?P<name>.+?) ?- (?P<day>(?:(?! - ).){0,30}?\d{4}(?:(?! - ).){0,10}?),? "
+    r"(?P<hour>\d\d?)[:_h]?(?P<minute>\d\d)(?P<half> ?[AaPp]\.?[Mm]\b)?(?:\W.*)?"
 )
 
 
 @dataclass(frozen=True, kw_only=True)
 class Upload:
     students: tuple[Student, ...] = ()
-    """Who handed it in: several for namesakes, none if the names do not say."""
+    """Who handed it in: several for namesakes or a group, none if the names do not say."""
     handed_in: bool = False
     """Whether an LMS or a student's folder holds it, so that it cannot be one of our outputs."""
     stranger: str = ""
@@ -39,6 +38,7 @@ class Upload:
     """Whether it is the LMS's note about an attempt."""
     late: bool = False
     sent: datetime | None = None
+    unread_time: str = ""
     serial: int | None = None
 
 
@@ -97,32 +97,36 @@ def _known(student: Student | None, name: str, issued: IssuedPapers) -> tuple[St
 
 
 def _canvas(name: str, issued: IssuedPapers) -> Upload | None:
-    if found := _CANVAS_ANONYMOUS.fullmatch(name):
-        return Upload(handed_in=True, late=bool(found["late"]))
-    found = _CANVAS.fullmatch(name)
+    if anonymous := _CANVAS_ANONYMOUS.fullmatch(name):
+        return Upload(handed_in=True, late=bool(anonymous["late"]))
+    found = canvas_name(name)
     if found is None:
         return None
-    numbered = issued.directory.with_lms_id(found["user"])
-    named = issued.directory.named(found["name"])
+    numbered = issued.directory.with_lms_id(found.number)
+    named = issued.directory.named(found.name)
     students = [numbered] if numbered else [student for student in named if not student.lms_id]
     # Names such as `quiz_1_0012345_final.ipynb` have the same shape.
-    if not students and not named and (len(found["user"]) < 3 or len(found["file"] or "text") < 3):
+    if not students and not named and (len(found.number) < 3 or len(found.file or "text") < 3):
         return None
     return Upload(
         students=tuple(students),
         handed_in=True,
-        stranger=found["name"] if issued.has_lms_ids and not students else "",
-        late=bool(found["late"]),
-        serial=int(found["file"][:18]) if found["file"] else None,
+        stranger=found.name if issued.has_lms_ids and not students else "",
+        late=found.late,
+        serial=int(found.file[:18]) if found.file else None,
     )
 
 
 def _moodle(name: str, issued: IssuedPapers) -> Upload | None:
-    found = _MOODLE.fullmatch(name)
+    found = moodle_name(name)
     if found is None:
         return None
-    numbered = issued.directory.with_participant(found["number"])
-    return Upload(students=_known(numbered, found["name"], issued), handed_in=True)
+    if members := issued.groups.get(plain(found.name)):
+        return Upload(students=tuple(members), handed_in=True)
+    # A group's number may be some participant's too, so the name must agree.
+    numbered = issued.directory.with_participant(found.number)
+    agreed = numbered if numbered and found.may_name(numbered) else None
+    return Upload(students=_known(agreed, found.name, issued), handed_in=True)
 
 
 def _blackboard(name: str, issued: IssuedPapers) -> Upload | None:
@@ -144,11 +148,13 @@ def _brightspace(name: str, issued: IssuedPapers) -> Upload | None:
     found = _BRIGHTSPACE.fullmatch(name)
     if found is None:
         return None
-    time = re.sub(r"(\d\d [AP]M)", r":\1", found["time"])
+    stamp = f"{found['day']} {found['hour']}:{found['minute']} {found['half'] or ''}"
+    (moment,) = read_times([" ".join(stamp.split())], issued.due, issued.zone)
     return Upload(
         students=_known(None, found["name"], issued),
         handed_in=True,
-        sent=_time(time, "%b %d, %Y %I:%M %p"),
+        sent=moment.sent,
+        unread_time=moment.unread,
     )
 
 

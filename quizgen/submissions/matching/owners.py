@@ -53,7 +53,7 @@ def match(work: Work, upload: Upload, issued: IssuedPapers) -> Submission:
         responses=work.responses,
         doubts=tuple(doubts),
         sent=upload.sent if upload.handed_in else work.sent,
-        unread_time="" if upload.handed_in else work.unread_time,
+        unread_time=upload.unread_time if upload.handed_in else work.unread_time,
         late=upload.late,
         serial=(upload.serial if sure else None) if upload.handed_in else work.serial,
         pages=work.pages,
@@ -107,7 +107,9 @@ def _unmatched(
 ) -> Doubt:
     if uploaders:
         ids = " or ".join(student.id for student in uploaders)
-        return Doubt("unmatched", f"It was handed in by one of several namesakes: {ids}.")
+        return Doubt(
+            "unmatched", f"It was handed in by one of several namesakes, or a group: {ids}."
+        )
     given = upload.stranger or next(iter(work.ids), "") or holder or work.account or work.name
     if not given:
         return Doubt("unmatched", "Nothing in it or in its name says whose it is.")

@@ -16,11 +16,18 @@ _CALL = re.compile(
     re.IGNORECASE,
 )
 _LITERAL = re.compile(r"""\s*(?:(?P<number>-?\d+(?:\.\d+)?)|(["'])(?P<text>[^"'\\]*)\2)\s*\)""")
+_WHOLE_CALL = re.compile(r"^answer\([^#;\n]*\)[ \t]*$", re.MULTILINE)
+_PROGRESS = re.compile(r"""^print\((["'])(?:done|ok|finished)[.!]?\1\)$""", re.MULTILINE | re.I)
 
 NOT_RUN = Doubt("not_run", "A call that gives an answer has no saved output.")
 _STALE = Doubt("not_run", "The call was changed after it last ran, so its output differs.")
 _CARET = Doubt("caret", "The code uses ^, which in Python is not a power: 10^2 is 8.")
 _BACKSLASH = Doubt("backslash", "The call has a backslash, which Python may have changed.")
+
+
+def without_calls(code: str) -> str:
+    """The code that may answer some other part. A call says which part it is for."""
+    return _PROGRESS.sub("", _WHOLE_CALL.sub("", code)).strip()
 
 
 def doubted_calls(source: str, printed: Mapping[str, list[str]]) -> Iterator[Response]:

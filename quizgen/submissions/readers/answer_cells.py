@@ -12,7 +12,7 @@ from quizgen.render.notebook import seals
 from quizgen.render.notebook.kernel import pool_index
 from quizgen.submissions.issued_papers import IssuedPapers
 from quizgen.submissions.labels import INTRO, LABEL, settle, storable, tidy_label
-from quizgen.submissions.readers.answer_calls import NOT_RUN, doubted_calls
+from quizgen.submissions.readers.answer_calls import NOT_RUN, doubted_calls, without_calls
 from quizgen.submissions.readers.answer_text import typed_response, unwrapped, without_images
 from quizgen.submissions.readers.lines import Passage, pieces
 from quizgen.submissions.work import Work
@@ -90,16 +90,17 @@ class _Findings:
         self.printed += doubted_calls("\n".join(calls), printed)
 
     def _take_loose(self, piece: Passage, cell: NotebookCell, opens_cell: bool) -> None:
-        if not piece.text:
+        text = without_calls(piece.text) if cell.code else piece.text
+        if not text:
             return
         if opens_cell and self.following == [] and seals.answer_cell_name(self.place) in cell.names:
             self.answers[-1][0].lines += piece.lines  # The answer's cell was split.
         elif cell.code and self.following is None and self.place.isdecimal():
-            self.loose["data"].append(piece.text)
-        elif not (cell.code and piece.text.startswith("answer(") and "\n" not in piece.text):
-            self.loose[self.place].append(piece.text)
+            self.loose["data"].append(text)
+        else:
+            self.loose[self.place].append(text)
             if self.following is not None:
-                self.following.append(piece.text)
+                self.following.append(text)
 
     def _note(self, piece: Passage, where: str = "") -> None:
         if piece.kind == "seal":
@@ -139,6 +140,9 @@ def read_cells(source: str, cells: Iterable[NotebookCell], issued: IssuedPapers)
         name=_plain_value(next(iter(found.fields["name"]), "")),
         key=seals.KEY in found.places,
         untouched=untouched,
+        remark=""
+        if found.places or found.answers or found.printed
+        else "\n".join(text for texts in found.loose.values() for text in texts),
     )
 
 

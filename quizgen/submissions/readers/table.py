@@ -6,9 +6,11 @@ from collections.abc import Collection, Iterator, Sequence
 from quizgen.course import roster
 from quizgen.model.errors import QuizgenError
 from quizgen.model.submission import NOT_ASKED, Doubt, Response
+from quizgen.submissions.hand_in_lists import is_hand_in_list
 from quizgen.submissions.issued_papers import IssuedPapers
 from quizgen.submissions.labels import INTRO, LABEL, settle, tidy_label
 from quizgen.submissions.readers.answer_text import typed_response
+from quizgen.submissions.readers.missing_rows import doubts_about_missing
 from quizgen.submissions.readers.times import Moment, looks_like_time, read_times
 from quizgen.submissions.staff_files import is_key_row, why_table_is_ours
 from quizgen.submissions.work import File, NotWorkError, TableError, Work
@@ -48,6 +50,7 @@ _SHIFTED = Doubt("shifted", "The row has more cells than the header, so they may
 _NO_ID = Doubt("no_id", "The row has no student id. It was put with the row above.")
 _UNTITLED = Doubt("stray_cell", "It has no answer, but this stands in a column with no label.")
 _NO_COLUMN = Doubt(NOT_ASKED, "No column's title starts with this label.")
+_TIMES_ONLY = "the LMS's list of who handed in when, which holds no work"
 
 
 def read_answer_table(file: File, issued: IssuedPapers) -> list[Work] | None:
@@ -77,6 +80,9 @@ def _read(file: File, issued: IssuedPapers) -> list[Work]:
             works += _long(table, header, issued)
         elif header := table.header_where(_is_form):
             works += _wide(table, header, issued)
+        elif is_hand_in_list(table):
+            works.append(Work(source=table.source, passed_over=_TIMES_ONLY))
+            usable = True
         else:
             works.append(Work(source=table.source, passed_over="a sheet with no answer columns"))
         usable = usable or header is not None
@@ -176,6 +182,15 @@ def _long(table: Table, header: Header, issued: IssuedPapers) -> Iterator[Work]:
         code = issued.code(row.get(paper)) if row.get(paper) else ""
         whose = student.id if student else typed, is_key_row(row)
         groups.setdefault(whose, []).append((row, code, response))
+    missing = doubts_about_missing(
+        {typed: [entry[2] for entry in own] for (typed, key), own in groups.items() if not key},
+        {
+            typed: [_stray(entry[0], understood) for entry in own]
+            for (typed, _), own in groups.items()
+        },
+        [row.get(0) for row in table.below(header) if row.width == 1],
+        issued,
+    )
     for (typed, key), entries in groups.items():
         codes = sorted({code for _, code, _ in entries if code})
         # A code given once holds for all of a student's rows; two codes are two attempts.
@@ -184,9 +199,11 @@ def _long(table: Table, header: Header, issued: IssuedPapers) -> Iterator[Work]:
             own = [entry for entry in entries if not apart or entry[1] in stated]
             timed = [entry[0] for entry in own if entry[0].get(when)] or [own[0][0]]
             moment = max((times[row.number] for row in timed), key=Moment.order)
+            kinds = issued.kinds(*stated[:1])
+            unsure = [each for each in missing.get(typed, ()) if each.label in kinds and not key]
             yield Work(
                 source=table.place(own[0][0]),
-                responses=settle([entry[2] for entry in own], issued.kinds(*stated[:1])),
+                responses=settle([*(entry[2] for entry in own), *unsure], kinds),
                 codes=tuple(stated),
                 ids=(typed,) if typed else (),
                 name=own[0][0].get(name) if name != who else "",

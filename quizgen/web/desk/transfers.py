@@ -71,6 +71,7 @@ def _export(name: str, into: Path | None = None) -> Exported:
         open_course().course,
         out=_gradebooks() / name,
         into=into,
+        out_of=request.form.get("out_of", type=float),
         missing_as_zero=request.values.get("missing") == "zero",
         force=request.values.get("open") == "force",
         skip_open=request.values.get("open") == "skip",

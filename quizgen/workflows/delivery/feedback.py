@@ -1,15 +1,31 @@
-"""Feedback as PDF."""
+"""Feedback as PDF, loose or in a zip for an LMS."""
 
 import logging
+from dataclasses import dataclass
 from pathlib import Path
+from typing import get_args
 
 from quizgen.course.folder import Course, QuizName
-from quizgen.exchange.results.feedback import Feedback
+from quizgen.course.output_paths import output_file
+from quizgen.exchange.results.feedback import Feedback, Held, sheet_to_return
 from quizgen.exchange.results.files import write_results
+from quizgen.exchange.results.lms_zip import ZipNames, zip_bytes
 from quizgen.files import file_stem, write_file
 from quizgen.grading.state import quiz_state
 from quizgen.model.errors import QuizgenError
 from quizgen.model.progress import Progress, silent
+from quizgen.model.student import Student
+from quizgen.submissions.matching.lms_names import Lms
+from quizgen.workflows.grading.deciding import by_current_rules
+
+
+@dataclass(frozen=True)
+class FeedbackZip:
+    path: Path
+    students: tuple[Student, ...]
+    left_out: tuple[tuple[Student, str], ...]
+    """Each with the reason."""
+    notes: tuple[str, ...]
 
 
 def feedback(course: Course, quiz: QuizName, *, progress: Progress = silent) -> list[Path]:
@@ -27,3 +43,43 @@ def feedback(course: Course, quiz: QuizName, *, progress: Progress = silent) -> 
     for note in given.notes:
         logging.getLogger(__name__).warning(note)
     return list(sheets)
+
+
+def feedback_zip(
+    course: Course,
+    quiz: QuizName,
+    lms: Lms,
+    *,
+    out: str | Path | None = None,
+    worksheet: str | Path | None = None,
+    in_review: bool = False,
+    progress: Progress = silent,
+) -> FeedbackZip:
+    """Write what `send` would mail as feedback into a zip, for "moodle" or "canvas" to hand out.
+
+    Students are reached by the names of their uploads, or by Moodle's grading `worksheet`.
+    """
+    if lms not in get_args(Lms):
+        raise QuizgenError(f"A zip of feedback is for {' or '.join(get_args(Lms))}.")
+    state = by_current_rules(quiz_state(course, quiz), progress)
+    own = state.folder / f"feedback-{lms}.zip"
+    target = output_file(course, out or own, "feedback", replaceable=lambda _: out is None)
+    names = ZipNames(state, lms, Path(worksheet) if worksheet else None)
+    sheets, left_out = {}, []
+    for student in state.students:
+        try:
+            sheet = sheet_to_return(state, student, in_review)
+            sheets[names.of(student)] = sheet
+        except Held as why:
+            left_out.append((student, str(why)))
+    if not sheets:
+        reasons = (f"{student.id} {student.name}: {why}" for student, why in left_out[:30])
+        raise QuizgenError(
+            "\n  ".join(["The zip would reach nobody, so none was written.", *reasons])
+        )
+    given = Feedback(state)
+    target.write(
+        zip_bytes({n: given.pdf(sheets[n]) for n in progress(list(sheets), "Typesetting")})
+    )
+    reached = tuple(sheet.student for sheet in sheets.values())
+    return FeedbackZip(target.path, reached, tuple(left_out), tuple(given.cautions))

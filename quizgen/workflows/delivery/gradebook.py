@@ -14,6 +14,7 @@ from quizgen.course.records import EDITIONS, RULES
 from quizgen.exchange.gradebooks.filling import fill
 from quizgen.exchange.gradebooks.scores import QuizScores, listed
 from quizgen.exchange.gradebooks.term import term_rows
+from quizgen.grading.lms_uploads import uploads_of
 from quizgen.grading.site_work import take_in_site_work
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.errors import QuizgenError
@@ -45,6 +46,7 @@ def gradebook(
     out: str | Path,
     into: str | Path | None = None,
     column: str | None = None,
+    out_of: float | None = None,
     missing_as_zero: bool = False,
     drop_lowest: int = 0,
     keep: Sequence[QuizName] = (),
@@ -55,8 +57,9 @@ def gradebook(
 ) -> Exported:
     """Write the scores of these quizzes, or else of all that are built.
 
-    `into` is a file from an LMS, of which `out` becomes a filled copy. `keep` names quizzes that
-    `drop_lowest` spares. Open reviews are an error, unless `force` gives those students their
+    `into` is a file from an LMS, of which `out` becomes a filled copy. `out_of` is its column's
+    maximum, if it states none. `keep` names quizzes that `drop_lowest` spares.
+    Open reviews are an error, unless `force` gives those students their
     points so far or `skip_open` gives them no grade. So is a different grade in the LMS's file,
     unless `yes` lets ours replace it.
     """
@@ -64,6 +67,8 @@ def gradebook(
         raise QuizgenError("An LMS drops scores by its own rules, so leave out --drop-lowest.")
     if column and not into:
         raise QuizgenError("--column names a column of an LMS's file. Give that with --into.")
+    if out_of is not None and not (into and 0 < out_of < 1e9):
+        raise QuizgenError("--out-of is the maximum, above 0, of a column in the file of --into.")
     target = output_file(
         course, out, "gradebook", replaceable=lambda f: same_file(f.path, Path(into or ""))
     )
@@ -87,7 +92,14 @@ def gradebook(
             for new, sheet in zip(students, sheets, strict=True)
             if sheet.student.id in open_for
         }
-        found.append(QuizScores(state.quiz, scores, missing_as_zero, so_far, timing.over, sitting))
+        uploads = {
+            new.id: uploads_of(state, sheet.student.id)
+            for new, sheet in zip(students, sheets, strict=True)
+            if into
+        }
+        found.append(
+            QuizScores(state.quiz, scores, missing_as_zero, so_far, timing.over, sitting, uploads)
+        )
         pending += _open_reviews(state)
     if pending and not (force or skip_open):
         raise QuizgenError(
@@ -102,7 +114,7 @@ def gradebook(
         if data.startswith(b"PK\x03\x04") != (path.suffix.lower() == ".xlsx"):
             raise QuizgenError(f"{path} will have the format of {source}, so end both names alike.")
         wanted = [each for each in found if each.sat or quizzes] or found
-        result = fill(data, source, wanted, column=column, named=bool(quizzes))
+        result = fill(data, source, wanted, column=column, named=bool(quizzes), out_of=out_of)
         if result.replaced and not yes:
             raise WouldReplace(source, result.replaced)
         content, filled = result.content, result.filled

@@ -118,12 +118,7 @@ def _notes(state: QuizState, what: Mailing) -> Iterator[str]:
     if what == "paper" and state.current("pool"):
         yield "These differ from the class notebook's papers; --class-notebook sends that instead."
     if what == "feedback":
-        if held := Feedback(state).notes:
-            yield from held
-        elif missing := sum(sheet.status == "missing" for sheet in state.sheets()):
-            yield f"Feedback shows the solutions, and {missing:,} of the class have not handed in."
-        if state.history.unmatched:
-            yield "Some work is still unmatched, and may change someone's marks."
+        yield from Feedback(state).cautions
 
 
 def _password(settings: MailSettings, given: str | Callable[[], str] | None) -> str:

@@ -1,6 +1,6 @@
 """The gradebook files of learning management systems. Each has a module, and a line here."""
 
-from quizgen.course.roster import names_students
+from quizgen.course.roster import student_header
 from quizgen.exchange.gradebooks.lms.base import Gradebook
 from quizgen.exchange.gradebooks.lms.blackboard import Blackboard
 from quizgen.exchange.gradebooks.lms.brightspace import Brightspace
@@ -21,7 +21,7 @@ FORMATS: tuple[type[Gradebook], ...] = (
 
 def read_gradebook(data: bytes, source: str) -> Gradebook:
     for table in read_tables(data, source):
-        if header := table.header_where(lambda h: names_students(h) or Brightspace.recognises(h)):
+        if header := student_header(table) or table.header_where(Brightspace.recognises):
             return next(each for each in FORMATS if each.recognises(header))(table, header)
     raise QuizgenError(
         f"{source}: no column says who the students are. Give the gradebook as Canvas, Moodle, "

@@ -7,8 +7,11 @@ from typing import ClassVar
 
 from quizgen.model.errors import QuizgenError
 from quizgen.model.marks import format_points
-from quizgen.tables.cells import Cell
+from quizgen.tables.cells import Cell, Row
 from quizgen.tables.table import Header, Table
+
+_THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
+_OUT_OF = re.compile(r"(.*?) *[(\[](?:out of|max\.?|/) *(\d[\d.,]*)[)\]]", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,8 @@ class Column:
     maximum: float | None = None
     trouble: str = ""
     """Why points cannot go in it, and the mend."""
+    other_title: str = ""
+    """Where it is not sure how much of the heading is the LMS's."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,8 @@ class NewColumn:
     """Its title and the like, by row number."""
     advice: str = ""
     """What to do on uploading it."""
+    maximum: float | None = None
+    """What the LMS will make it worth, if that cannot be the quiz's own points."""
 
 
 class Gradebook:
@@ -40,11 +47,15 @@ class Gradebook:
     """What marks an excused student, if an upload can say so."""
     single: ClassVar[bool] = False
     """Whether the file is for one assignment, which it does not name."""
+    groups_digits: ClassVar[bool] = True
+    """Whether it may write a thousand as 1,000."""
 
     def __init__(self, table: Table, header: Header) -> None:
         self.table, self.header = table, header
         cells = [cell for row in table.rows[:200] for cell in row.cells if len(cell) < 12]
+        cells = [cell for cell in cells if not (self.groups_digits and _is_unsure(cell))]
         marks = {found[1] for cell in cells if (found := re.fullmatch(r"\d+([.,])\d+", cell))}
+        self._point = marks == {"."} or not self.groups_digits
         self._comma = marks == {","} or (not marks and table.separator == ";")
 
     @staticmethod
@@ -52,7 +63,13 @@ class Gradebook:
         return True
 
     def columns(self) -> Iterator[Column]:
-        return (Column(index, title) for index, title in self.titles())
+        for index, title in self.titles():
+            found = _OUT_OF.fullmatch(title)
+            yield Column(index, found[1], self.maximum(found[2])) if found else Column(index, title)
+
+    def why_closed(self, row: Row, column: Column) -> str:
+        """Why the LMS would ignore a grade in this cell."""
+        return ""
 
     def new_column(self, title: str, maximum: float) -> NewColumn | None:
         """Where and how a column is added, if an upload can create one."""
@@ -69,16 +86,26 @@ class Gradebook:
         return text.replace(".", ",") if self._comma else text
 
     def maximum(self, text: str) -> float | None:
-        number = read_number(text)
-        if number is None and text.strip():
+        """None if the text is empty, or could be either of two numbers."""
+        number = self.number(text)
+        if number is None and text.strip() and not _is_unsure(text):
             raise QuizgenError(
                 f"{self.table.source}: cannot read '{text}' as the points that a column is worth. "
                 "Download the file again."
             )
         return number
 
+    def number(self, text: str) -> float | None:
+        """The last point or comma is the decimal mark, unless it sets off thousands."""
+        text = re.sub(r"[\s'’]", "", text)
+        if self.groups_digits and re.fullmatch(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*", text):
+            if not _is_unsure(text) or ("," in text) != self._comma:
+                return float(re.sub("[.,]", "", text))
+            if not (self._comma or self._point):
+                return None
+        found = re.fullmatch(r"(\d[\d.,]*?)(?:[.,](\d+))?", text)
+        return float(f"{re.sub('[.,]', '', found[1])}.{found[2] or 0}") if found else None
 
-def read_number(text: str) -> float | None:
-    """An LMS's number, in which the last point or comma is the decimal mark."""
-    found = re.fullmatch(r"(\d[\d.,]*?)(?:[.,](\d+))?", re.sub(r"[\s']", "", text))
-    return float(f"{re.sub('[.,]', '', found[1])}.{found[2] or 0}") if found else None
+
+def _is_unsure(text: str) -> bool:
+    return bool(_THOUSANDS_OR_DECIMALS.fullmatch(text.strip()))

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from quizgen.exchange.gradebooks.lms.base import Column, Gradebook
 from quizgen.tables.table import Header
 
-_TITLE = re.compile(r"(.*?)\s*\[[^\[\]:]*: *(up to )?(\d[\d.,]*) *([^\[\]]*)\] *\|\d+", re.I)
+_TITLE = re.compile(
+    r"(.*?)\s*\[[^\[\]:]*: *(up to )?(\d(?:[\d.,'’]|\s\d)*) *([^\[\]]*)\] *\|\d+", re.I
+)
 _NOT_POINTS = "percentage", "letter", "text", "complete/incomplete"
 
 

@@ -1,7 +1,7 @@
 """Which of our students each row of a gradebook is."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -10,6 +10,7 @@ from quizgen.course.directory import Directory
 from quizgen.course.roster import people_in, same_person
 from quizgen.exchange.gradebooks.lms.base import Gradebook
 from quizgen.model.student import Student
+from quizgen.submissions.matching.lms_names import LmsName
 from quizgen.tables.cells import Row
 
 
@@ -21,14 +22,26 @@ class Match(NamedTuple):
     by_name: bool = False
 
 
-def match_rows(book: Gradebook, students: Iterable[Student]) -> list[Match]:
-    """A row whose identities disagree is nobody's, and so are two rows that claim one student."""
+def match_rows(
+    book: Gradebook, students: Iterable[Student], uploads: Mapping[str, Iterable[LmsName]]
+) -> list[Match]:
+    """A row whose identities disagree is nobody's, and so are two rows that claim one student.
+
+    `uploads`, by student id, tell who is behind the rows of an anonymous worksheet.
+    """
     directory = Directory(students)
     people = people_in(book.table, book.header)
     neighbours = Directory(replace(person, id=str(row.number)) for row, person in people)
+    uploaders: dict[tuple[str, ...], set[Student]] = {}
+    for student_id, names in uploads.items():
+        for each in names if student_id in directory.students else ():
+            uploaders.setdefault(each.key, set()).add(directory.students[student_id])
     matches = []
     for row, person in people:
         found = _identified(person, directory)
+        if person.participants and not person.name:
+            found |= uploaders.get(("moodle", person.moodle_names[0], *person.participants), set())
+            person = replace(person, name=row.get(book.header.column("Identifier")))
         if found or person.id:
             matches.append(Match(row, person, found.pop() if len(found) == 1 else None))
         else:

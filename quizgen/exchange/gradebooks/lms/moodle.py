@@ -3,18 +3,33 @@
 import re
 from collections.abc import Iterator
 
+from quizgen.course.moodle_columns import EXPORTED, is_worksheet
 from quizgen.exchange.gradebooks.lms.base import Column, Gradebook, NewColumn
+from quizgen.tables.cells import Row, plain
 from quizgen.tables.table import Header
+
+_NO = (
+    "no nein non nee não nej nei nie ne nem nu ei hayır tidak όχι нет ні не いいえ 否 아니오 לא لا"
+)
+_NEW_ITEM = 100.0
+"""What a grade item that an import creates is worth."""
 
 
 class MoodleWorksheet(Gradebook):
     name = "Moodle"
     excused = None
     single = True
+    groups_digits = False
 
     @staticmethod
     def recognises(header: Header) -> bool:
-        return header.has("Identifier") and header.has("Grade")
+        return is_worksheet(header) and header.has("Grade")
+
+    def why_closed(self, row: Row, column: Column) -> str:
+        locked = plain(row.get(self.header.column("Grade can be changed"))) in map(
+            plain, _NO.split()
+        )
+        return "the grade is locked or overridden in Moodle's gradebook for" if locked else ""
 
     def columns(self) -> Iterator[Column]:
         index, worth = self.header.column("Grade"), self.header.column("Maximum Grade")
@@ -31,17 +46,30 @@ class MoodleWorksheet(Gradebook):
 class MoodleGrades(Gradebook):
     name = "Moodle"
     excused = None
+    groups_digits = False
 
     @staticmethod
     def recognises(header: Header) -> bool:
-        participants = header.has("Email address") and header.has("Groups")
-        return participants or header.has("Last downloaded from this course")
+        return header.has(EXPORTED) or (
+            header.has(
+                "Email address", "E-Mail-Adresse", "Adresse de courriel", "Dirección de correo"
+            )
+            and header.has("Groups", "Gruppen", "Groupes", "Grupos")
+        )
 
     def columns(self) -> Iterator[Column]:
+        """Each is headed `Activity: Title (How it is shown)`, in the user's language."""
+        rows = list(self.table.below(self.header))
         for index, title in self.titles():
-            item = re.fullmatch(r"(?:(?:Assignment|Quiz): )?(.*) \(Real\)", title)
-            yield Column(index, item[1] if item else title)
+            item = re.fullmatch(r"((?:[^:：]+[:：] ?)?(.*?)) ?[(（](\D+)[)）]", title)
+            if item is None:
+                yield Column(index, title)
+            elif item[3] not in ("Percentage", "Letter", "Feedback") and all(
+                row.get(index) in ("", "-") or self.number(row.get(index)) is not None
+                for row in rows
+            ):
+                yield Column(index, item[2], other_title=item[1])
 
     def new_column(self, title: str, maximum: float) -> NewColumn:
-        advice = "On import, map it to a new grade item, and then set that item's maximum."
-        return NewColumn(self.header.row.width, {self.header.row.number: title}, advice)
+        advice = "On import, map it to a new grade item."
+        return NewColumn(self.header.row.width, {self.header.row.number: title}, advice, _NEW_ITEM)
