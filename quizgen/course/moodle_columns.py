@@ -90,16 +90,21 @@ def _worksheet(columns: _Cells) -> dict[int, str]:
 def _grades(columns: _Cells) -> dict[int, str]:
     """Names, ID number, institution, department, email, grades, and the time of the export."""
     email = _those(_EMAIL, columns)[:1]
-    if not email or len(set(columns[-1])) > 1 or not _all(r"[12]\d{9}", columns[-1]):
+    stamps = [index for index in _those(r"[12]\d{9}", columns) if len(set(columns[index])) == 1]
+    if not (email and stamps and stamps[-1] > email[0]):
         return {}
-    titles = {email[0]: "Email address", len(columns) - 1: EXPORTED}
+    titles = {email[0]: "Email address", stamps[-1]: EXPORTED}
     return titles | ({0: "First name", 1: "Last name", 2: "ID number"} if email == [5] else {})
 
 
 def _participants(columns: _Cells) -> dict[int, str]:
-    """Names, [ID number,] email, groups."""
-    email = len(columns) - 2
-    if email > 3 or not _all(_EMAIL, columns[email]) or _those(r"\D+", columns[:2]) != [0, 1]:
+    """Names, [ID number,] email, groups, and any scores that we have added."""
+    email = next(iter(_those(_EMAIL, columns[:-1])), 0)
+    if email not in (2, 3) or _those(r"\D+", columns[:2]) != [0, 1]:
+        return {}
+    groups, *added = columns[email + 1 :]
+    # Long numbers there are somebody's own column of ids.
+    if _all(r"\w*\d{4}\w*", groups) or not all(_all(r"(\d{1,3}([.,]\d+)?)?", c) for c in added):
         return {}
     titles = {0: "First name", 1: "Last name", 2: "ID number"}
     return titles | {email: "Email address", email + 1: "Groups"}

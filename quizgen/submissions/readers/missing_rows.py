@@ -23,8 +23,9 @@ def doubts_about_missing(
         who: {each.label: each for each in settle(rows, kinds)} for who, rows in given.items()
     }
     seen = {label for own in labels.values() for label in own}
-    unknown = [who for who in given if who not in issued.directory.students]
-    strangers = unknown[:200]
+    roster = issued.directory.students
+    strangers = [who for who in given if who not in roster][:200]
+    answering = sum(who in roster and any(r.text for r in given[who]) for who in given)
     lone: dict[str, list[str]] = {}
     for text in unsplit:
         if student := issued.directory.find(re.split(r"[\s,;|]", text)[0]):
@@ -43,7 +44,7 @@ def doubts_about_missing(
                 why = f"{twice[0]} has two, and one may be meant for it"
             elif others:
                 why = f"it has one under {others[0][:80]!r}, who is not on the roster"
-            elif label not in seen and len(given) - len(unknown) >= _MANY:
+            elif label not in seen and answering >= _MANY:
                 why = "it has none for any student, so its rows may have been left out"
             else:
                 continue

@@ -159,7 +159,9 @@ def test_a_different_grade_in_the_lms_file_is_replaced_only_if_the_box_is_ticked
 
     def fill(**ticked):
         theirs = io.BytesIO(b"id,name,Quiz\n001,Ann Example,3\n")
-        return desk.post("/gradebook", into=(theirs, "lms.csv"), open="skip", **ticked).text
+        return desk.post(
+            "/gradebook", into=(theirs, "lms.csv"), open="skip", out_of="4", **ticked
+        ).text
 
     assert "Nothing was written" in fill()
     assert "001 (was 3)" in fill(replace="on")
