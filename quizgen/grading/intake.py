@@ -20,7 +20,7 @@ from quizgen.model.student import Student
 from quizgen.model.submission import Attempt, Skipped, Submission
 
 if TYPE_CHECKING:
-    from quizgen.submissions.hand_in_lists import HandIn
+    from quizgen.submissions.readers.hand_in_lists import HandIn
 
 _EXCUSED = "kept, but its student is excused; `quizgen excuse --undo` makes it count"
 _OUTDATED = "graded before; a later attempt counts, unless you `quizgen withdraw` that"
@@ -99,7 +99,7 @@ def read_files(
     from quizgen.grading.lms_uploads import groups_in
     from quizgen.grading.reading import issued_papers
     from quizgen.submissions import read_submissions
-    from quizgen.submissions.hand_in_lists import hand_in_lists
+    from quizgen.submissions.readers.hand_in_lists import hand_in_lists
 
     lists = list(hand_in_lists([*paths, *rosters]))
     # A worksheet tells who its participants are. Canvas's report has no ids of ours.

@@ -10,8 +10,8 @@ from quizgen.grading.state import QuizState
 from quizgen.model.decisions import HandInTime
 from quizgen.model.student import Student
 from quizgen.model.submission import Attempt, Submission
-from quizgen.submissions.hand_in_lists import HandIn, HandInList
-from quizgen.submissions.matching.lms_names import LmsName, lms_name
+from quizgen.submissions.lms_names import LmsName, lms_name
+from quizgen.submissions.readers.hand_in_lists import HandIn, HandInList
 from quizgen.tables.cells import plain
 
 _log = logging.getLogger(__name__)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from quizgen.model.submission import Skipped, Submission
 from quizgen.submissions.issued_papers import IssuedPapers
-from quizgen.submissions.matching.lms_names import lms_name
+from quizgen.submissions.lms_names import lms_name
 
 _LONGEST = 300
 _NO_ANSWER = re.compile(

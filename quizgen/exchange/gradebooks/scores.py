@@ -8,7 +8,7 @@ from statistics import mode
 from quizgen.course.quiz import Quiz
 from quizgen.model.marks import Sheet, Status
 from quizgen.model.student import Student
-from quizgen.submissions.matching.lms_names import LmsName
+from quizgen.submissions.lms_names import LmsName
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from quizgen.grading.lms_uploads import uploads_of
 from quizgen.grading.state import QuizState
 from quizgen.model.errors import QuizgenError
 from quizgen.model.student import Student
-from quizgen.submissions.matching.lms_names import Lms, LmsName
+from quizgen.submissions.lms_names import Lms, LmsName
 from quizgen.tables.cells import plain
 
 

@@ -12,8 +12,8 @@ from pathlib import Path
 from quizgen.course.directory import Directory, only
 from quizgen.model.student import Student
 from quizgen.submissions.issued_papers import IssuedPapers
-from quizgen.submissions.matching.lms_names import canvas_name, moodle_name
-from quizgen.submissions.readers.times import read_times
+from quizgen.submissions.lms_names import canvas_name, moodle_name
+from quizgen.submissions.times import read_times
 from quizgen.tables.cells import plain
 
 _CANVAS_ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_[A-Za-z0-9]+_.+")

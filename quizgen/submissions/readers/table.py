@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterator, Sequence
 from quizgen.course import roster
 from quizgen.model.errors import QuizgenError
 from quizgen.model.submission import NOT_ASKED, Doubt, Response
-from quizgen.submissions.hand_in_lists import is_hand_in_list
 from quizgen.submissions.issued_papers import IssuedPapers
 from quizgen.submissions.labels import INTRO, LABEL, settle, tidy_label
 from quizgen.submissions.readers.answer_text import typed_response
+from quizgen.submissions.readers.hand_in_lists import is_hand_in_list
 from quizgen.submissions.readers.missing_rows import doubts_about_missing
-from quizgen.submissions.readers.times import Moment, looks_like_time, read_times
 from quizgen.submissions.staff_files import is_key_row, why_table_is_ours
+from quizgen.submissions.times import Moment, looks_like_time, read_times
 from quizgen.submissions.work import File, NotWorkError, TableError, Work
 from quizgen.tables.cells import DateCell, Row, serial_date
 from quizgen.tables.table import Header, Table, read_tables

@@ -15,7 +15,7 @@ from quizgen.grading.state import quiz_state
 from quizgen.model.errors import QuizgenError
 from quizgen.model.progress import Progress, silent
 from quizgen.model.student import Student
-from quizgen.submissions.matching.lms_names import Lms
+from quizgen.submissions.lms_names import Lms
 from quizgen.workflows.grading.deciding import by_current_rules
 
 

@@ -10,7 +10,7 @@ from quizgen.course.directory import Directory
 from quizgen.course.roster import people_in, same_person
 from quizgen.exchange.gradebooks.lms.base import Gradebook
 from quizgen.model.student import Student
-from quizgen.submissions.matching.lms_names import LmsName
+from quizgen.submissions.lms_names import LmsName
 from quizgen.tables.cells import Row
 
 

@@ -11,8 +11,8 @@ from quizgen.course.roster import people_in
 from quizgen.model.errors import QuizgenError
 from quizgen.model.student import Student
 from quizgen.submissions.issued_papers import IssuedPapers
-from quizgen.submissions.matching.lms_names import LmsName, lms_name
-from quizgen.submissions.readers.times import Moment, read_times
+from quizgen.submissions.lms_names import LmsName, lms_name
+from quizgen.submissions.times import Moment, read_times
 from quizgen.tables.cells import plain
 from quizgen.tables.table import MAX_TABLE_MB, Header, Table, read_tables
 
