@@ -100,7 +100,7 @@ def test_one_option_is_right_and_the_others_are_wrong_and_distinct(kind):
         option = made.offered[ord(named["shown"]) - ord("A")]
         assert (
             answer.check(option, [Mistake.from_data(written.mistakes[0])]).mistake
-            or option == "1.00"
+            or float(option) == 1
         )
 
 
