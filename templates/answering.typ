@@ -31,7 +31,7 @@
   let (width, height) = box-sizes.at(kind, default: (270, 34)).map(n => n * unit)
   let beside = free - width >= 85 * unit
   let width = if beside or kind == "number" { calc.min(width, free) } else { free }
-  let frame = block(width: width, height: height, stroke: 0.6pt, spacing: 4pt, breakable: false, {
+  let frame = block(width: width, height: height, stroke: 0.6pt, spacing: 5 * unit, breakable: false, {
     region(width, height, kind: "answer", label: label)
     place(top + left, dx: 3pt, dy: 3pt, text(size: 7 * unit, fill: soft, label))
   })
@@ -60,13 +60,13 @@
 #let answer-table(label, columns, ..cells) = context {
   let width = calc.min(text-width - indent, columns * 105 * unit)
   let body = table(
-    columns: (1fr,) * columns, align: center + horizon, stroke: rule, inset: 5pt,
+    columns: (1fr,) * columns, align: center + horizon, stroke: rule, inset: 5 * unit,
     ..cells.pos().map(cell => if type(cell) != array { cell } else {
       table.cell(stroke: 0.9pt, inset: 3pt, align: top + left, block(height: 22 * unit, text(size: 7.5 * unit, strong(cell.first()))))
     }),
   )
   let height = measure(body, width: width).height
-  block(width: width, height: height, stroke: 0.6pt, above: 5pt, breakable: false, {
+  block(width: width, height: height, stroke: 0.6pt, above: 6 * unit, breakable: false, {
     region(width, height, kind: "answer", label: label)
     body
   })

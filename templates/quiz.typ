@@ -70,15 +70,15 @@
 <% endif %>
 
 <% if item.options %>
-#options(<< item.label >>, (<% for option in item.options %>(<< option.letter >>, << md(option.text) >>),<% endfor %>))
+#options(<< item.label >>, (<% for option in item.options %>(<< option.letter >>, << md(option.text, large=true) >>),<% endfor %>))
 <% if row.lines %>
 #small[#<< md(item.on_paper) >> Work below this line.]
 <% endif %>
 #block(height: room, spacing: 0pt)
 <% elif item.table %>
-#v(room)
 #small(<< md(item.on_paper) >>)
 #answer-table(<< item.label >>, << item.table[0] | length >>, <% for cells in item.table %><% for cell in cells %><% if cell.blank %>(<< cell.text >>,)<% else %><< md(cell.text) >><% endif %>, <% endfor %><% endfor %>)
+#block(height: room, spacing: 0pt)
 <% elif item.by_hand %>
 #answer-box(<< item.label >>, 3 * writing-line + room)
 <% else %>

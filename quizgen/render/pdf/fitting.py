@@ -21,7 +21,7 @@ class Step(msgspec.Struct, frozen=True):
 
     room: int
     tall: bool
-    """Whether it is taller than a page, and so may be split."""
+    """Whether it is too tall for its page, and so may be split."""
     turn: bool
     """Whether it starts a page."""
 
@@ -81,9 +81,11 @@ def plan_for(sizes: Sizes) -> Plan:
         height = height if end.page == top.page else floor(2 * full)
         room = min(top.wanted, full - height if height <= full else full / 2)
         pieces.append(_Piece(height, room, top.elastic, top.opens))
-    if any(piece.height > full for piece in pieces):
-        return Plan(tuple(Step(each.room_at(1), each.height > full, False) for each in pieces))
     first = sizes.bottom - start.y - 1
+    # A first statement is split sooner than leave the heading alone on its page.
+    tall = [piece.height > (full if n else first) for n, piece in enumerate(pieces)]
+    if any(tall):
+        return Plan(tuple(Step(p.room_at(1), tall[n], False) for n, p in enumerate(pieces)))
     pages = _best_pages(pieces, first, full, start.page - 1)
     steps: list[Step] = []
     for number, page in enumerate(pages):

@@ -56,7 +56,8 @@ def responses(
     parts: Mapping[str, IssuedPart],
     crop: Crop,
 ) -> Iterator[Response]:
-    for label, regions, zone in _zones(layout, number):
+    tables = {label for label, part in parts.items() if part.kind == "table"}
+    for label, regions, zone in _zones(layout, number, tables):
         first, band = regions[0], pixels(zone.x, zone.y, zone.w, zone.h)
         left, right = (
             max(_EDGE, zone.x - _SPILL),
@@ -82,7 +83,9 @@ def responses(
         yield Response(label, text, doubt, crop(shown) if text or doubt else "")
 
 
-def _zones(layout: Layout, number: int) -> Iterator[tuple[str, list[Region], Box]]:
+def _zones(
+    layout: Layout, number: int, tables: set[str]
+) -> Iterator[tuple[str, list[Region], Box]]:
     """Each part with its share of the page. Together they cover the page below its heading."""
     heading = [r.y + r.h for r in layout.regions if r.page == number and not r.label]
     top = max([layout.qr.y + layout.qr.h, *heading]) + 6
@@ -93,8 +96,8 @@ def _zones(layout: Layout, number: int) -> Iterator[tuple[str, list[Region], Box
         end = max(_end(parts[label]) for label in row)
         if below is None:
             bottom = layout.height - _EDGE
-        elif parts[row[0]][0].kind == "option":
-            # The room to work stands above an answer box, but below options.
+        elif parts[row[0]][0].kind == "option" or row[0] in tables:
+            # The room to work stands above an answer box, but below options and tables.
             bottom = max(min(parts[label][0].y for label in below) - 8, end + 6)
         else:
             bottom = end + 14
