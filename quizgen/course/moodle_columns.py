@@ -21,6 +21,11 @@ def is_worksheet(header: Header) -> bool:
     return header.has("Identifier") and header.has("Grade", "Maximum Grade")
 
 
+def is_participants(header: Header) -> bool:
+    email = "Email address", "E-Mail-Adresse", "Adresse de courriel", "Dirección de correo"
+    return header.has(*email) and header.has("Groups", "Gruppen", "Groupes", "Grupos")
+
+
 def worksheet_header(table: Table) -> Header | None:
     """The header of a grading worksheet, with English names."""
     return table.header_where(is_worksheet) or _by_shape(table, _worksheet)

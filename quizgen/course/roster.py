@@ -103,12 +103,7 @@ def _staff(listings: list[_Listing]) -> set[str]:
     for listing in listings:
         people = [person for _, person in _people(listing)]
         odd = {each.email for each in people if not (each.id or each.section)}
-        columns = listing.columns
-        moodle = columns.lms and (columns.given, columns.section) == (
-            0,
-            listing.header.row.width - 1,
-        )
-        if not moodle or columns.login is not None or 4 * len(odd) > len(people):
+        if not moodle_columns.is_participants(listing.header) or 4 * len(odd) > len(people):
             odd = set()
         outside |= odd
         listed |= {each.email for each in people} - odd

@@ -209,6 +209,12 @@ def test_rosters_have_the_students_and_not_the_teacher(tmp_path, caplog, name, r
     assert ("teacher@example.edu" in caplog.text) == ("participants" in name)
 
 
+def test_the_teacher_is_known_in_an_edited_list(tmp_path):
+    lines = (f"Note,{line}" for line in sample("participants.csv").splitlines())
+    (tmp_path / "p.csv").write_text("\n".join(lines), "utf-8")
+    assert "Tess Teacher" not in [each.name for each in read_roster(tmp_path / "p.csv")]
+
+
 def test_a_student_outside_all_groups_stays_if_known_or_listed_elsewhere(tmp_path):
     path = tmp_path / "p.csv"
     path.write_text(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from quizgen.course.moodle_columns import EXPORTED, is_worksheet
+from quizgen.course.moodle_columns import EXPORTED, is_participants, is_worksheet
 from quizgen.exchange.gradebooks.lms.base import Column, Gradebook, NewColumn
 from quizgen.tables.cells import Row, plain
 from quizgen.tables.table import Header
@@ -12,7 +12,7 @@ _NO = (
     "no nein non nee não nej nei nie ne nem nu ei hayır tidak όχι нет ні не いいえ 否 아니오 לא لا"
 )
 _NEW_ITEM = 100.0
-"""What a grade item that an import creates is worth."""
+"""What a new grade item is worth by default."""
 
 
 class MoodleWorksheet(Gradebook):
@@ -50,12 +50,7 @@ class MoodleGrades(Gradebook):
 
     @staticmethod
     def recognises(header: Header) -> bool:
-        return header.has(EXPORTED) or (
-            header.has(
-                "Email address", "E-Mail-Adresse", "Adresse de courriel", "Dirección de correo"
-            )
-            and header.has("Groups", "Gruppen", "Groupes", "Grupos")
-        )
+        return header.has(EXPORTED) or is_participants(header)
 
     def columns(self) -> Iterator[Column]:
         """Each is headed `Activity: Title (How it is shown)`, in the user's language."""
@@ -64,12 +59,12 @@ class MoodleGrades(Gradebook):
             item = re.fullmatch(r"((?:[^:：]+[:：] ?)?(.*?)) ?[(（](\D+)[)）]", title)
             if item is None:
                 yield Column(index, title)
-            elif item[3] not in ("Percentage", "Letter", "Feedback") and all(
-                row.get(index) in ("", "-") or self.number(row.get(index)) is not None
-                for row in rows
-            ):
+                continue
+            given = [cell for row in rows if (cell := row.get(index)) not in ("", "-")]
+            points = not given or any(self.number(cell) is not None for cell in given)
+            if points and item[3] not in ("Percentage", "Letter", "Feedback"):
                 yield Column(index, item[2], other_title=item[1])
 
     def new_column(self, title: str, maximum: float) -> NewColumn:
-        advice = "On import, map it to a new grade item."
+        advice = "In Moodle, add a grade item with this column's maximum, and import it there."
         return NewColumn(self.header.row.width, {self.header.row.number: title}, advice, _NEW_ITEM)
