@@ -10,58 +10,13 @@ from msgspec.structs import replace
 
 from quizgen.course import moodle_columns
 from quizgen.course.directory import Directory, only, tidy_id
+from quizgen.course.roster_columns import KNOWN, Columns, columns_of, student_header
 from quizgen.model.errors import QuizgenError
 from quizgen.model.student import Student
 from quizgen.tables.cells import DateCell, Row, plain
 from quizgen.tables.table import Header, Table, read_tables
 
-
-def _titles(listed: str) -> tuple[str, ...]:
-    return tuple(listed.split(", "))
-
-
-# The titles that each column goes by. Where a table has several, the first counts.
-IDS = _titles(
-    "SIS User ID, OrgDefinedId, Student ID, ID number, Student number, Student ID number, "
-    "Student no, University ID, Matriculation number, Matrikelnummer, ID-Nummer, "
-    "Numéro d'identification, Número de ID, Roll number, Roll no, SID, UID, ID, User ID"
-)
-LOGINS = _titles("SIS Login ID, Username, Login, Login ID, NetID, Anmeldename")
-EMAILS = _titles(
-    "Email, Email address, Student email, Mail, E-Mail-Adresse, Adresse de courriel, "
-    "Dirección de correo"
-)
-NAMES = _titles("Full name, Student name, Name, Student, Vollständiger Name, Nom complet")
-_GIVEN = _titles("First name, Given name, Given names, Forename, First, Vorname, Prénom, Nombre")
-_FAMILY = _titles(
-    "Last name, Family name, Surname, Last, Nachname, Nom de famille, Nom, Apellido(s)"
-)
-_SECTIONS = _titles("Section, Sections, Group, Groups, Tutorial, Gruppen, Groupes, Grupos")
-# Only an LMS writes these, and in its exports an id may be missing.
-_LMS_MARKS = _titles(
-    "SIS Login ID, End-of-Line Indicator, Last Access, Availability, ID number, ID-Nummer, "
-    f"Groups, Gruppen, Groupes, Grupos, {moodle_columns.EXPORTED}"
-)
-_BLACKBOARD_COLUMN = re.compile(r"\|\d+\s*$")
-_KNOWN = {
-    plain(title) for title in (*IDS, *LOGINS, *EMAILS, *NAMES, *_GIVEN, *_FAMILY, *_SECTIONS, "")
-}
 _NOT_STUDENTS = {"pointspossible", "teststudent", "studenttest", "demostudent", "zzdemozzstudent"}
-
-
-@dataclass(frozen=True)
-class _Columns:
-    id: int | None
-    lms_id: int | None
-    participant: int | None
-    login: int | None
-    email: int | None
-    name: int | None
-    given: int | None
-    family: int | None
-    section: int | None
-    canvas: bool
-    lms: bool
 
 
 @dataclass(frozen=True)
@@ -70,7 +25,7 @@ class _Listing:
 
     table: Table
     header: Header
-    columns: _Columns
+    columns: Columns
 
 
 def read_roster(*paths: Path, known: Collection[str] = ()) -> list[Student]:
@@ -110,7 +65,7 @@ def _staff(listings: list[_Listing]) -> set[str]:
     return outside - listed - {""}
 
 
-def _rank(columns: _Columns) -> tuple[bool, bool]:
+def _rank(columns: Columns) -> tuple[bool, bool]:
     return columns.id is None, columns.participant is not None
 
 
@@ -122,55 +77,10 @@ def _listings(path: Path) -> list[_Listing]:
             f"{path}: {error.strerror}. Save the class list there, with columns id and name."
         ) from None
     headers = [(table, student_header(table)) for table in tables]
-    found = [_Listing(table, header, _columns(header)) for table, header in headers if header]
+    found = [_Listing(table, header, columns_of(header)) for table, header in headers if header]
     if not found:
         raise _unknown_header(tables[0], max(tables[0].rows[:10], key=lambda row: row.width))
     return found
-
-
-def student_header(table: Table) -> Header | None:
-    """The header of a list of students. Moodle's has English names, whatever its language."""
-    return (
-        moodle_columns.worksheet_header(table)
-        or moodle_columns.export_header(table)
-        or table.header_where(_names_students)
-        or moodle_columns.participants_header(table)
-    )
-
-
-def _names_students(header: Header) -> bool:
-    """Whether a row is the header of a list of students."""
-    titles = [name for name in header.names if name]
-    named = header.has(*NAMES, *_GIVEN, *_FAMILY) or _KNOWN.issuperset(titles)
-    return named and header.has(*IDS, *LOGINS, *EMAILS, "Identifier")
-
-
-def _columns(header: Header) -> _Columns:
-    # Canvas's `ID` is its own number for the student, never the university's.
-    canvas = header.has("ID") and header.has("SIS Login ID", "SIS User ID")
-    worksheet = moodle_columns.is_worksheet(header)
-    own_ids = [title for title in IDS if not (canvas and title == "ID")]
-    given, family = header.column(*_GIVEN), header.column(*_FAMILY)
-    if given is not None and family is None:
-        family = header.column("Name")
-    elif family is not None and given is None:
-        given = header.column("Name")
-    halves = given is not None and family is not None
-    return _Columns(
-        id=header.column(*own_ids, *([] if worksheet else ["Identifier"])),
-        lms_id=header.column("ID") if canvas else None,
-        participant=header.column("Identifier") if worksheet else None,
-        login=header.column(*LOGINS),
-        email=header.column(*EMAILS),
-        name=None if halves else header.column(*NAMES),
-        given=given,
-        family=family,
-        section=header.column(*_SECTIONS),
-        canvas=canvas,
-        lms=canvas
-        or header.has(*_LMS_MARKS)
-        or any(map(_BLACKBOARD_COLUMN.search, header.row.cells)),
-    )
 
 
 def _require_ids(listing: _Listing) -> None:
@@ -181,7 +91,7 @@ def _require_ids(listing: _Listing) -> None:
             "list of participants as the roster, and give the worksheet as a further roster file."
         )
     # A login or an address can stand in, unless the ids may be there under a title unknown to us.
-    if columns.id is None and not columns.lms and not _KNOWN.issuperset(listing.header.names):
+    if columns.id is None and not columns.lms and not KNOWN.issuperset(listing.header.names):
         raise _unknown_header(listing.table, listing.header.row)
 
 
@@ -196,7 +106,7 @@ def _unknown_header(table: Table, row: Row) -> QuizgenError:
 
 def people_in(table: Table, header: Header) -> list[tuple[Row, Student]]:
     """The students as the rows have them: an id may be empty."""
-    return list(_people(_Listing(table, header, _columns(header))))
+    return list(_people(_Listing(table, header, columns_of(header))))
 
 
 def _people(listing: _Listing) -> Iterator[tuple[Row, Student]]:
@@ -237,7 +147,7 @@ def _printable(cell: str) -> str:
     return cell if cell.isprintable() else re.sub(r"[\x00-\x1f\x7f\ufeff\u200b]", " ", cell)
 
 
-def _names(row: Row, columns: _Columns) -> tuple[str, str]:
+def _names(row: Row, columns: Columns) -> tuple[str, str]:
     """The name as it is said, and as it is sorted if the table tells."""
     whole, given, family = (
         " ".join(row.get(column).split())

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from quizgen.course import roster
+from quizgen.course import roster_columns
 from quizgen.model.errors import QuizgenError
 from quizgen.model.submission import NOT_ASKED, Doubt, Response
 from quizgen.submissions.issued_papers import IssuedPapers
@@ -17,7 +17,12 @@ from quizgen.submissions.work import File, NotWorkError, TableError, Work
 from quizgen.tables.cells import DateCell, Row, serial_date
 from quizgen.tables.table import Header, Table, read_tables
 
-_STUDENTS = (*roster.IDS, *roster.LOGINS, *roster.EMAILS, *roster.NAMES)
+_STUDENTS = (
+    *roster_columns.IDS,
+    *roster_columns.LOGINS,
+    *roster_columns.EMAILS,
+    *roster_columns.NAMES,
+)
 _PARTS = ("part", "label", "question")
 _ANSWERS = ("answer", "response")
 _CODES = ("paper", "paper code", "code", "version")
@@ -157,7 +162,7 @@ def _is_long(header: Header) -> bool:
 
 def _long(table: Table, header: Header, issued: IssuedPapers) -> Iterator[Work]:
     who, part, answer, paper = (header.column(*n) for n in (_STUDENTS, _PARTS, _ANSWERS, _CODES))
-    name = header.column(*roster.NAMES)
+    name = header.column(*roster_columns.NAMES)
     rows = [row for row in table.below(header) if row.width > 1 or row.get(answer)]
     _check_size(len({row.get(who) for row in rows}), table)
     when = _time_column(header, rows, (who, part, answer, paper))
@@ -236,19 +241,21 @@ def _first(*columns: int | None) -> int | None:
 def _id_column(header: Header) -> int | None:
     # The `ID` of Microsoft Forms counts the responses.
     counted = header.has("Start time", "Completion time")
-    titled = header.column(*(title for title in roster.IDS if not (counted and title == "ID")))
+    titled = header.column(
+        *(title for title in roster_columns.IDS if not (counted and title == "ID"))
+    )
     return _first(_asking(header, "studentid", "studentnumber", "yourid"), titled)
 
 
 def _is_form(header: Header) -> bool:
-    named = _id_column(header) is not None or header.has(*_STUDENTS[len(roster.IDS) :])
+    named = _id_column(header) is not None or header.has(*_STUDENTS[len(roster_columns.IDS) :])
     return named and bool(_labels(header))
 
 
 def _wide(table: Table, header: Header, issued: IssuedPapers) -> Iterator[Work]:
     who = _id_column(header)
-    account = header.column(*roster.EMAILS, *roster.LOGINS)
-    name = _first(header.column(*roster.NAMES), _asking(header, "yourname"))
+    account = header.column(*roster_columns.EMAILS, *roster_columns.LOGINS)
+    name = _first(header.column(*roster_columns.NAMES), _asking(header, "yourname"))
     halves = header.column("First name", "Given name"), header.column("Last name", "Surname")
     paper = _first(header.column(*_CODES), _asking(header, "papercode"))
     labels = {c: label for c, label in _labels(header).items() if c not in (who, name, paper)}
