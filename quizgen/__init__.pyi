@@ -52,6 +52,7 @@ from .workflows.corrections.submissions import assign as assign
 from .workflows.corrections.submissions import withdraw as withdraw
 from .workflows.corrections.whole_class import accept as accept
 from .workflows.corrections.whole_class import void as void
+from .workflows.delivery.export import export as export
 from .workflows.delivery.feedback import feedback as feedback
 from .workflows.delivery.feedback import feedback_zip as feedback_zip
 from .workflows.delivery.gradebook import gradebook as gradebook

@@ -141,13 +141,17 @@ def _written(values: "NDArray[Any]") -> list[str]:
     return [form % value if value == value else "NaN" for value in values.tolist()]
 
 
-def printed(table: DataTable, exercise: int) -> str:
-    """Markdown that shows a small table whole, and says where any table is."""
-    rows, names = table.cells(), list(table.columns)
-    where = (
+def whereabouts(table: DataTable, exercise: int) -> str:
+    return (
         f"the file `…{table.file_ending(exercise)}` that comes with your paper, "
         f"and your notebook loads them as `{table.name}`"
     )
+
+
+def printed(table: DataTable, exercise: int) -> str:
+    """Markdown that shows a small table whole, and says where any table is."""
+    rows, names = table.cells(), list(table.columns)
+    where = whereabouts(table, exercise)
     whole = len(rows) <= _PRINTED_ROWS
     shown = rows if whole else rows[:_FIRST_ROWS]
     widths = [max(map(len, column)) + 3 for column in zip(names, *shown, strict=True)]

@@ -205,3 +205,18 @@ def practice(
     say(f"Wrote {short(booklet.path)}, with {counted(booklet.exercises, 'exercise')}.")
     for note in booklet.notes:
         say(note, "yellow")
+
+
+@commands.command()
+def export(
+    quiz: Quiz,
+    to: Annotated[str, typer.Option(metavar="LMS", help="moodle or canvas.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The .xml or .zip to write.")],
+    draws: Annotated[int, typer.Option(metavar="N", help="How many of each exercise.")] = 40,
+) -> None:
+    """Write a quiz as pools of questions that Moodle or Canvas grades by itself."""
+    done = quizgen.export(course_of(quiz), quiz, to=to, out=out, draws=draws, progress=progress)
+    size = f"{counted(done.questions, 'question')} in {counted(done.pools, 'pool')}"
+    say(f"Wrote {short(done.path)}, with {size}. It holds the keys.")
+    for note in done.notes:
+        say(note)

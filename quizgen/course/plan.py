@@ -50,6 +50,9 @@ class Seeds:
     def rng(self, *purpose: str) -> Rng:
         return Rng(self.number(*purpose))
 
+    def variant(self, request: Request, slot: str, number: int) -> Variant:
+        return freeze(draw(request, self.rng(slot)), self.rng(slot, "order"), slot, number)
+
 
 @dataclass(frozen=True)
 class Slot:
@@ -177,7 +180,7 @@ class Plan:
             request = replace(request, case=request.exercise.case_named(request.case or None))
             if others and request.points is None and len(slot.requests) > 1:
                 request = replace(request, points=others[0].points)
-        variant = freeze(draw(request, seeds.rng(name)), seeds.rng(name, "order"), name, number)
+        variant = seeds.variant(request, name, number)
         if slot.choices:
             leaving = choices.left_written(model) if model else slot.unfit_parts(request)
             variant = slot.converted(variant, request, seeds, leaving)

@@ -26,7 +26,7 @@ from quizgen.checker import (
 from quizgen.checker.evaluation.walker import TooLarge
 from quizgen.checker.memory import remembering
 from quizgen.checker.notation.tidy import rational
-from quizgen.checker.notation.tree import Node, factors, is_numeral, names_in, number, walk
+from quizgen.checker.notation.tree import Node, factors, is_numeral, name, names_in, number, walk
 
 OPTIONS = 5
 UNUSABLE = (KeyProblem, ReadError, TooLarge, ArithmeticError, ValueError)
@@ -204,9 +204,10 @@ def _slips(
     numerals += [number(f"{x:g}") for x in sorted(around.numbers) if x < 10_000]
     values = [value for tree in named for value in values_of(tree)[:1] if math.isfinite(value)]
     members: Iterable[Node] = ()
+    unknown = None
     if isinstance(answer, Set):
-        members = _members(answer, named, others)
-    names = {x.text for x in walk(*named) if x.op == "name"}
+        members, unknown = _members(answer, named, others), name(answer.var)
+    names = {x.text for x in walk(*named) if x.op == "name" and x != unknown}
     if not names and isinstance(answer, Expression | Proportional):
         names = answer.space.domains.keys() - answer.space.samples
     return Slips(
@@ -216,6 +217,7 @@ def _slips(
         members=list(dict.fromkeys(members)),
         spread=max(values, default=0) - min(values, default=0),
         is_interval=isinstance(answer, Interval),
+        unknown=unknown,
     )
 
 

@@ -10,6 +10,7 @@ from quizgen.authoring.choices.styles import values_of
 from quizgen.authoring.rng import Rng
 from quizgen.checker.notation.tidy import rational, written
 from quizgen.checker.notation.tree import (
+    CONDITIONS,
     DOTS,
     ONE,
     TWO,
@@ -47,6 +48,8 @@ class Slips:
     spread: float
     """How far apart the likely values of a lone number lie."""
     is_interval: bool
+    unknown: Node | None
+    """The variable of a set, which its conditions stay solved for."""
 
     def of(self, tree: Node) -> Slip:
         """A slip that can be made in this answer."""
@@ -62,7 +65,7 @@ class Slips:
         if tree.op == "law" and tree.text in _OTHER_LAWS and not rng.integer(0, 3):
             return _replacing(tree, tree.changed(text=_OTHER_LAWS[tree.text]))
         constants = [entry for entry in entries(tree) if rational(entry) is not None]
-        old = rng.choice([*_pieces(tree, constants)] or [tree])
+        old = rng.choice([x for x in _pieces(tree, constants) if x != self.unknown] or [tree])
         if old in constants and not (self.names and old == tree and rng.integer(0, 1)):
             return _replacing(old, self._value(old, alone=old == tree), whole=True)
         return _replacing(old, self._formula(old, is_all=old == tree))
@@ -124,7 +127,7 @@ class Slips:
             ways = [args[0]]
         if old.op in _OTHER_OPS:
             ways.append(old.changed(op=_OTHER_OPS[old.op]))
-        if is_all or not ways:
+        if (is_all and old.op not in CONDITIONS) or not ways:
             ways += [apply("mul", some, old), apply("div", old, some)]
             ways += [
                 rng.choice((apply("pow", old, TWO), apply("sqrt", old), apply("div", ONE, old)))

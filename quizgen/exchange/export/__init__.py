@@ -1,0 +1,1 @@
+"""A quiz as pools of questions that an LMS sets and grades by itself."""
