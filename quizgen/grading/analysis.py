@@ -2,14 +2,16 @@
 
 import math
 import statistics
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from quizgen.grading.copying import Fit, Keys, fits_elsewhere, gist, unexplained, value
+from quizgen.grading.answer_groups import AnswerGroup, by_part, grouped, habits
+from quizgen.grading.copying import Fit, Keys, fits_elsewhere, unexplained
 from quizgen.model.marks import Mark, Sheet
 from quizgen.model.paper import IssuedPart, Variant
+from quizgen.model.part_names import full_name
 
 ENOUGH_STUDENTS = 30
 """With fewer, a correlation's 95% interval is wider than 0.7, and says nothing."""
@@ -37,21 +39,38 @@ class PartAnalysis:
     """How many were `right`, `partial`, `wrong`, `blank`, `open` or `void`."""
     success: float | None
     """The share of the points earned, among settled marks."""
-    mistakes: list[tuple[str, int]]
+    mistakes: list[AnswerGroup]
+    """The wrong answers that have something in common, the commonest first."""
     difficulty: Interval | None
     """The share of the points lost."""
     discrimination: Interval | None
     """The correlation with the score on the other parts."""
     warnings: list[str]
 
+    @property
+    def name(self) -> str:
+        return full_name(self.variant, self.example)
+
 
 @dataclass(frozen=True)
 class Analysis:
     statuses: Counter[str]
     percents: list[float]
-    """In order. A student in review counts by their settled parts alone."""
+    """In order. A student in review counts with their points so far."""
     parts: list[PartAnalysis]
     fits: list[Fit]
+
+    @property
+    def hardest(self) -> list[PartAnalysis]:
+        """The parts on which points were lost, the hardest first."""
+        lost = (part for part in self.parts if part.success is not None and part.success < 1)
+        return sorted(lost, key=lambda part: part.success or 0)
+
+    @property
+    def commonest(self) -> list[tuple[PartAnalysis, AnswerGroup]]:
+        """The mistakes of all parts, by how many students made them."""
+        found = ((part, group) for part in self.parts for group in part.mistakes)
+        return sorted(found, key=lambda pair: -len(pair[1].members))
 
     @property
     def histogram(self) -> list[int]:
@@ -72,18 +91,9 @@ class Analysis:
 
 def analyse(sheets: Sequence[Sheet], keys: Keys) -> Analysis:
     marked = [sheet for sheet in sheets if sheet.marks]
-    by_part: dict[tuple[str, str], list[tuple[Sheet, Mark]]] = defaultdict(list)
-    for sheet in marked:
-        for mark in sheet.marks:
-            by_part[mark.slot, mark.part].append((sheet, mark))
     totals = {sheet.student.id: _settled(sheet) for sheet in marked}
-    parts = [_part(keys, pairs, totals) for pairs in by_part.values()]
-    scores = (
-        (sheet.score or 0, sheet.max_score)
-        if sheet.status == "graded"
-        else totals[sheet.student.id]
-        for sheet in marked
-    )
+    parts = [_part(keys, pairs, totals) for pairs in by_part(marked).values()]
+    scores = ((sheet.score or 0, sheet.max_score) for sheet in marked)
     return Analysis(
         Counter(sheet.status for sheet in sheets),
         sorted(100 * earned / at_stake for earned, at_stake in scores if at_stake),
@@ -131,14 +141,13 @@ def _part(
     warnings = [] if part.by_hand else list(_warnings(keys, pairs, outcomes))
     if discrimination and discrimination.high < 0:
         warnings.append("Students who did well on the other parts did worse on this one.")
-    named = (m.mistake for _, m in pairs if m.mistake and _outcome(m) in ("partial", "wrong"))
     return PartAnalysis(
         label=statistics.mode(mark.label for _, mark in pairs),
         variant=variant,
         example=part,
         outcomes=outcomes,
         success=success,
-        mistakes=Counter(named).most_common(),
+        mistakes=[each for each in grouped(keys, pairs) if each.kind in ("mistake", "habit")],
         difficulty=None if success is None else _proportion(1 - success, len(shares)),
         discrimination=discrimination,
         warnings=warnings,
@@ -175,33 +184,12 @@ def _warnings(
     if tried >= _FEWEST_TO_WARN and right <= _NEARLY_NOBODY * tried:
         few = f"Only {right:,}" if right else "None"
         yield f"{few} of the {tried:,} answers earned full marks."
-    habits = Counter(
-        habit for sheet, mark in pairs if unexplained(mark) for habit in _habits(keys, sheet, mark)
+    shared = Counter(
+        habit for sheet, mark in pairs if unexplained(mark) for habit in habits(keys, sheet, mark)
     )
-    if habits:
+    if shared:
         # Where everyone has one key, the answer itself says more than its ratio to that key.
-        (rank, words), count = max(habits.items(), key=lambda each: (each[1], -each[0][0]))
+        (rank, words), count = max(shared.items(), key=lambda each: (each[1], -each[0][0]))
         # A popular wrong option is a good distractor, unless it beats the key.
         if count >= max(_FEWEST_TO_WARN, _MANY * tried, 0 if rank else right + 1):
             yield f"{count:,} of the {tried:,} answers are {words}, which is not a listed mistake."
-
-
-def _habits(keys: Keys, sheet: Sheet, mark: Mark) -> Iterator[tuple[int, str]]:
-    """Ways to describe a wrong answer that students with other numbers could share."""
-    key = keys.of(sheet, mark)
-    if key.options:
-        letters = (mark.read_as or mark.answer).upper().replace(",", " ").split()
-        chosen = sorted(key.options.get(letter.strip("{}()"), "") for letter in letters)
-        if all(chosen):
-            yield 0, f"the option “{', '.join(chosen)}”"
-        return
-    yield 1, f"“{gist(mark.read_as or mark.answer)[:80]}”"
-    given, right = value(mark.read_as or mark.answer), value(key.text)
-    if given and right:
-        close = abs(given / right - 1) < 0.01
-        yield (5, "within 1% of the key") if close else (2, f"{given / right:.3g} times the key")
-        yield 3, f"the key {'+' if given > right else '−'} {abs(given - right):.3g}"
-        if abs(given + right - 1) < 1e-3:
-            yield 4, "1 − the key"
-        if abs(given * right - 1) < 1e-3:
-            yield 4, "1 / the key"

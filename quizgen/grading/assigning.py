@@ -26,7 +26,7 @@ def assign_submission(
     """Record whose it is. Given its `page`, a scan is read again and replaces the unread one."""
     attempt, who = find_attempt(state, name), state.directory.require(student)
     work = attempt.submission
-    code = state.paper_of(who, paper or work.code).code
+    code = state.paper_of(who, paper or _likely_code(state, attempt, who.id)).code
     decisions: list[AnyDecision] = []
     identity = attempt.id
     if page is not None:
@@ -63,6 +63,15 @@ def find_attempt(state: QuizState, name: str) -> Attempt:
         f"{state.quiz.id} has no submission '{name}'. `quizgen grade` lists the unmatched ones, "
         "and `quizgen show` a student's."
     )
+
+
+def _likely_code(state: QuizState, attempt: Attempt, student: str) -> str | None:
+    """A classmate's paper, if it came only with being assigned to them, goes with them."""
+    code = attempt.submission.code
+    if code and state.history.issues[code].student not in (None, student):
+        recorded = state.course.records.entries(state.quiz.id, SUBMISSIONS)
+        return next(each.value.code for each in recorded if each.number == attempt.number)
+    return code
 
 
 def _named(state: QuizState, name: str) -> list[Attempt]:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from quizgen.grading.history import StudentHistory
 from quizgen.grading.scores import same_score
 from quizgen.grading.state import QuizState
-from quizgen.model.decisions import AnyDecision, Assignment, ManualMark
+from quizgen.model.decisions import NO_MARK, AnyDecision, Assignment, ManualMark
 from quizgen.model.errors import QuizgenError
 from quizgen.model.marks import Mark, Sheet, format_points
 
@@ -96,8 +96,7 @@ def require_same_file(unseen: AnyDecision, wanted: AnyDecision) -> None:
 
 def content_of(made: ManualMark | None) -> tuple[object, ...]:
     """What a mark says, whoever made it. One that was taken back says the same as none."""
-    said = made and (made.score, made.retyped, made.comment, made.rubric)
-    return said or (None, None, "", ())
+    return made.content if made else NO_MARK
 
 
 def _settled_since(
@@ -111,7 +110,7 @@ def _settled_since(
     if last and content_of(last) != content_of(known):
         if not agrees and content_of(last)[:2] != content_of(known)[:2]:
             return f"{last.marker} has meanwhile marked {part}, and {now}."
-        if mark.comment not in wanted.comment:
+        if any(line not in wanted.comment for line in mark.comment.splitlines()):
             return f"{last.marker} has meanwhile given {part} the comment '{mark.comment[:40]}'."
     if agrees or mark.reason == "void":
         return ""

@@ -26,6 +26,8 @@ class Key(NamedTuple):
     text: str
     options: dict[str, str]
     """The options' ids by letter."""
+    mistakes: tuple[str, ...] = ()
+    """Each named mistake as a `Mark.mistake` has it."""
 
 
 class Fit(NamedTuple):
@@ -46,7 +48,8 @@ class Keys:
                 where = variant.slot, part.name
                 self.examples[where] = variant, part
                 options = {option.letter.upper(): option.id for option in part.options}
-                self.by_part[where][paper.code] = Key(part.key, options)
+                named = tuple(m.get("name") or m.get("feedback", "") for m in part.mistakes)
+                self.by_part[where][paper.code] = Key(part.key, options, named)
 
     def of(self, sheet: Sheet, mark: Mark) -> Key:
         return self.by_part[mark.slot, mark.part][sheet.code or ""]

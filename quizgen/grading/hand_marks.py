@@ -1,15 +1,16 @@
 """A mark by hand: the one rule behind the command, Python, spreadsheets and the web pages."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from quizgen.course.records import DECISIONS, Entry
+from quizgen.grading.acceptance import acceptance
 from quizgen.grading.changes import signed
-from quizgen.grading.conflicts import Conflict, SeenPart, content_of, require_no_conflict
+from quizgen.grading.conflicts import Conflict, SeenPart, require_no_conflict
 from quizgen.grading.scores import score_within
-from quizgen.grading.state import QuizState, quiz_state
+from quizgen.grading.state import QuizState
+from quizgen.grading.student_history import mark_in_words
 from quizgen.model.decisions import ManualMark
 from quizgen.model.errors import QuizgenError
 from quizgen.model.part_names import find_part
@@ -29,6 +30,8 @@ class HandMark:
     """Whether the checker's verdict on the student's own text is to stand again."""
     marker: str | None = None
     reason: str = ""
+    further_comment: str = ""
+    """Goes after the comment that each student has already."""
 
 
 def decision_for(state: QuizState, seen: SeenPart, given: HandMark) -> ManualMark:
@@ -58,58 +61,49 @@ def decision_for(state: QuizState, seen: SeenPart, given: HandMark) -> ManualMar
         decision = made[-1].value
     if given.comment is not None:
         decision = replace(decision, comment=given.comment)
+    if given.further_comment:
+        comment = with_their_note(given.further_comment, "", decision.comment)
+        decision = replace(decision, comment=comment)
     return signed(decision, given.marker, given.reason)
 
 
-def give_marks(state: QuizState, parts: Sequence[SeenPart], given: HandMark) -> int:
-    """Mark all of these alike, or none of them. Returns the batch, for `undo_marks`."""
-
-    def checked(state: QuizState) -> list[ManualMark]:
-        decisions = [decision_for(state, seen, given) for seen in parts]
-        for seen, decision in zip(parts, decisions, strict=True):
-            try:
-                require_no_conflict(state, seen, decision)
-            except Conflict as conflict:
-                raise Conflict(f"Not saved: {conflict}") from None
-        return decisions
-
-    return _record(state, checked)
-
-
-def marks_in(state: QuizState, batch: int) -> list[Entry[ManualMark]]:
-    """The marks that were recorded together."""
-    everyone = state.history.by_student.values()
-    return [entry for each in everyone for entry in each.marks if entry.batch == batch]
+def give_marks(state: QuizState, parts: Sequence[SeenPart], given: HandMark) -> str:
+    """Mark all of these alike, or none of them, and say so. Call it within `changes.change`."""
+    decisions = [decision_for(state, seen, given) for seen in parts]
+    for seen, decision in zip(parts, decisions, strict=True):
+        try:
+            require_no_conflict(state, seen, decision)
+        except Conflict as conflict:
+            raise Conflict(f"Not saved: {conflict}") from None
+    state.decide(decisions)
+    noted = given.score is None and given.retype is None and not given.remove
+    what = "a note" if noted else mark_in_words(decisions[0])
+    return f"Saved {parts[0].label} for {_whom(state, parts)}: {what}."
 
 
-def undo_marks(state: QuizState, batch: int) -> list[ManualMark]:
-    """Put back what stood before these marks. Returns the marks that were taken back."""
-    made = marks_in(state, batch)
-    _record(state, lambda state: [_restored(state, entry) for entry in made])
-    return [entry.value for entry in made]
+def accept_answers(state: QuizState, parts: Sequence[SeenPart]) -> str:
+    """Accept what each of these students gave, on every paper that has the same key as theirs."""
+    decisions = []
+    for seen in parts:
+        student = state.directory.require(seen.student)
+        mark = state.sheet(student).mark_on(seen.code, seen.label)
+        if mark is None or mark.seen != seen.answer:
+            raise Conflict(f"Not saved: {student.name}'s answer has changed since it was shown.")
+        if not (text := mark.read_as or mark.retyped or mark.answer.strip()):
+            raise QuizgenError(f"Not saved: {student.name} typed no answer. Give a score instead.")
+        made = acceptance(state, seen.label, text, student=student.id, credit=1, undo=False)
+        decisions.append(signed(made))
+    state.decide(dict.fromkeys(decisions))
+    return f"Accepted the answers to {parts[0].label} of {_whom(state, parts)}."
 
 
-def _record(state: QuizState, decide: Callable[[QuizState], list[ManualMark]]) -> int:
-    records = state.course.records
-    while True:
-        # A refusal comes before the transaction, since a rollback would empty every cache.
-        decisions = decide(state)
-        if not decisions:
-            raise QuizgenError("There is no mark to record. Load the page again.")
-        with records.transaction():
-            before, state = state, quiz_state(state.course, state.quiz)
-            if state is before:
-                state.decide(decisions)
-                return records.entries(state.quiz.id, DECISIONS)[-1].batch
+def with_their_note(typed: str, shown: str, standing: str) -> str:
+    """What a marker typed, after the lines that another has added since `shown` was shown."""
+    known = {*shown.splitlines(), *typed.splitlines()}
+    theirs = [line for line in standing.splitlines() if line not in known]
+    return "\n".join([*theirs, *typed.splitlines()])
 
 
-def _restored(state: QuizState, entry: Entry[ManualMark]) -> ManualMark:
-    made = entry.value
-    history = state.history.by_student[made.student].marks_on(made.code, made.slot, made.part)
-    # By content, so that undoing a later mark first lets this one be undone too.
-    last = history[-1].value
-    if (content_of(last), last.seen) != (content_of(made), made.seen):
-        raise Conflict(f"Not undone: {last.marker} has marked {made.student}'s part since.")
-    earlier = [each.value for each in history if each.number < entry.number]
-    nothing = replace(made, score=None, retyped=None, comment="", rubric=())
-    return signed(earlier[-1] if earlier else nothing, reason="Undo")
+def _whom(state: QuizState, parts: Sequence[SeenPart]) -> str:
+    first = state.everyone[parts[0].student]
+    return (first.name or first.id) + (f" and {len(parts) - 1} more" if parts[1:] else "")

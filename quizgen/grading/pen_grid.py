@@ -9,6 +9,7 @@ from quizgen.model.marks import Mark, Sheet
 from quizgen.model.paper import IssuedPart, Paper
 from quizgen.model.paper_codes import tidy_code
 from quizgen.model.student import Student
+from quizgen.tables.cells import plain
 
 
 @dataclass(frozen=True)
@@ -52,10 +53,10 @@ def find_students(state: QuizState, text: str) -> Sequence[Student]:
     issue = state.history.issues.get(tidy_code(text))
     if student := state.everyone.get((issue and issue.student) or text):
         return [student]
-    words = text.casefold().split()
-    found = [
-        each
-        for each in state.students
-        if all(word in f"{each.name} {each.id} {each.login}".casefold() for word in words)
-    ]
+    words = [plain(word) or word for word in text.split()]
+    found = [each for each in state.students if all(word in _findable(each) for word in words)]
     return sorted(found or state.directory.candidates(text), key=lambda each: each.order)
+
+
+def _findable(student: Student) -> str:
+    return " ".join(map(plain, f"{student.name} {student.id} {student.login}".split()))

@@ -2,8 +2,9 @@
 
 from msgspec.structs import replace
 
+from quizgen.course.records import Entry
 from quizgen.grading.history import StudentHistory
-from quizgen.model.decisions import RegradeRequest
+from quizgen.model.decisions import NO_MARK, UNDO, ManualMark, RegradeRequest
 from quizgen.model.errors import QuizgenError
 from quizgen.model.marks import Mark, Sheet, format_points
 
@@ -25,7 +26,9 @@ def with_requests(marks: tuple[Mark, ...], own: StudentHistory, code: str) -> tu
 
     def reopened(mark: Mark) -> Mark:
         number, reason = requests.get((mark.slot, mark.part), (0, ""))
-        if number <= mark.manual or mark.score is None or mark.score >= mark.points:
+        if not number or mark.score is None or mark.score >= mark.points:
+            return mark
+        if _answered(own.marks_on(code, mark.slot, mark.part), number):
             return mark
         stands = f"{format_points(mark.score)} of {format_points(mark.points)}"
         return replace(
@@ -37,6 +40,15 @@ def with_requests(marks: tuple[Mark, ...], own: StudentHistory, code: str) -> tu
         )
 
     return tuple(map(reopened, marks))
+
+
+def _answered(marks: list[Entry[ManualMark]], asked: int) -> bool:
+    """Whether a person has marked the part since that entry, and has not undone it."""
+    then = next((each.value for each in reversed(marks) if each.number < asked), None)
+    if not marks or marks[-1].number < asked:
+        return False
+    last = marks[-1].value
+    return last.reason != UNDO or last.content != (then.content if then else NO_MARK)
 
 
 def may_ask(own: StudentHistory, sheet: Sheet, mark: Mark) -> bool:

@@ -1,7 +1,7 @@
 """The review queue: what awaits a person, one part at a time, with identical answers together."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
@@ -73,16 +73,31 @@ def groups_of(state: QuizState, label: str) -> list[Group]:
     alike: dict[object, list[tuple[Sheet, Mark]]] = defaultdict(list)
     for sheet, mark in sorted(_marks(state, label), key=lambda pair: pair[0].student.order):
         if mark.open or mark.manual:
-            outcome = mark.points, mark.score, mark.comment, mark.retyped, mark.rubric
-            alike[mark.group, outcome].append((sheet, mark))
+            alike[_standing(mark)].append((sheet, mark))
     groups = map(Group, alike.values())
     return sorted(groups, key=lambda group: (group.mark.slot, -len(group.members)))
 
 
-def alone(state: QuizState, label: str, student: str) -> Group | None:
-    """One student's answer, whether or not it is in the queue."""
-    members = [pair for pair in _marks(state, label) if pair[0].student.id == student]
-    return Group(members) if members else None
+def group_of(state: QuizState, label: str, student: str, apart: bool = False) -> Group | None:
+    """A student's answer, whether or not it is in the queue, with those that are like it."""
+    joined = (each for each in groups_of(state, label) if each.holds(student) and not apart)
+    return next(joined, None) or still_alike(state, label, {student})
+
+
+def still_alike(state: QuizState, label: str, students: Collection[str]) -> Group | None:
+    """Of these students and no others, those who still stand alike. Open answers come first."""
+    pairs = [pair for pair in _marks(state, label) if pair[0].student.id in students]
+    first = next((mark for _, mark in pairs if mark.open), pairs[0][1] if pairs else None)
+    if first is None:
+        return None
+    return Group([pair for pair in pairs if _standing(pair[1]) == _standing(first)])
+
+
+def first_of(state: QuizState, label: str) -> Group | None:
+    """Where to begin with this part, or else with the queue."""
+    groups = groups_of(state, label)
+    open_first = sorted(groups, key=lambda group: not group.mark.open)
+    return open_first[0] if groups else next_open(state)
 
 
 def next_open(state: QuizState, label: str = "", student: str = "") -> Group | None:
@@ -115,6 +130,10 @@ def reusable_comments(state: QuizState, mark: Mark, most: int) -> list[str]:
                 first_use[line] = min(other.manual, first_use.get(line, other.manual))
     kept = sorted(uses, key=lambda line: (uses[line], first_use[line]))[-most:]
     return sorted(kept, key=first_use.__getitem__)
+
+
+def _standing(mark: Mark) -> object:
+    return mark.group, mark.points, mark.score, mark.comment, mark.retyped, mark.rubric
 
 
 def _marks(state: QuizState, label: str) -> list[tuple[Sheet, Mark]]:

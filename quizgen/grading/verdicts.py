@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from quizgen.course.records import Entry
 from quizgen.grading.history import ClassDecisions
 from quizgen.grading.recorded_verdicts import Verdicts
+from quizgen.grading.scores import same_score
 from quizgen.model.decisions import Acceptance, ManualMark, Void
 from quizgen.model.marks import Judgement, Mark
 from quizgen.model.paper import IssuedPart, Paper, Variant
@@ -54,7 +55,7 @@ def mark_paper(
                 if doubt:
                     mark = replace(mark, reason=doubt.reason, message=doubt.message)
             if entry:
-                mark = _with_manual(mark, entry)
+                mark = _with_manual(mark, part, entry)
             yield _with_void(mark, class_decisions.voids.get((variant.slot, part.name)))
 
 
@@ -122,7 +123,7 @@ def _judged(mark: Mark, judgement: Judgement) -> Mark:
     )
 
 
-def _with_manual(mark: Mark, entry: Entry[ManualMark]) -> Mark:
+def _with_manual(mark: Mark, part: IssuedPart, entry: Entry[ManualMark]) -> Mark:
     manual = entry.value
     mark = replace(mark, manual=entry.number)
     if manual.seen != mark.seen:
@@ -134,21 +135,35 @@ def _with_manual(mark: Mark, entry: Entry[ManualMark]) -> Mark:
             reason="answer_changed",
             message="The answer has changed since a person marked it.",
         )
-    mark = replace(mark, comment=manual.comment, retyped=manual.retyped, rubric=manual.rubric)
+    mark = replace(mark, comment=manual.comment, retyped=manual.retyped)
     if manual.score is None:
         return mark
     # An amendment may have changed what the part is worth.
     score = manual.score * mark.points / (manual.out_of or mark.points)
     if mark.score == score:
         return mark
+    full = score >= mark.points
+    # What the checker found wrong still explains points that are lost, and nothing else.
+    faulted = mark.verdict == "incorrect" and not full
+    explains = faulted and not (mark.open or mark.advice or mark.reason == "blank")
     return replace(
         mark,
         score=score,
-        verdict="correct" if score >= mark.points else "incorrect",
+        verdict="correct" if full else "incorrect",
         reason="manual",
-        message="Marked by a person.",
-        advice="",
+        message=f"Marked by a person. {mark.message if explains else ''}".strip(),
+        advice=mark.advice if faulted else "",
+        mistake=mark.mistake if faulted else "",
+        rubric=_steps_met(part, manual.rubric, score),
     )
+
+
+def _steps_met(part: IssuedPart, ticked: tuple[int, ...], score: float) -> tuple[int, ...]:
+    """A student is told which steps were met only if those add up to the score."""
+    if score >= part.points:
+        return tuple(range(len(part.rubric)))
+    shares = (step.share for number, step in enumerate(part.rubric) if number in ticked)
+    return ticked if same_score(sum(shares) * part.points, score) else ()
 
 
 def _with_void(mark: Mark, void: Void | None) -> Mark:
@@ -157,4 +172,6 @@ def _with_void(mark: Mark, void: Void | None) -> Mark:
     points = mark.points if void.full_credit else 0.0
     outcome = "everyone has its points" if void.full_credit else "it does not count"
     message = f"This part was voided: {outcome}."
-    return replace(mark, points=points, score=points, reason="void", message=message, advice="")
+    return replace(
+        mark, points=points, score=points, reason="void", message=message, advice="", rubric=()
+    )

@@ -8,6 +8,8 @@ from quizgen.model.late_rule import LateRule
 
 UNDO = "Undo"
 """The reason of a decision that puts back what stood before another."""
+NO_MARK = None, None, "", ()
+"""The content of a mark that was taken back."""
 
 
 class Decision(Struct, frozen=True, omit_defaults=True, kw_only=True, tag=True):
@@ -32,6 +34,11 @@ class ManualMark(Decision, frozen=True, kw_only=True):
     comment: str = ""
     rubric: tuple[int, ...] = ()
     """The indexes of the rubric's steps that were met."""
+
+    @property
+    def content(self) -> tuple[object, ...]:
+        """What it says, whoever made it."""
+        return self.score, self.retyped, self.comment, self.rubric
 
     @property
     def settles(self) -> bool:

@@ -1,11 +1,13 @@
 // What every page shares: single-key shortcuts, dropped files, and calls to the desk.
+import "./drafts.js";
 
 /** Fetch from the desk; with `fields`, post them. Throws the desk's own message. */
 export async function ask(address, fields) {
   const csrf = document.querySelector("meta[name=csrf]").content;
-  const post = fields && { method: "POST", body: new URLSearchParams({ ...fields, csrf }) };
+  const once = crypto.getRandomValues(new Uint32Array(3)).join("-");
+  const post = fields && { method: "POST", body: new URLSearchParams({ ...fields, csrf, once }) };
   const response = await fetch(address, post).catch(() => {
-    throw new Error("The desk does not answer. Run quizgen desk again, and open its new address.");
+    throw new Error("Not saved: there is no answer. The desk may have been closed.");
   });
   if (!response.ok) throw new Error(await response.text());
   return response;
@@ -29,25 +31,43 @@ export function latest(load, show, fail) {
 export function shortcut(event) {
   const typing = "textarea, select, input:not([type=checkbox], [data-shortcuts])";
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches(typing)) return null;
-  return /^[a-z]$/i.test(event.key) ? event.key.toLowerCase() : null;
+  return /^[a-z=]$/.test(event.key) ? event.key : null;
 }
 
 document.addEventListener("keydown", (event) => {
   const key = shortcut(event);
   if (!key || event.defaultPrevented) return;
   event.preventDefault();
-  const target = (document.querySelector("dialog[open]") ?? document).querySelector(`[data-key=${key}]`);
+  const target = (document.querySelector("dialog[open]") ?? document).querySelector(`[data-key="${key}"]`);
   // A key that is held down must not mark answers that nobody has seen.
   if (!target || event.repeat) return;
   if (target.matches("textarea, input:not([type=checkbox])")) {
     target.focus();
     target.setSelectionRange(target.type === "search" ? 0 : target.value.length, target.value.length);
-  } else target.click();
+  } else if (target.form?.method === "post" && target.closest("#done")) target.focus();
+  else target.click();
 });
 
-// A form that is sent twice would be taken for another marker's.
+// The second half of a double click may land on the next page, and so on the next answer.
+const DOUBLE_CLICK_MS = 600;
+document.addEventListener(
+  "click",
+  (event) => {
+    if (!event.detail) return;
+    const [time, x, y] = JSON.parse(sessionStorage.lastSent ?? "[0, 0, 0]");
+    const again = Date.now() - time < DOUBLE_CLICK_MS || event.detail > 1;
+    if (again && Math.hypot(event.screenX - x, event.screenY - y) < 8) event.preventDefault();
+    else if (event.target.closest("form[method=post] button:not([type=button])")) {
+      sessionStorage.lastSent = JSON.stringify([Date.now(), event.screenX, event.screenY]);
+    }
+  },
+  true,
+);
+
+// A page that Back brings out of the browser's memory may no longer be true.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+
 let sent = false;
-addEventListener("pageshow", () => (sent = false));
 document.addEventListener("submit", (event) => {
   if (event.target.method !== "post") return;
   if (sent) event.preventDefault();

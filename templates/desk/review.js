@@ -1,4 +1,5 @@
 // The review queue's form. It is an ordinary form; this only saves keystrokes.
+// No letter saves anything, so words that are typed outside the note can be moved into it.
 import { ask, latest } from "./desk.js";
 
 const form = document.getElementById("marking");
@@ -29,7 +30,7 @@ if (form) {
       const line = button.dataset.comment;
       const others = lines().filter((each) => each !== line);
       comment.value = (lines().includes(line) ? others : [...others, line]).join("\n");
-      showUsed();
+      comment.dispatchEvent(new Event("input", { bubbles: true }));
       toScore();
     });
   }
@@ -62,5 +63,59 @@ if (form) {
 
   const dialog = document.querySelector("dialog");
   document.getElementById("show-page")?.addEventListener("click", () => dialog.showModal());
+
+  const PAUSE_MS = 1500;
+  const TURN_MS = 350;
+  let run = ""; // The keys that were pressed in a row, outside any box for text.
+  let pressed, restore, turning;
+
+  const remember = () => {
+    const [points, note, ticks] = [score.value, comment.value, steps.map((each) => each.checked)];
+    return () => {
+      [score.value, comment.value] = [points, note];
+      steps.forEach((each, number) => (each.checked = ticks[number]));
+    };
+  };
+
+  const toNote = () => {
+    restore();
+    dialog?.close();
+    comment.value = [...lines(), run].join("\n");
+    comment.focus();
+    comment.setSelectionRange(comment.value.length, comment.value.length);
+    run = "";
+  };
+
+  const fillShare = (share) => {
+    for (const step of steps) step.checked = share === 1;
+    score.value = Number((share * score.dataset.points).toFixed(4));
+    toScore();
+  };
+
+  const onKey = (event) => {
+    const { key, target } = event;
+    if (key === "Shift") return;
+    const inText = target === comment || target === retype;
+    const plain = key.length === 1 && !(event.ctrlKey || event.metaKey || event.altKey || inText);
+    if (!plain || event.timeStamp - pressed > PAUSE_MS) run = "";
+    if (!plain || (key === " " && !run && target !== score)) return;
+    clearTimeout(turning);
+    if (!run) restore = remember();
+    [run, pressed] = [run + key, event.timeStamp];
+    const wanted = (dialog?.open ? dialog : document).querySelector(`[data-key="${CSS.escape(key)}"]`);
+    if (/[\d.,]/.test(key) && !dialog?.open) {
+      if (target !== score) toScore();
+      return;
+    }
+    if (!wanted || /[fhzu].*[fhzu]/.test(run)) toNote();
+    else if (wanted.dataset.share) fillShare(Number(wanted.dataset.share));
+    // It may be the first letter of a word, whose rest must not go to the next student.
+    else if (wanted.href) turning = setTimeout(() => wanted.click(), TURN_MS);
+    else return;
+    event.preventDefault();
+    form.dispatchEvent(new Event("input"));
+  };
+  document.addEventListener("keydown", onKey, true);
+  document.addEventListener("pointerdown", () => (run = ""));
   toScore();
 }

@@ -36,7 +36,9 @@ def test_a_small_class_gets_rates_and_mistakes_but_no_item_statistics(room):
     assert analysis.histogram == [1, 2, 0, 0, 0, 0, 0, 0, 0, 1]
     assert first.outcomes == {"right": 1, "partial": 2, "open": 1}
     assert first.success == pytest.approx(2 / 3)
-    assert first.mistakes == [("That is the difference.", 2)]
+    assert [(each.title, len(each.members)) for each in first.mistakes] == [
+        ("That is the difference.", 2)
+    ]
     assert (first.difficulty, first.discrimination, first.warnings) == (None, None, [])
     assert "That is the difference." in report(room)
     assert "Discrimination" not in report(room)

@@ -2,12 +2,13 @@
 
 from weakref import WeakKeyDictionary
 
-from quizgen.grading.analysis import ENOUGH_STUDENTS, analyse
+from quizgen.grading.analysis import ENOUGH_STUDENTS, Analysis, analyse
 from quizgen.grading.copying import Keys
 from quizgen.grading.markbook import Memory
 from quizgen.grading.state import QuizState
 
 _keys: WeakKeyDictionary[Memory, tuple[object, Keys]] = WeakKeyDictionary()
+_analyses: WeakKeyDictionary[QuizState, Analysis] = WeakKeyDictionary()
 
 
 def keys_of(state: QuizState) -> Keys:
@@ -18,17 +19,27 @@ def keys_of(state: QuizState) -> Keys:
     return known[1]
 
 
-def report_html(state: QuizState) -> str:
-    """A page that needs no other file. It names students, so it is for the instructor alone."""
+def analysis_of(state: QuizState) -> Analysis:
+    if state not in _analyses:
+        _analyses[state] = analyse(state.sheets(), keys_of(state))
+    return _analyses[state]
+
+
+def report_html(state: QuizState, parts_at: str = "") -> str:
+    """A page that needs no other file. It names students, so it is for the instructor alone.
+
+    `parts_at` is the address of the desk's pages for the parts, to which it then links.
+    """
     from quizgen.render.html.pages import html_page
 
-    analysis = analyse(state.sheets(), keys_of(state))
+    analysis = analysis_of(state)
     fitted = {code for fit in analysis.fits for code in fit.papers}
     return html_page(
         state.look,
         "report.html",
         heading=state.heading,
         analysis=analysis,
+        parts_at=parts_at,
         owners={code: _owner(state, code) for code in fitted},
         flagged=[
             (sheet.student, doubt.message)

@@ -97,7 +97,7 @@ def _ours(entry: Entry[Action]) -> bool:
 
 def _question(state: QuizState, words: str, moved: Sequence[Moved], place: str) -> str:
     fields = [pair for pair in request.form.items(multi=True) if pair[0] != "confirmed"]
-    fields.append(("confirmed", _digest(moved)))
+    fields.append(("confirmed", _digest(list(moved))))
     state = named_quiz(state.quiz.name)
     back = request.script_root + place
     return page(

@@ -8,7 +8,18 @@ from quizgen.grading.conflicts import Conflict
 from quizgen.model.errors import QuizgenError
 from quizgen.render.html.pages import html_page
 from quizgen.render.look import Look
-from quizgen.web.desk import acting, bank, doubts, grid, new_quiz, overview, review, transfers
+from quizgen.web.desk import (
+    acting,
+    answers,
+    bank,
+    doubts,
+    grid,
+    new_quiz,
+    overview,
+    review,
+    students,
+    transfers,
+)
 from quizgen.web.desk.guard import Guard
 from quizgen.web.desk.open_course import OpenCourse
 from quizgen.web.desk.pages import short
@@ -18,7 +29,7 @@ _MOST_BYTES = 2 * 2**30
 _MOST_FILES = 5000
 _TOO_LARGE = (
     f"The desk takes up to {_MOST_FILES:,} files and {_MOST_BYTES >> 30} GB at a time. "
-    "Send fewer, or name them to `quizgen grade`."
+    "Send fewer at a time."
 )
 
 
@@ -30,7 +41,18 @@ def create_app(opened: OpenCourse, guard: Guard) -> Flask:
         MAX_FORM_PARTS=_MOST_FILES + 10,
         MAX_FORM_MEMORY_SIZE=4 * 2**20,
     )
-    for views in (overview, transfers, review, grid, doubts, acting, bank, new_quiz):
+    for views in (
+        overview,
+        transfers,
+        review,
+        grid,
+        doubts,
+        acting,
+        answers,
+        students,
+        bank,
+        new_quiz,
+    ):
         app.register_blueprint(views.views)
     app.add_url_rule("/assets/<path:name>", "asset", asset)
     app.before_request(guard.admit)

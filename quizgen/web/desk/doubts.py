@@ -2,18 +2,21 @@
 
 from collections.abc import Sequence
 
-from flask import Blueprint, abort, redirect, request, url_for
+from flask import Blueprint, abort, request, url_for
 from flask.typing import ResponseReturnValue
 
+from quizgen.grading.actions import lowers_a_score
 from quizgen.grading.assigning import assign_submission, find_attempt, withdrawals
 from quizgen.grading.changes import signed
 from quizgen.grading.conflicts import Conflict
 from quizgen.grading.extensions import extension
 from quizgen.grading.page_owners import ID_DOUBTS
 from quizgen.grading.state import QuizState
+from quizgen.grading.student_history import share_of
 from quizgen.model.errors import QuizgenError
 from quizgen.model.submission import Doubt
-from quizgen.web.desk.pages import named_quiz, open_course, page
+from quizgen.web.desk.acting import perform, show
+from quizgen.web.desk.pages import named_quiz, page, sheet_named
 
 views = Blueprint("doubts", __name__, url_prefix="/quiz/<name>/files")
 
@@ -28,42 +31,54 @@ def listing(name: str) -> str:
 
 @views.post("")
 def settle(name: str) -> ResponseReturnValue:
-    state = named_quiz(name)
+    assigning, owner = request.form["action"] == "assign", request.args.get("of")
+    place = url_for("students.student", name=name, id=owner) if owner else request.path
     try:
-        with state.course.records.transaction():
-            _decide(named_quiz(name))
+        done = perform(
+            named_quiz(name), _decide, place, ask=lambda moves: assigning and lowers_a_score(moves)
+        )
     except QuizgenError as error:
         return _page(named_quiz(name), str(error)), 409 if isinstance(error, Conflict) else 400
-    finally:
-        if named_quiz(name) is not state:
-            open_course().owe_grades(state)
-    return redirect(url_for(".listing", name=name, saved=1), 303)
+    return show(done)
 
 
-def _decide(state: QuizState) -> None:
+def _decide(state: QuizState) -> str:
     form = request.form
     match form["action"]:
         case "assign":
-            paper, number = form.get("paper", "").strip() or None, form.get("page", type=int)
-            # Every name is looked up first, so that one slip records nothing.
-            students = [state.directory.require(each.strip()) for each in form.getlist("student")]
-            submissions = form.getlist("submission")
-            if not 0 < len(students) == len(submissions) or (form.get("page") and number is None):
-                abort(400, _INCOMPLETE)
-            for submission, shown in zip(submissions, form.getlist("shown"), strict=False):
-                _require_unmoved(state, submission, shown)
-            for submission, student in zip(submissions, students, strict=True):
-                assign_submission(
-                    named_quiz(state.quiz.name), submission, student.id, paper=paper, page=number
-                )
+            return _assign(state)
         case "withdraw" | "restore" as action:
+            file = find_attempt(state, form["submission"]).submission.source
             state.decide(map(signed, withdrawals(state, form["submission"], action == "restore")))
-        case "date" if form["when"]:
-            state.decide([signed(extension(state, form["student"], handed_in=form["when"]))])
-        case "waive":
-            state.decide([signed(extension(state, form["student"]))])
+            return f"{'Restored' if action == 'restore' else 'Withdrew'} {file}."
+        case "date" | "waive" as action if action == "waive" or form["when"]:
+            came, who = (
+                form["when"] if action == "date" else None,
+                sheet_named(state, form["student"]).student,
+            )
+            state.decide([signed(extension(state, who.id, handed_in=came))])
+            done = "Recorded when the work came" if came else "Waived lateness"
+            return f"{done} for {who.name or who.id}."
         case _:
-            abort(400, _INCOMPLETE)
+            return abort(400, _INCOMPLETE)
+
+
+def _assign(state: QuizState) -> str:
+    form = request.form
+    paper, number = form.get("paper", "").strip() or None, form.get("page", type=int)
+    students = [state.directory.require(each.strip()) for each in form.getlist("student")]
+    submissions = form.getlist("submission")
+    if not 0 < len(students) == len(submissions) or (form.get("page") and number is None):
+        abort(400, _INCOMPLETE)
+    for submission, shown in zip(submissions, form.getlist("shown"), strict=False):
+        _require_unmoved(state, submission, shown)
+    for submission, student in zip(submissions, students, strict=True):
+        now = named_quiz(state.quiz.name)
+        assign_submission(now, submission, student.id, paper=paper, page=number)
+    if students[1:]:
+        return f"Confirmed the names on {len(students)} copies."
+    file = find_attempt(state, submissions[0]).submission.source
+    return f"Assigned {file} to {students[0].name or students[0].id}."
 
 
 def _require_unmoved(state: QuizState, submission: str, shown: str) -> None:
@@ -108,7 +123,7 @@ def _page(state: QuizState, error: str = "") -> str:
         state,
         error=error,
         id_doubts=ID_DOUBTS,
-        saved="saved" in request.args,
+        share_of=share_of,
         following=start + _SHOWN if more else None,
         **{title: each[start : start + _SHOWN] for title, each in lists.items()},
     )

@@ -1,22 +1,23 @@
 """The grid for papers that were marked by pen."""
 
-from flask import Blueprint, abort, request
+from flask import Blueprint, abort, request, url_for
 
-from quizgen.grading.hand_marks import HandMark, give_marks, undo_marks
+from quizgen.grading.hand_marks import HandMark, give_marks
 from quizgen.grading.pen_grid import ScoreBox, StudentRow, find_students, row_of
 from quizgen.grading.scores import read_score
 from quizgen.grading.state import QuizState
 from quizgen.model.marks import format_points
-from quizgen.model.part_names import find_part, label_order
+from quizgen.model.part_names import label_order
+from quizgen.web.desk.acting import perform, take_back
 from quizgen.web.desk.pages import (
     fragment,
     named_quiz,
-    open_course,
     packed,
     page,
     posted_parts,
     sheet_named,
 )
+from quizgen.web.desk.review import part_of
 
 views = Blueprint("grid", __name__, url_prefix="/quiz/<name>/grid")
 
@@ -58,21 +59,21 @@ def key(name: str) -> str:
 @views.post("")
 def save(name: str) -> dict[str, object]:
     state, seen = named_quiz(name), posted_parts()[0]
-    student = sheet_named(state, seen.student).student
-    ((_, part),) = find_part([state.paper_of(student, seen.code)], seen.label)
-    typed, place = request.form["score"].strip(), f"{student.name or student.id}, {part.label}"
-    score = read_score(typed, part.points, place) if typed else None
-    batch = give_marks(state, [seen], HandMark(score, remove=score is None))
-    open_course().owe_grades(state)
-    return _data(_row(named_quiz(name), student.id, seen.code)) | {"batch": batch}
+    student, part = sheet_named(state, seen.student).student, part_of(state, seen)
+    typed, where = request.form["score"].strip(), f"{student.name or student.id}, {part.label}"
+    score = read_score(typed, part.points, where) if typed else None
+    given, place = (
+        HandMark(score, remove=score is None),
+        url_for(".table", name=name, find=student.id),
+    )
+    done = perform(state, lambda state: give_marks(state, [seen], given), place)
+    return _data(_row(named_quiz(name), student.id, seen.code)) | {"change": done.number}
 
 
 @views.post("/undo")
 def undo(name: str) -> dict[str, object]:
-    state = named_quiz(name)
-    first = undo_marks(state, request.form.get("batch", type=int) or abort(400))[0]
-    open_course().owe_grades(state)
-    return _data(_row(named_quiz(name), first.student, first.code))
+    done = take_back(named_quiz(name), request.form.get("change", type=int) or abort(400))
+    return {"words": done.value.words}
 
 
 def _row(state: QuizState, student: str, paper: str) -> StudentRow:
@@ -109,5 +110,5 @@ def _cell(cell: ScoreBox) -> dict[str, object]:
         "value": format_points(mark.score) if mark else "",
         "points": cell.part.points,
         "void": bool(mark and mark.reason == "void"),
-        "manual": bool(mark and mark.manual),
+        "manual": bool(mark and mark.manual and not mark.open),
     }

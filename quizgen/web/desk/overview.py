@@ -1,6 +1,6 @@
 """The course and each quiz at a glance."""
 
-from flask import Blueprint, Response, abort, request, send_from_directory
+from flask import Blueprint, Response, abort, request, send_from_directory, url_for
 
 from quizgen.exchange.results.feedback import Feedback
 from quizgen.exchange.results.report import report_html
@@ -34,10 +34,8 @@ def quiz(name: str) -> str:
 @views.get("/quiz/<name>/report")
 def report(name: str) -> Response:
     state = named_quiz(name)
-    written = state.folder / "grades" / "report.html"
-    if written.exists() and not open_course().owes_grades(state):
-        return document(written.read_text(encoding="utf-8"))
-    return document(report_html(state))
+    shown = report_html(state, url_for("answers.parts", name=name))
+    return document(shown, url_for(".quiz", name=name))
 
 
 @views.get("/quiz/<name>/feedback")
@@ -46,7 +44,9 @@ def feedback(name: str) -> Response:
     sheet = sheet_named(state, request.args["student"])
     if not sheet.marks:
         abort(404, f"{sheet.student.id} has no marks yet.")
-    return document(Feedback(state).page(sheet))
+    return document(
+        Feedback(state).page(sheet), url_for("students.student", name=name, id=sheet.student.id)
+    )
 
 
 @views.get("/scans/<path:file>")

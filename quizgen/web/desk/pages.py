@@ -4,6 +4,7 @@ import os
 import re
 import secrets
 from datetime import datetime
+from html import escape
 from typing import cast
 from urllib.parse import quote
 
@@ -21,6 +22,7 @@ from quizgen.render.feedback import outcome
 from quizgen.render.html.pages import html_page
 from quizgen.web.desk.guard import DOCUMENT_POLICY
 from quizgen.web.desk.open_course import OpenCourse
+from quizgen.web.desk.wording import for_the_desk
 
 
 def open_course() -> OpenCourse:
@@ -75,7 +77,11 @@ def page(template: str, state: QuizState | None = None, **context: object) -> st
     return fragment(template, **frame | context)
 
 
-def document(html: str) -> Response:
+def document(html: str, back: str = "") -> Response:
+    """A self-contained page, with a way back to the desk."""
+    if back:
+        link = f'<p><a href="{escape(back)}">← Back to the desk</a></p>'
+        html = html.replace("<body>", f"<body>{link}", 1)
     return Response(html, headers={"Content-Security-Policy": DOCUMENT_POLICY})
 
 
@@ -105,6 +111,6 @@ def when(state: QuizState, at: str) -> str:
 
 
 def short(text: str) -> str:
-    """A message without the folders that lead to the course or to a dropped file."""
-    text = text.replace(f"{open_course().course.root}{os.sep}", "")
+    """A message without commands, or the folders that lead to the course or to a dropped file."""
+    text = for_the_desk(text).replace(f"{open_course().course.root}{os.sep}", "")
     return re.sub(r"build[/\\][^/\\]+[/\\]uploads[/\\][\w-]+[/\\]dropped[/\\]", "", text)

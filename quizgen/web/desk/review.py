@@ -1,74 +1,65 @@
-"""The review queue."""
+"""The review queue. Each address shows one student's answer, or the group that shares it."""
+
+from collections.abc import Sequence
 
 from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from quizgen.grading import review_queue
-from quizgen.grading.conflicts import Conflict, seen_now
-from quizgen.grading.hand_marks import (
-    HandMark,
-    give_marks,
-    marks_in,
-    undo_marks,
-)
+from quizgen.grading.conflicts import Conflict, SeenPart, seen_now
+from quizgen.grading.hand_marks import HandMark, give_marks, with_their_note
+from quizgen.grading.review_queue import Group
 from quizgen.grading.scores import read_score
 from quizgen.grading.state import QuizState
 from quizgen.grading.trial_marks import try_retyping
-from quizgen.model.decisions import ManualMark
 from quizgen.model.errors import QuizgenError
 from quizgen.model.marks import format_points
 from quizgen.model.paper import IssuedPart
 from quizgen.model.part_names import find_part
-from quizgen.web.desk.pages import (
-    fragment,
-    named_quiz,
-    open_course,
-    page,
-    posted_parts,
-    sheet_named,
-)
+from quizgen.web.desk.acting import perform, show
+from quizgen.web.desk.pages import fragment, named_quiz, page, posted_parts, sheet_named
 
 views = Blueprint("review", __name__, url_prefix="/quiz/<name>/review")
 
 _STEP_KEYS = "qwertyio"
 _COMMENT_KEYS = "asdgxcvb"
-_UNDO_DEPTH = 20
 _SHARES = {"full": 1.0, "half": 0.5, "zero": 0.0}
 
 
 @views.get("")
-def answer(name: str) -> str:
-    asked = request.args
-    return _page(named_quiz(name), asked.get("part", ""), asked.get("student", ""))
+def answer(name: str) -> ResponseReturnValue:
+    state, asked = named_quiz(name), request.args
+    label, student = asked.get("part", ""), asked.get("student", "")
+    if student:
+        who = sheet_named(state, student).student
+        group = review_queue.group_of(state, label, student, apart="alone" in asked)
+        gone = "" if group else f"{who.name or who.id} has no answer to {label} on record."
+        return _page(state, group, gone)
+    if "end" not in asked and (first := review_queue.first_of(state, label)):
+        return redirect(_address(name, first))
+    return _page(state, None)
 
 
 @views.post("")
 def save(name: str) -> ResponseReturnValue:
     state, seen_parts = named_quiz(name), posted_parts()
-    first = seen_parts[0]
+    first, apart = seen_parts[0], 1 if len(seen_parts) == 1 else None
+    place = url_for(".answer", name=name, part=first.label, student=first.student, alone=apart)
+
+    def record(state: QuizState) -> str:
+        return give_marks(state, seen_parts, _hand_mark(part_of(state, first), first.open))
+
     try:
-        paper = state.paper_of(sheet_named(state, first.student).student, first.code)
-        ((_, part),) = find_part([paper], first.label)
-        batch = give_marks(state, seen_parts, _hand_mark(part))
+        done = perform(state, record, place)
     except QuizgenError as error:
-        shown = _page(named_quiz(name), first.label, first.student, str(error))
+        state, students = named_quiz(name), {seen.student for seen in seen_parts}
+        shown = _page(state, review_queue.still_alike(state, first.label, students), str(error))
         return shown, 409 if isinstance(error, Conflict) else 400
-    open_course().owe_grades(state)
-    made = _joined([*_made(), batch])
-    return redirect(
-        url_for(".answer", name=name, part=first.label, after=first.student, made=made), 303
-    )
-
-
-@views.post("/undo")
-def undo(name: str) -> ResponseReturnValue:
-    state = named_quiz(name)
-    *earlier, batch = _made() or abort(400, "There is nothing to undo.")
-    first = undo_marks(state, batch)[0]
-    open_course().owe_grades(state)
-    label, made = _label(state, first), _joined(earlier)
-    back = url_for(".answer", name=name, part=label, student=first.student, made=made, undone=1)
-    return redirect(back, 303)
+    if not first.open:
+        return show(done)
+    following = review_queue.next_open(named_quiz(name), first.label, first.student)
+    end = url_for(".answer", name=name, end=1)
+    return show(done, _address(name, following) if following else end)
 
 
 @views.post("/try")
@@ -79,27 +70,29 @@ def verdict(name: str) -> str:
     return fragment("verdict", mark=try_retyping(state, student, seen.label, text))
 
 
-def _page(state: QuizState, label: str, student: str, error: str = "") -> str:
-    parts, made = review_queue.open_parts(state), _made()
-    groups = review_queue.groups_of(state, label)
-    group = _chosen(state, groups, label if label in parts or student else "", student)
-    last = [entry.value for entry in marks_in(state, made[-1])] if made else []
-    common = {
-        "parts": parts,
-        "made": _joined(made),
-        "last": last,
-        "last_label": _label(state, last[0]) if last else "",
-        "undone": "undone" in request.args,
-        "error": error,
-    }
+def part_of(state: QuizState, seen: SeenPart) -> IssuedPart:
+    paper = state.paper_of(sheet_named(state, seen.student).student, seen.code)
+    return find_part([paper], seen.label)[0][1]
+
+
+def posted_note() -> str:
+    return "\n".join(request.form.get("comment", "").strip().splitlines())
+
+
+def _address(name: str, group: Group) -> str:
+    return url_for(".answer", name=name, part=group.mark.label, student=group.sheet.student.id)
+
+
+def _page(state: QuizState, group: Group | None, error: str = "") -> str:
+    common = {"parts": review_queue.open_parts(state), "error": error, "typed": request.form}
     if group is None:
         return page("review", state, group=None, **common)
     mark = group.mark
-    if mark.label != label:
-        groups = review_queue.groups_of(state, mark.label)
+    groups = review_queue.groups_of(state, mark.label)
     variant, part = group.part(state)
     places = (n for n, each in enumerate(groups) if each.holds(group.sheet.student.id))
     comments = review_queue.reusable_comments(state, mark, len(_COMMENT_KEYS))
+    shown = request.form.get("comment_was", "")
     return page(
         "review",
         state,
@@ -112,60 +105,42 @@ def _page(state: QuizState, label: str, student: str, error: str = "") -> str:
         lead_up=review_queue.lead_up(group.sheet, mark) if part.follow else [],
         comments=list(zip(_COMMENT_KEYS, comments, strict=False)),
         step_keys=_STEP_KEYS,
-        typed=request.form,
+        note=with_their_note(posted_note(), shown, mark.comment),
         **common,
     )
 
 
-def _chosen(
-    state: QuizState, groups: list[review_queue.Group], label: str, student: str
-) -> review_queue.Group | None:
-    if student:
-        joined = (each for each in groups if each.holds(student) and "alone" not in request.args)
-        if found := next(joined, None) or review_queue.alone(state, label, student):
-            return found
-        return review_queue.next_open(state)
-    after = request.args.get("after", "")
-    if groups and not after:
-        return next((each for each in groups if each.mark.open), groups[0])
-    return review_queue.next_open(state, label, after)
-
-
-def _hand_mark(part: IssuedPart) -> HandMark:
+def _edited(field: str) -> bool:
+    """Whether the box differs from the `_was` field that the page sent with it."""
     form = request.form
-    action, comment = form.get("action"), "\n".join(form.get("comment", "").strip().splitlines())
+    return field in form and form[field].split() != form.get(f"{field}_was", "").split()
+
+
+def _hand_mark(part: IssuedPart, is_open: bool) -> HandMark:
+    form, comment = request.form, posted_note()
+    action, meant = form.get("action", "score"), form.get("retype", "").strip()
+    retype = meant if _edited("retype") and meant else None
     if action == "reopen":
-        return HandMark(comment="", remove=True)
-    if action == "retype":
-        if not form["retype"].strip():
+        return HandMark(comment=comment if _edited("comment") else "", remove=True)
+    # A score that was given for the old text must not outlive an edit of it.
+    if action == "retype" or (action == "score" and retype and not _edited("score")):
+        if not meant:
             raise QuizgenError("Not saved: type the answer for the checker, or give a score.")
-        return HandMark(comment=comment, retype=form["retype"].strip())
-    steps = range(len(part.rubric))
-    met = [step for step in steps if step in form.getlist("step", int)]
-    earned = part.points * sum(part.rubric[step].share for step in met)
-    typed = form.get("score", "").strip()
-    if action in _SHARES:
-        score = _SHARES[action] * part.points
-        met = {"full": list(steps), "zero": []}.get(action, met)
-    elif met and typed in ("", format_points(earned)):
-        score = earned
-    elif typed:
-        score = read_score(typed, part.points, "Not saved")
-    else:
+        return HandMark(comment=comment, retype=meant)
+    met = [step for step in range(len(part.rubric)) if step in form.getlist("step", int)]
+    score = _score(part, action, met)
+    if score is None and (is_open or not _edited("comment")):
         raise QuizgenError("Not saved: give a score first.")
-    return HandMark(score, met, comment)
+    return HandMark(score, met, comment, retype)
 
 
-def _made() -> list[int]:
-    """This tab's batches of marks. They travel in its addresses, so each tab undoes its own."""
-    pieces = request.values.get("made", "").split(".")
-    return [int(each) for each in pieces if each.isdecimal() and len(each) < 16]
-
-
-def _joined(batches: list[int]) -> str | None:
-    return ".".join(map(str, batches[-_UNDO_DEPTH:])) or None
-
-
-def _label(state: QuizState, made: ManualMark) -> str:
-    pairs = state.papers[made.code].parts()
-    return next((i.label for v, i in pairs if (v.slot, i.name) == (made.slot, made.part)), "")
+def _score(part: IssuedPart, action: str, met: Sequence[int]) -> float | None:
+    earned = part.points * sum(part.rubric[step].share for step in met)
+    typed = request.form.get("score", "").strip()
+    if action in _SHARES:
+        return _SHARES[action] * part.points
+    if action != "score":
+        abort(400, "The form was damaged. Load the page again.")
+    if met and typed in ("", format_points(earned)):
+        return earned
+    return read_score(typed, part.points, "Not saved") if typed else None

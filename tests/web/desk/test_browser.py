@@ -12,7 +12,7 @@ import quizgen
 from quizgen.course.records import SUBMISSIONS
 from quizgen.model.submission import Doubt, Response, Submission
 from quizgen.web.desk.server import serving
-from tests.web.desk.visits import mark_of, scores
+from tests.web.desk.visits import mark_of
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 PIXEL = (
@@ -60,63 +60,6 @@ def violations(page):
     return [(page.url, each["id"], each["nodes"][0]["html"]) for each in found]
 
 
-def test_the_queue_is_worked_by_keyboard(tab, room):
-    page = tab(room, "/quiz/q/review")
-    assert "token" not in page.url
-    page.keyboard.type("m)")
-    expect(page.locator("#verdict")).to_contain_text("Correct")
-    assert violations(page) == []
-    keys(page, "\n")
-    keys(page, "qnNo finish.\n\n")
-    assert scores(room, room.proof) == [1, 1, None]
-    assert violations(page) == []
-    keys(page, "a2\n")
-    assert mark_of(room, "003", room.proof).comment == "No finish."
-    expect(page.get_by_text("No answer awaits review")).to_be_visible()
-    keys(page, "u")
-    assert scores(room, room.proof) == [1, 1, None]
-    keys(page, "z")
-    assert (scores(room, "1a"), scores(room, room.proof)) == ([1, 1, 1], [1, 1, 0])
-
-
-def test_a_second_tab_is_told_of_the_firsts_mark(tab, room):
-    one, other = tab(room, "/quiz/q/review"), tab(room, "/quiz/q/review")
-    keys(one, "f")
-    keys(other, "z")
-    expect(other.get_by_role("alert")).to_contain_text("meanwhile marked")
-    assert mark_of(room, "001", "1a").score == 1
-    keys(other, "z")
-    assert mark_of(room, "001", "1a").score == 0
-
-
-def test_pen_marks_are_entered_by_keyboard(tab, versions):
-    page = tab(versions, "/quiz/q/grid")
-    page.keyboard.type("b\nf1.5\nzh" + "a\n1\n9\nf")
-    expect(page.locator("#saved")).to_have_text("The red boxes are not saved.")
-    expect(page.get_by_role("alert")).to_contain_text("Cy Madeup, 1b")
-    expect(page.locator("#key")).to_contain_text("version A")
-    expect(page.locator("#key .current")).to_contain_text("Finish.")
-    assert violations(page) == []
-    assert [mark.score for mark in versions.sheet("002").marks] == [1, 1.5, 0, 1]
-    assert versions.paper("002").holder == "B"
-    page.keyboard.press("ArrowLeft")
-    page.keyboard.press("ArrowLeft")
-    page.keyboard.type("2\n")
-    expect(page.locator("#saved")).to_have_text("All saved.")
-    assert [mark.score for mark in versions.sheet("003").marks] == [1, 2, 1, None]
-    page.keyboard.type("u")
-    expect(page.get_by_label("Cy Madeup, 1b")).to_have_value("")
-    assert mark_of(versions, "003", "1b").open
-
-    keys(page, "sann\n")
-    page.keyboard.type("a\nf")
-    expect(page.locator(".total")).to_have_text("1 / 6")
-    quizgen.mark(versions.course, "q", "001", "1b", 0.5, marker="Tutor")
-    page.keyboard.type("f")
-    expect(page.get_by_role("alert")).to_contain_text("Tutor has meanwhile marked")
-    assert mark_of(versions, "001", "1b").score == 0.5
-
-
 def test_a_scanned_answer_is_shown_with_its_page_one_key_away(tab, versions):
     for name in ("crop.png", "page.png"):
         versions.write(f"scans/{name}", "").write_bytes(base64.b64decode(PIXEL))
@@ -128,9 +71,9 @@ def test_a_scanned_answer_is_shown_with_its_page_one_key_away(tab, versions):
     expect(page.get_by_alt_text("The scanned answer to 1a")).to_have_js_property("naturalWidth", 1)
     page.keyboard.type("p")
     expect(page.get_by_alt_text("A whole scanned page")).to_be_visible()
-    page.keyboard.type("zp")
+    page.keyboard.type("p")
     expect(page.get_by_alt_text("A whole scanned page")).to_be_hidden()
-    keys(page, "f")
+    keys(page, "f\n")
     assert mark_of(versions, "001", "1a").score == 1
 
 

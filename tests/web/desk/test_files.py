@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 
 import pytest
@@ -10,7 +11,7 @@ import quizgen
 from quizgen.grading.intake import Batch, record
 from quizgen.grading.state import quiz_state
 from quizgen.model.submission import Response, Submission
-from tests.web.desk.visits import found, mark_of
+from tests.web.desk.visits import confirm, found, mark_of
 
 HEADER = "student_id,part,answer\n"
 
@@ -78,7 +79,7 @@ def test_an_unmatched_file_is_assigned_withdrawn_and_restored(desk, room):
         return desk.post("/quiz/q/files", action=action, submission=submission, **more)
 
     assert "No student" in settle("assign", student="Nobody").text
-    assert "No file is in doubt" in settle("assign", student="Bob Sample").text
+    assert "No file is in doubt" in confirm(desk, settle("assign", student="Bob Sample")).text
     assert mark_of(room, "002", "1a").answer == "77"
     assert "Restore" in settle("withdraw").text
     assert mark_of(room, "002", "1a").score == 1
@@ -128,7 +129,9 @@ def test_the_gradebook_and_the_report_have_the_latest_marks(desk, room):
     by_id = {row[0]: row for row in csv.reader(io.StringIO(table))}
     assert "6" in by_id["002"]
     assert "5" not in by_id["001"]
-    live = desk.get("/quiz/q/report").text
+    live = re.sub(
+        "<p><a .*Back to the desk</a></p>|</?a\\b.*?>", "", desk.get("/quiz/q/report").text
+    )
     assert live != (room.output / "grades/report.html").read_text(encoding="utf-8")
     desk.opened.close()
     assert live == (room.output / "grades/report.html").read_text(encoding="utf-8")

@@ -26,7 +26,8 @@ def test_two_tabs_cannot_choose_different_versions_unnoticed(versions, visit):
 def test_undoing_the_only_mark_leaves_the_student_missing(versions, visit):
     desk = visit(versions)
     saved = desk.enter(desk.row("001", "A"), "1a", "0")
-    undone = desk.post("/quiz/q/grid/undo", batch=saved.json["batch"])
+    desk.post("/quiz/q/grid/undo", change=saved.json["change"])
+    undone = desk.row("001", "A")
     assert versions.sheet("001").status == "missing"
     desk.enter(undone, "1b", "2")
     assert desk.enter(undone, "1a", "1").status_code == 200
@@ -47,7 +48,9 @@ def test_a_mark_that_would_not_count_is_refused(desk, room):
 
 
 def test_students_are_found_by_name_id_or_code(desk, room):
+    room.edit("roster.csv", "Cy", "José")
     for text, students in {
+        "jose": ["003"],
         "": ["002", "003", "001"],
         "AMPLE": ["002", "001"],
         "003": ["003"],

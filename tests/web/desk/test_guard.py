@@ -40,6 +40,7 @@ def test_every_change_needs_the_forms_token(desk):
 
 def test_a_change_from_another_site_is_refused(desk, room):
     form = {"csrf": desk.guard.form_token, "seen": seen_parts(desk.review()), "action": "full"}
+    form["once"] = "page"
     for headers in (
         {"Origin": "http://desk.example"},
         {"Origin": "http://localhost:81"},

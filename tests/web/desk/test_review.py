@@ -70,14 +70,13 @@ def test_answers_after_different_earlier_ones_are_not_joined(versions, visit):
 
 
 def test_undo_goes_back_step_by_step_for_a_whole_group(desk, room):
-    after = desk.mark(desk.review(part=room.proof), score="1", comment="First")
-    made = after.request.args["made"]
-    after = desk.mark(desk.review(part=room.proof, student="001", made=made), score="2")
+    first = desk.mark(desk.review(part=room.proof), score="1", comment="First")
+    second = desk.mark(desk.review(part=room.proof, student="001"), score="2")
     assert scores(room, room.proof) == [2, 2, None]
-    after = desk.undo(after)
+    desk.undo(second)
     assert scores(room, room.proof) == [1, 1, None]
     assert mark_of(room, "002", room.proof).comment == "First"
-    assert "2 students gave this answer" in desk.undo(after).text
+    assert "2 students gave this answer" in desk.undo(first).text
     assert scores(room, room.proof) == [None] * 3
 
 
@@ -116,6 +115,49 @@ def test_a_part_that_was_amended_meanwhile_is_not_marked_unseen(desk, room):
 def test_a_damaged_form_is_refused(desk):
     for seen in ([], "{", '["nobody","X","1a",0]', '["001","X","1a",0]'):
         assert desk.post("/quiz/q/review", seen=seen, score="1").status_code in (400, 404)
-    for made in ("", "999", "x"):
-        assert desk.post("/quiz/q/review/undo", made=made).status_code == 400
-    assert desk.review(part="zz", after="x", made="1.y").status_code == 200
+    assert desk.post("/quiz/q/changes/999/undo").status_code == 404
+    assert desk.review(part="zz", done="1.y").status_code == 200
+
+
+def test_a_form_that_is_sent_twice_is_one_change(desk, room):
+    shown = desk.review()
+    once, twice = (desk.mark(shown, action="zero", once="same") for _ in range(2))
+    assert once.request.url == twice.request.url
+    assert len(found(r"Saved 1a", desk.get("/quiz/q/changes"))) == 1
+
+
+def test_a_conflict_keeps_both_notes_and_gives_neither_to_another_student(desk, room):
+    shown = desk.review(part=room.proof, student="001", alone=1)
+    quizgen.mark(room.course, "q", "001", room.proof, 0.5, comment="Theirs.")
+    refused = desk.mark(shown, score="1", comment="Mine.")
+    assert ">Theirs.\nMine.</textarea>" in refused.text
+    assert len(seen_parts(refused)) == 1
+    quizgen.excuse(room.course, "q", "001")
+    gone = desk.mark(refused, score="1", comment="Mine.")
+    assert ("Mine." in gone.text, seen_parts(gone)) == (True, [])
+
+
+def test_undoing_a_mark_made_apart_shows_that_student_alone(desk, room):
+    after = desk.mark(desk.review(part=room.proof, student="002", alone=1), action="full")
+    assert len(seen_parts(desk.undo(after))) == 1
+
+
+def test_an_edited_answer_is_judged_and_does_not_keep_its_old_score(desk, room):
+    desk.mark(desk.review(), action="full")
+    desk.mark(desk.review(part="1a", student="001"), score="1", retype="7", comment="Not so.")
+    mark = mark_of(room, "001", "1a")
+    assert (mark.score, mark.verdict, mark.comment) == (0, "incorrect", "Not so.")
+
+
+def test_steps_and_advice_agree_with_the_score(desk, room):
+    desk.mark(desk.review(part=room.proof), step=["0", "1"], score="1.5")
+    assert mark_of(room, "001", room.proof).rubric == ()
+    a, b = room.paper("003").variants[0].parameters.values()
+    room.hand_in("003", {"1a": a - b})
+    for score, advised in {0.75: True, 0: True, 1: False}.items():
+        quizgen.mark(room.course, "q", "003", "1a", score)
+        assert bool(mark_of(room, "003", "1a").advice) == advised
+    tried = desk.post(
+        "/quiz/q/review/try", seen=seen_parts(desk.review(part="1a", student="003")), retype=a - b
+    )
+    assert tried.text.count("That is the difference.") == 1

@@ -56,12 +56,14 @@ class Visitor:
         return self.client.post(address, data=data, follow_redirects=True)
 
     def review(self, **query):
-        return self.get("/quiz/q/review", query_string=query)
+        return self.get("/quiz/q/review", query_string=query, follow_redirects=True)
 
     def mark(self, shown, **fields):
         """Send the marking form of a page that was fetched earlier."""
         action = found(r'id="marking"[^>]* action="(.*?)"', shown)[0]
-        return self.post(action, seen=seen_parts(shown), **fields)
+        was = dict(re.findall(r'name="(\w+_was)" value="([^"]*)"', shown.text))
+        was = {name: html.unescape(value) for name, value in was.items()}
+        return self.post(action, seen=seen_parts(shown), **was | fields)
 
     def undo(self, shown):
         return self.post(found(r'action="([^"]*/undo.*?)"', shown)[0])
@@ -79,3 +81,16 @@ def found(pattern, response):
 
 def seen_parts(response):
     return found(r'name="seen" value="(.*?)"', response)
+
+
+def confirm(desk, question):
+    fields = {}
+    for name, value in zip(
+        found(r'hidden" name="(.*?)"', question),
+        found(r'hidden" name=".*?" value="(.*?)"', question),
+        strict=True,
+    ):
+        fields.setdefault(name, []).append(value)
+    return desk.post(question.request.path, **fields)
+
+

@@ -26,18 +26,20 @@ def _program(*names):
     return path
 
 
-def chromium():
+def chromium(width=WIDTH, height=HEIGHT):
     options = webdriver.ChromeOptions()
     options.binary_location = _program("chromium", "chromium-browser")
     for flag in ("headless", "no-sandbox", "disable-gpu", "disable-background-networking"):
         options.add_argument(f"--{flag}")
     options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
-    screen = {"width": WIDTH, "height": HEIGHT, "pixelRatio": 2}
-    options.add_experimental_option("mobileEmulation", {"deviceMetrics": screen})
+    options.add_argument(f"--window-size={width},{height}")
+    if width == WIDTH:
+        screen = {"width": width, "height": height, "pixelRatio": 2}
+        options.add_experimental_option("mobileEmulation", {"deviceMetrics": screen})
     return webdriver.Chrome(options, webdriver.ChromeService(_program("chromedriver")))
 
 
-def firefox():
+def firefox(width=WIDTH, height=HEIGHT):
     options = webdriver.FirefoxOptions()
     options.binary_location = _program("firefox-esr", "firefox")
     options.add_argument("-headless")
@@ -48,14 +50,14 @@ def firefox():
     options.set_preference("network.proxy.type", 0)
     driver = webdriver.Firefox(options, webdriver.FirefoxService(_program("geckodriver")))
     # Its window cannot be made so narrow.
-    screen = {"width": WIDTH, "height": HEIGHT}
+    screen = {"width": width, "height": height}
     driver.browsing_context.set_viewport(context=driver.current_window_handle, viewport=screen)
     return driver
 
 
 class Phone:
-    def __init__(self, driver):
-        self.driver = driver
+    def __init__(self, driver, width=WIDTH):
+        self.driver, self.width = driver, width
 
     def find(self, selector):
         return self.driver.find_element("css selector", selector)
@@ -84,4 +86,4 @@ class Phone:
         run = _AXE + ";axe.run().then((found) => arguments[0](found.violations))"
         found = [(e["id"], e["nodes"][0]["html"]) for e in self.driver.execute_async_script(run)]
         width = self.driver.execute_script("return document.documentElement.scrollWidth")
-        return found + [("too wide", width)] * (width > WIDTH)
+        return found + [("too wide", width)] * (width > self.width)
