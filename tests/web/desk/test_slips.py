@@ -20,7 +20,9 @@ class Screen(Phone):
     def start(self, room, path, port=0):
         address = self.running.enter_context(serving(room.root, port))
         self.port = urlsplit(address).port
-        self.driver.get(address.replace("/?", path + "?&"["?" in path]))
+        address = address.replace("/?", path + "?&"["?" in path])
+        # A connection that the browser opened ahead may still lead to a desk that was closed.
+        self.until(lambda: self.driver.get(address) or self.text("main"))
 
     def type(self, keys):
         ActionChains(self.driver, duration=0).send_keys(keys.replace("\n", Keys.ENTER)).perform()

@@ -92,5 +92,3 @@ def confirm(desk, question):
     ):
         fields.setdefault(name, []).append(value)
     return desk.post(question.request.path, **fields)
-
-

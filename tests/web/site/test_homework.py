@@ -153,7 +153,7 @@ def test_marks_wait_for_the_last_extension_and_then_a_regrade_enters_the_queue(q
     assert (record.sheet.status, record.decisions[-1].value.marker) == ("graded", "Tess")
     assert "It stands." in ann.get("/work/q/marks").text
     change = room.course.records.last_entry()
-    undo = {"csrf": other.csrf, "once": "page"}
+    undo = {"csrf": other.page.select_one("input[name=csrf]")["value"], "once": "page"}
     assert other.client.post(f"/quiz/q/changes/{change}/undo", data=undo).status_code == 403
     assert "I misread the sign." in tess.get("/quiz/q/changes").press("Undo").text
     assert open_parts(quiz_state(room.course, "q")) == {"1a": 1}
