@@ -3,6 +3,7 @@
 import html
 import random
 import re
+import secrets
 import statistics
 import sys
 import tempfile
@@ -90,21 +91,25 @@ def timed(name: str, request: Callable[[], TestResponse]) -> None:
     print(f"{name:38}{figures}; median {statistics.median(wall):5.1f} ms wall (goal {GOAL_MS})")
 
 
+def sent(token: str) -> dict[str, str]:
+    return {"csrf": token, "once": secrets.token_hex()}
+
+
 def time_marking(client: FlaskClient, token: str, quiz: str) -> None:
-    shown = client.get(f"{quiz}/review?part=2g")
+    shown = client.get(f"{quiz}/review?part=2g", follow_redirects=True)
 
     def seen_parts() -> list[str]:
         return [html.unescape(s) for s in re.findall(r'name="seen" value="(.*?)"', shown.text)]
 
     def mark_and_go_on() -> TestResponse:
         nonlocal shown
-        form = {"csrf": token, "seen": seen_parts(), "score": "1", "comment": "Say why."}
+        form = {**sent(token), "seen": seen_parts(), "score": "1", "comment": "Say why."}
         shown = client.post(f"{quiz}/review", data=form, follow_redirects=True)
         return shown
 
     timed("saved mark, and the next answer", mark_and_go_on)
-    shown = client.get(f"{quiz}/review?part=1b")
-    retyped = {"csrf": token, "seen": seen_parts(), "retype": "N/2"}
+    shown = client.get(f"{quiz}/review?part=1b", follow_redirects=True)
+    retyped = {**sent(token), "seen": seen_parts(), "retype": "N/2"}
     timed("verdict on a retyped answer", lambda: client.post(f"{quiz}/review/try", data=retyped))
 
     row = client.get(f"{quiz}/grid/row?student={STUDENTS - 1:07}&paper=")
@@ -112,7 +117,7 @@ def time_marking(client: FlaskClient, token: str, quiz: str) -> None:
     def enter_score() -> TestResponse:
         nonlocal row
         seen = row.get_json()["cells"]["1a"]["seen"]
-        row = client.post(f"{quiz}/grid", data={"csrf": token, "seen": seen, "score": "1"})
+        row = client.post(f"{quiz}/grid", data={**sent(token), "seen": seen, "score": "1"})
         return row
 
     timed("saved mark in the grid", enter_score)
@@ -122,7 +127,7 @@ def time_settling(client: FlaskClient, token: str, quiz: str, submission: str) -
     actions = cycle(["withdraw", "restore"])
 
     def settle() -> TestResponse:
-        form = {"csrf": token, "submission": submission, "action": next(actions)}
+        form = {**sent(token), "submission": submission, "action": next(actions)}
         return client.post(f"{quiz}/files", data=form, follow_redirects=True)
 
     timed("a file withdrawn or restored", settle)
@@ -143,15 +148,18 @@ def measure(root: Path) -> None:
             "files in doubt": f"{quiz}/files",
             "marks grid": f"{quiz}/grid",
             "a paper's key": f"{quiz}/grid/key?student=0000007&paper=",
-            "class report, as written": "/quiz/week02/report",
+            "class report": f"{quiz}/report",
+            "the parts": f"{quiz}/part",
+            "a part's answers": f"{quiz}/part/1b",
+            "a student": f"{quiz}/student?id=0000007",
             "bank": f"/bank/{EXERCISES[0]}",
             "bank search": "/bank?q=likelihood",
         }.items():
-            timed(name, lambda address=address: client.get(address))
+            timed(name, lambda address=address: client.get(address, follow_redirects=True))
         time_marking(client, guard.form_token, quiz)
         first = quiz_state(opened.course, f"week{QUIZZES:02}").history.attempts[0]
         time_settling(client, guard.form_token, quiz, first.id)
-        timed("class report, right after a mark", lambda: client.get(f"{quiz}/report"))
+        timed("recent changes", lambda: client.get(f"{quiz}/changes"))
         print("In a quiz where a person has marked every part:")
         time_marking(client, guard.form_token, "/quiz/week01")
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from quizgen.course.records import Entry, Issue
 from quizgen.grading.page_owners import tie_pages
 from quizgen.model.decisions import (
+    UNDO,
     Acceptance,
     AnyDecision,
     Assignment,
@@ -84,6 +85,9 @@ class History:
         for issue in issues.values():
             if issue.student:
                 self.by_student[issue.student].papers.append(issue)
+        first = {e.submission: e for *_, e in reversed(decisions) if isinstance(e, Withdrawal)}
+        self.undone_uploads = {name for name, each in first.items() if each.reason == UNDO}
+        """Submissions whose taking in was undone, which may therefore be taken in again."""
         owners = {}
         for attempt in self.attempts:
             if student := attempt.submission.student:

@@ -30,6 +30,8 @@ def arrivals(
         twins = known.get(identity) or known.get(_upload(work))
         if not twins:
             new.append(work)
+        elif all(each.withdrawn and each.id in history.undone_uploads for each in twins):
+            new.append(replace(work, again=1 + max(each.submission.again for each in twins)))
         # With a time or a number, going back to earlier answers is other work already.
         elif work.student and not (work.doubts or work.sent or work.serial or work.scan_info):
             theirs, last = history.by_student[work.student].attempts, twins[-1]

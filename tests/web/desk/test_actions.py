@@ -91,3 +91,16 @@ def test_a_file_that_was_assigned_meanwhile_is_not_withdrawn_unseen(room):
     quizgen.assign(room.course, "q", file_of(quiz_state(room.course, "q"), "001"), "001")
     with pytest.raises(Conflict, match="meanwhile"):
         do(room, "withdraw", since=since)
+
+
+def test_a_file_whose_upload_was_undone_counts_when_it_is_uploaded_again(room):
+    table = room.table("002", {"1a": "7"})
+
+    def upload(state):
+        return str(record(state, read_files(state, [table]), yes=True).added)
+
+    done = actions.act(quiz_state(room.course, "q"), actions.Request("first"), upload)
+    actions.undo(quiz_state(room.course, "q"), done.number, "undo")
+    assert mark_of(room, "002", "1a").score == 1
+    assert [quizgen.grade(room.course, "q", table).added for _ in range(2)] == [1, 0]
+    assert mark_of(room, "002", "1a").answer == "7"
