@@ -1,4 +1,4 @@
-"""What earns credit, and what must not, in the likelihood, Bayes and decision exercises."""
+"""What earns credit, and what must not, in the exercises on likelihood and estimators."""
 
 from fractions import Fraction
 from pathlib import Path
@@ -12,9 +12,20 @@ TENTHS = tuple(Fraction(k, 10) for k in (1, 4, 4, 1))
 DRAWS = {
     "likelihood/identification": (-20, -27, ()),
     "likelihood/score-information": (8, 7, 10, 2),
-    "bayes/beta-binomial": (8, 6, 7, (8, 5, 7)),
-    "bayes/marginal-dependence": (3, 2, 3, 2),
-    "decision/losses": (10, 9, 0),
+    "bayes/beta-binomial": (8, 6, 7, (8, 5, 7), "total"),
+    "bayes/conjugate": (True, 2, 5, (3, 1, 4)),
+    "bayes/jeffreys": ("poisson", (1, 0, 2, 0), 1, 6),
+    "bayes/marginal-dependence": (3, 2, 3, 2, Fraction(9, 10)),
+    "evaluation/uniform": (10, 6, Fraction(6, 5), 2),
+    "unbiased/poisson": (4, 10, 3, 2),
+    "decision/finite-risk": (
+        (Fraction(1, 2), Fraction(1, 2)),
+        tuple(tuple(Fraction(k, 10) for k in row) for row in [(6, 3, 1), (1, 2, 7)]),
+        ((0, 4), (9, 0)),
+        (1, 1, 2),
+        (3, 8),
+    ),
+    "decision/losses": (10, 9, 0, 2),
     "decision/posterior-loss": ((-4, 1, 2, 9), TENTHS),
     "decision/weighted-bayes": (8, 3, 5, 2),
 }
@@ -34,6 +45,32 @@ DRAWS = {
         ("bayes/beta-binomial", {"posterior": "Beta(1, 1)", "mean": "1/2"}, False),
         ("bayes/marginal-dependence", {"one": ".5", "two": ".3", "correlation": ".2"}, True),
         ("bayes/marginal-dependence", {"one": ".5", "two": ".5", "correlation": "1"}, False),
+        (
+            "bayes/conjugate",
+            {"prior": "Gamma(2, 5)", "update": "(10, 8)", "posterior": "Gamma(10, 8)"},
+            True,
+        ),
+        (
+            "bayes/conjugate",
+            {"prior": "Gamma(3, 5)", "update": "(10, 6)", "posterior": "Gamma(11, 6)"},
+            True,
+        ),
+        (
+            "bayes/conjugate",
+            {"prior": "Gamma(3, 5)", "update": "(10, 8)", "posterior": "Gamma(10, 8)"},
+            False,
+        ),
+        ("bayes/jeffreys", {"prior": "(phi + 3)/sqrt(theta)"}, True),
+        ("bayes/jeffreys", {"prior": "1/sqrt(theta)"}, False),
+        ("evaluation/uniform", {"umvue": "1.2 M^2"}, True),
+        ("evaluation/uniform", {"tie": "22"}, True),
+        ("evaluation/uniform", {"mse": "theta^2/100", "tie": "34"}, True),
+        ("unbiased/poisson", {"umvue": "Xbar^2 + 2.75 Xbar"}, True),
+        ("unbiased/poisson", {"law": "Bin(10, 1/2)", "square": "27.5"}, True),
+        ("decision/finite-risk", {"bayes-rule": "(3, 8, 8)"}, True),
+        ("decision/finite-risk", {"bayes-rule": "(8, 8, 8)", "bayes-risk": "2"}, True),
+        ("decision/finite-risk", {"bayes-rule": "(3, 3, 8)", "bayes-risk": "1.55"}, False),
+        ("decision/losses", {"squared": "7", "weighted": "3.5"}, True),
         ("decision/losses", {"squared": "7", "weighted": "7"}, False),
         ("decision/posterior-loss", {"absolute": "1 <= a <= 2"}, True),
         ("decision/posterior-loss", {"absolute": "[1, 2)"}, False),
