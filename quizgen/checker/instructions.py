@@ -4,13 +4,19 @@ from collections.abc import Callable, Iterable
 
 from quizgen.checker.evaluation.space import Space
 from quizgen.checker.evaluation.tolerance import DIGITS
+from quizgen.checker.notation.tree import names_in
 
 PRECISION = f"exact or to {DIGITS}+ significant digits"
 
 
 def _free(space: Space) -> list[str]:
-    """Abbreviations are accepted without being listed; the question introduces them."""
-    return [name for name in space.scope.variables if name not in space.abbreviations]
+    """The variables, and the names given to statistics. Other abbreviations go unlisted."""
+    return [
+        name
+        for name in space.scope.variables
+        if name not in space.abbreviations
+        or not names_in(space.abbreviations[name]).isdisjoint(space.samples)
+    ]
 
 
 def names(space: Space, leaving: Iterable[str] = ()) -> str:

@@ -1,5 +1,6 @@
 """The line that tells someone with a pen what is due. It is made without the key."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -51,6 +52,11 @@ def _due(kind: str, declared: Mapping[str, str], options: Mapping[str, Any]) -> 
     size = str(options.get("n") or options.get("let", {}).get("n"))
     size = size if size.isdecimal() else "n"
     names = [_math(name) for name in free if not (samples and name == "n")]
+    names += (
+        _math(name)
+        for name, meaning in options.get("let", {}).items()
+        if any(re.search(rf"\b{x}(\b|_|bar)", str(meaning)) for x in samples)
+    )
     names += (f"${x}_1, \\dots, {x}_{{{size}}}$" for x in map(name_to_latex, samples))
     terms = f" in terms of {_listed(names)}" if names else ""
     match kind:

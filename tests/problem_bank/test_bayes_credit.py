@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import quizgen
+from quizgen.checker import on_paper
 
 BANK = quizgen.Course(Path(__file__).parent).bank()
 TENTHS = tuple(Fraction(k, 10) for k in (1, 4, 4, 1))
@@ -84,3 +85,20 @@ def test_the_last_answer_is_paid_only_for_work(name, answers, paid):
     part, earlier = parts[last], {key: (parts[key].answer, typed) for key, typed in before}
     followed = part.follow and part.follow.check(part.answer, text, earlier)
     assert ((followed or part.answer.check(text)).verdict == "correct") == paid
+
+
+@pytest.mark.parametrize(
+    ("name", "drawn", "symbol", "typed"),
+    [
+        ("unbiased/crlb-function", (10, 2, 3, "mean"), "T", "0.8^T"),
+        ("unbiased/normal-umvue", (4, 2, 3, Fraction(2), 5), "S", "2 Xbar^2 + 2.5 S^2"),
+        ("unbiased/normal-umvue", (4, 2, 3, Fraction(2), 5), "S", "2 xbar^2 + 2.5 s²"),
+    ],
+)
+def test_a_statistic_that_the_prompt_asks_for_is_listed(name, drawn, symbol, typed):
+    answer = next(
+        part.answer for part in BANK[name].problem(*drawn).parts() if part.name == "umvue"
+    )
+    assert f"`{symbol}`" in answer.instructions
+    assert f"${symbol}$" in on_paper(answer.to_data())
+    assert answer.is_right(typed)
