@@ -1,5 +1,7 @@
 """How a paper uses its pages, and what it tells someone with a pen."""
 
+import shutil
+
 import pytest
 
 import quizgen
@@ -8,9 +10,10 @@ from quizgen.model.layout import DESIGN, Fit
 from quizgen.model.shown import shown
 from quizgen.render.look import Look
 from quizgen.render.pdf import documents
+from quizgen.shipped import TEMPLATES
 from tests.courses import QUIZ, Classroom
 from tests.render.pages import text_of
-from tests.render.papers import ADA, HEADING, paper, part, variant
+from tests.render.papers import ADA, HEADING, full_paper, paper, part, variant
 
 
 def printed(*parts, look=None, **fit):
@@ -96,3 +99,10 @@ def test_only_a_courses_own_kind_keeps_its_instructions():
         assert "`" not in on_paper({"kind": kind, "options": {"wrt": ["p"]}})
     own = part(answer={"kind": "colour"}, instructions="Name a colour.")
     assert "Name a colour." in text_of(printed(own)[0])
+
+
+@pytest.mark.parametrize("name", ["quiz.typ", "style.typ", "scanning.typ", "question.typ"])
+def test_a_courses_copy_of_an_earlier_template_still_prints(tmp_path, name):
+    shutil.copy(TEMPLATES / "design-1" / name, tmp_path)
+    _, layout = documents.scannable_pdf(Look(templates=tmp_path), HEADING, shown(full_paper()), ADA)
+    assert {each.label for each in layout.regions} == full_paper().labels
