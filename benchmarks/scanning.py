@@ -107,6 +107,9 @@ def trial(root, rng, pages, versions):
             tally["pages", "MISPLACED"] += 1
         elif work.student and not work.doubts:
             tally["pages", "placed unaided"] += 1
+        else:
+            why = ", ".join(doubt.reason for doubt in work.doubts) or "listed"
+            tally["pages", f"{'placed' if work.student else 'not placed'} ({why})"] += 1
         for response in work.responses:
             how, right = parts[response.label]
             outcome = "right" if response.text == right else "MISREAD"
@@ -116,7 +119,7 @@ def trial(root, rng, pages, versions):
 
 def costs(root, rng):
     """A scanner's PDF at 200 dpi, through the command, and again with five times the pages."""
-    ids = make_course(root, rng, 70, versions=False)
+    ids = make_course(root, rng, 125, versions=False)
     jpegs = [scan(page, rng, 200) for page, _ in islice(sit(root, ids, False, rng), 250)]
     for pages in (jpegs[:50], jpegs):
         cost = measuring.quizgen(root, "grade", "q", as_pdf(pages, root / "stack.pdf"))

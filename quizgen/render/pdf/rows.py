@@ -35,7 +35,7 @@ def rows(exercise: ShownExercise, fit: Fit, *, paired: bool) -> Iterator[Row]:
 def _lines(part: ShownPart, chosen: int | None) -> int:
     if part.by_hand:
         return max(0, max(part.space, chosen or 0) - _LEAST_WRITTEN)
-    return part.space if chosen is None or (part.options and not part.space) else chosen
+    return part.space if chosen is None else chosen
 
 
 def _is_short(part: ShownPart) -> bool:

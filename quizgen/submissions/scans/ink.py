@@ -31,11 +31,16 @@ class Ink:
     shows_faint: bool
     """Whether faint pencil would be seen in this scan."""
 
-    def faint(self, where: tuple[slice, slice]) -> bool:
+    def faint(self, where: tuple[slice, slice], shortest: int = _SHORTEST) -> bool:
         """Whether anything at all is written there."""
         halved = tuple(slice(each.start // 2, each.stop // 2) for each in where)
         plain = self.unprinted[where] > 1.5 * self.trace
-        return _has_stroke(plain, _SHORTEST) or _has_stroke(self.ghosts[halved], 7)
+        return _has_stroke(plain, shortest) or _has_stroke(self.ghosts[halved], shortest - 1)
+
+    def crosses(self, box: Region) -> bool:
+        """Whether something is written over an end of the box, whose line hides part of it."""
+        ends = (pixels(x - 7, box.y + 3, 14, box.h - 6) for x in (box.x, box.x + box.w))
+        return any(self.faint(end, _SHORTEST // 2) for end in ends)
 
     def shows_frame(self, box: Region) -> bool:
         """Whether all four sides of a printed box can be seen. A fold or glare hides them."""

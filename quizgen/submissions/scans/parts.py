@@ -74,7 +74,7 @@ def responses(
             if any(r.label == label and r.page != number for r in layout.regions):
                 why = "Its options run over two pages."
             text, doubt = ("", Doubt("bubbles", why)) if why else (", ".join(letters), None)
-        elif ink.faint(pixels(first.x, first.y, first.w, first.h)):
+        elif ink.faint(pixels(first.x, first.y, first.w, first.h)) or ink.crosses(first):
             doubt = _WRITTEN
         elif not ink.shows_frame(first):
             doubt = _HIDDEN
