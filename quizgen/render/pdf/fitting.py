@@ -132,7 +132,7 @@ def _groups(pieces: Sequence[_Piece], share: float, whole: bool, full: float) ->
         else:
             groups.append([piece])
     alone = len(groups) > 1 and sum(not piece.opens for piece in groups[-1]) == 1
-    if alone:
+    if alone and _height(groups[-1], 1) < full / 2:  # A long proof may have a page to itself.
         before, last = groups[-2:]
         rows = sum(not piece.opens for piece in before)
         if _height(before + last, share) <= full:

@@ -107,7 +107,9 @@ def test_empty_bubbles_are_no_blank_where_none_is_the_key(tmp_path):
     room.course.close()
 
 
-@pytest.mark.parametrize(("across", "down"), [(50, 18), (50, -28), (-55, -20), (122, 18), (103, 18)])
+@pytest.mark.parametrize(
+    ("across", "down"), [(50, 18), (50, -28), (-55, -20), (122, 18), (103, 18)]
+)
 @pytest.mark.parametrize("photo", [False, True])
 def test_faint_writing_in_or_near_a_box_is_no_blank(sitting, across, down, photo):
     writer, box = sitting.copy(ANN)[0], sitting.region(ANN, "1b")
