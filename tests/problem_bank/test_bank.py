@@ -31,10 +31,10 @@ def parts(name, *parameters):
         ("intro/capture-recapture", (10, 10, 3, 30), "33"),
         ("intro/capture-recapture", (10, 12, 3, 30), "39 or 40"),
         ("intro/capture-recapture", (10, 12, 0, 30), "none"),
-        ("likelihood/binomial-k", (Fraction(4, 5), (5,)), "{6}"),
-        ("likelihood/binomial-k", (Fraction(4, 5), (4,)), "{4, 5}"),
-        ("likelihood/binomial-k", (Fraction(1, 2), (8, 3)), "{11, 12}"),
-        ("likelihood/binomial-k", (Fraction(1, 2), (0, 0)), "{1}"),
+        ("likelihood/binomial-k", (Fraction(4, 5), (5,), 1, 0), "{6}"),
+        ("likelihood/binomial-k", (Fraction(4, 5), (4,), 1, 0), "{4, 5}"),
+        ("likelihood/binomial-k", (Fraction(1, 2), (8, 3), 1, 0), "{11, 12}"),
+        ("likelihood/binomial-k", (Fraction(1, 2), (0, 0), 3, 2), "{3}"),
     ],
 )
 def test_known_maximizers(name, parameters, mle):
@@ -46,7 +46,7 @@ def test_known_maximizers(name, parameters, mle):
     [("max(X)", "not_sufficient"), ("(min(X), max(X), mean(X))", "not_minimal")],
 )
 def test_sufficiency_is_graded_by_partition(answer, reason):
-    key = parts("sufficiency/uniform-mss", "shift", 1, (Fraction(1, 2), Fraction(3, 4)))["mss"]
+    key = parts("sufficiency/uniform-mss", "shift", 2, (Fraction(1, 2), Fraction(3, 4)), 2)["mss"]
     assert key.check("(max(X) - min(X), (max(X) + min(X))/2)").verdict == "correct"
     assert key.check(answer).reason == reason
 
