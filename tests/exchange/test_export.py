@@ -26,7 +26,7 @@ total = rng.integer(70, 190)
 data = Data(x=rng.normal(0, 1, size=40).round(2))
 ```
 
-You time <<n>> waits of <<total>> minutes in all. Ignore {1:SA:=x}, [this] and $E[X] < 1$.
+You time <<n>> waits of <<total>> minutes in all. Ignore {1:SA:=x}, [this], (h) and $E[X] < 1$.
 
 ![A black square](square.png)
 
@@ -135,7 +135,9 @@ def test_moodle_gets_forty_draws_whose_parts_share_their_numbers(room):
             ("%50%", f"{a - b}:0", "<span>That is the difference.</span>"),
         ]
         assert second == (2, "NUMERICAL", [("=", f"{2 * (a + b)}:0", "")])
-        assert [text for share, text, _ in third[2] if share == "="] == [r"<span>\(a\)</span>"]
+        assert [re.sub("<.*?>", "", text) for share, text, _ in third[2] if share == "="] == [
+            r"\(a\)"
+        ]
         assert "Add them." in question.findtext("generalfeedback/text")
 
 
@@ -161,6 +163,7 @@ def test_moodle_keeps_awkward_text_files_and_written_parts(room):
         text = question.findtext("questiontext/text")
         assert "Explain why" in text
         assert "notebook" not in text
+        assert "(h)" not in text
         files = {x.get("name"): base64.b64decode(x.text) for x in question.find("questiontext")[1:]}
         assert sorted(re.findall(r'@@PLUGINFILE@@/([^"]+)', text)) == sorted(files)
         table, figure, image = (files[name] for name in sorted(files))

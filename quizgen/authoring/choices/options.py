@@ -26,13 +26,22 @@ from quizgen.checker import (
 from quizgen.checker.evaluation.walker import TooLarge
 from quizgen.checker.memory import remembering
 from quizgen.checker.notation.tidy import rational
-from quizgen.checker.notation.tree import Node, factors, is_numeral, name, names_in, number, walk
+from quizgen.checker.notation.tree import (
+    DOTS,
+    Node,
+    factors,
+    is_numeral,
+    name,
+    names_in,
+    number,
+    walk,
+)
 
 OPTIONS = 5
 UNUSABLE = (KeyProblem, ReadError, TooLarge, ArithmeticError, ValueError)
 """What a changed answer may raise, such as one that divides by zero."""
 _POOL = 22
-_TRIES = 80
+_TRIES = 50
 _APART = 0.03
 """Two made-up numbers differ by this share, so that rounding on the way cannot mislead."""
 
@@ -117,7 +126,11 @@ def options_for(
     offers, trees = {each.shown: each for each in fixed}, list(question.trees)
     follows = set()
     gap = _least_gap(fixed, style)
+    tried = set(trees)
     for tree in _candidates(question, trees, rng, around, others, following):
+        if tree in tried:
+            continue
+        tried.add(tree)
         with suppress(*UNUSABLE):
             offer = style.offer(question.answer, tree)
             if tree in following:
@@ -252,13 +265,17 @@ def _traits(tree: Node) -> frozenset[object]:
         "symmetric": len(rows) > 1 and all(x.op == "list" for x in tree.args) and _mirrored(rows),
         "up to 1": all(abs(x) <= 1 for x in values) and any(0 < abs(x) < 1 for x in values),
     }
-    if tree.op == "list" and tree.text != "{}":
+    if tree.op == "list":
         traits[len(rows), len(values)] = True
+        traits["rising"] = tree.text == "{}" and list(values) == sorted(set(values))
+        traits["a range"] = DOTS in tree.args and len(values) > 1 and values[-1] > values[0] + 1
     return frozenset(trait for trait, holds in traits.items() if holds)
 
 
 def _is_clumsy(node: Node) -> bool:
-    """Such as (x^2)^3, 1/(a/b), (2x)^2 or x x, which nobody would leave in a key."""
+    """Such as (x^2)^3, 1/(a/b), (2x)^2, x x or -x - 1, which nobody would leave in a key."""
+    if node.op == "add":
+        return all(term.op == "neg" for term in node.args)
     if node.op == "pow":
         return node.args[0].op in ("pow", "mul", "sqrt", "neg") and node.args[1].op == "num"
     if node.op in ("div", "mul"):

@@ -54,7 +54,7 @@ class Slips:
     def of(self, tree: Node) -> Slip:
         """A slip that can be made in this answer."""
         rng = self.rng
-        if _is_finite_set(tree) and self.members and rng.integer(0, 5):
+        if _is_finite_set(tree) and self.members and rng.integer(0, 2):
             members = rng.sample(self.members, min(len(self.members), rng.integer(1, 2)))
             return lambda other: _toggled(other, members)
         if self.is_interval and not names_in(tree) and len(values_of(tree)) == 2:

@@ -18,6 +18,9 @@ from quizgen.model.paper import Heading, IssuedPart
 from quizgen.render.look import Look
 
 _FIELD_START = re.compile(r"\{(?=\d*:|#)")
+_ROOMY = ' style="display: inline-block; padding: 0.3em"'
+_EMOTICON = re.compile(r"\((?=[hny ]\))|[:;](?=[()])|-(?=[()\]|])")
+"""Moodle would show part (h) as a heart. It leaves math alone."""
 
 
 class Moodle(Format):
@@ -66,7 +69,7 @@ def _math(latex: str, display: bool) -> str:
 
 
 def _guarded(text: str) -> str:
-    return _FIELD_START.sub("{\u2060", text)
+    return _EMOTICON.sub("\\g<0>\u2060", _FIELD_START.sub("{\u2060", text))
 
 
 def _text(parent: Element, tag: str, text: str, **attributes: str) -> Element:
@@ -145,7 +148,7 @@ def _choices(part: IssuedPart, mistakes: Sequence[Mistake], texts: Texts) -> Ite
     answer = from_data(part.answer)
     for option in part.options:
         result = answer.check(option.letter, mistakes)
-        yield _answer(result.credit, _embedded(option.text, texts), result.mistake, texts)
+        yield _answer(result.credit, _embedded(option.text, texts, _ROOMY), result.mistake, texts)
 
 
 def _ticks(part: IssuedPart, texts: Texts) -> Iterator[str]:
@@ -153,8 +156,8 @@ def _ticks(part: IssuedPart, texts: Texts) -> Iterator[str]:
     right = [option.letter in part.key.split(", ") for option in part.options]
     for option, is_right in zip(part.options, right, strict=True):
         share = (1 if is_right else -1) / right.count(is_right)
-        yield _answer(share, _embedded(option.text, texts), None, texts)
-    yield _answer(-1 if any(right) else 1, _embedded("None of these", texts), None, texts)
+        yield _answer(share, _embedded(option.text, texts, _ROOMY), None, texts)
+    yield _answer(-1 if any(right) else 1, _embedded("None of these", texts, _ROOMY), None, texts)
 
 
 def _answer(credit: float, text: str, mistake: Mistake | None, texts: Texts) -> str:
@@ -162,7 +165,7 @@ def _answer(credit: float, text: str, mistake: Mistake | None, texts: Texts) -> 
     return share + text + (f"#{_embedded(mistake.feedback, texts)}" if mistake else "")
 
 
-def _embedded(markdown: str, texts: Texts) -> str:
+def _embedded(markdown: str, texts: Texts, style: str = "") -> str:
     """Moodle decodes entities here once, and splits at each ~, # and } that is not escaped."""
-    text = f"<span>{texts.html(markdown, inline=True)}</span>".replace("~", "&#126;")
+    text = f"<span{style}>{texts.html(markdown, inline=True)}</span>".replace("~", "&#126;")
     return text.replace("&", "&amp;").replace("#", r"\#").replace("}", r"\}")

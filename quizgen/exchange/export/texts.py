@@ -122,6 +122,6 @@ def _headed(draw: Draw, part: IssuedPart, text: str, with_points: bool = False) 
     if len(draw.variant.items) == 1:
         return text
     points = f"{format_points(part.points)} point{'s' * (part.points != 1)}"
-    head = f"**({letter_of(draw, part)})**" + f" *({points})*" * with_points
+    head = f"**({letter_of(draw, part)})**" + f"&nbsp;*({points})*" * with_points
     # A list, a table or a heading must start its own line.
     return head + ("\n\n" if re.match(r"\s*([-*+] |\d+\. |[|#>]|```)", text) else " ") + text
