@@ -121,3 +121,16 @@ def test_a_scanned_stack_needs_no_marking(tmp_path):
     sheets = [room.sheet(student) for student in (ANN, BOB)]
     assert [(sheet.score, sheet.status) for sheet in sheets] == [(4, "graded"), (2, "graded")]
     room.course.close()
+
+
+def test_the_site_offers_the_options_and_grades_the_one_picked(tmp_path):
+    from tests.web.site.visits import Site, online_room
+
+    room = online_room(tmp_path / "course", top=CHOICES)
+    site = Site(room)
+    visitor = site.start("001")
+    radios = visitor.page.select("input[type=radio][name=answer-1a]")
+    assert set("ABCDE") <= {each["value"] for each in radios}
+    visitor.press("Hand in", room.keys("001"))
+    assert room.sheet("001").score == 4
+    room.course.close()

@@ -19,7 +19,7 @@ from quizgen.render.look import Look
 
 _FIELD_START = re.compile(r"\{(?=\d*:|#)")
 _ROOMY = ' style="display: inline-block; padding: 0.3em"'
-_EMOTICON = re.compile(r"\((?=[hny ]\))|[:;](?=[()])|-(?=[()\]|])")
+_EMOTICON = re.compile(r"\((?=(?:h|heart|y|n| )\))|[:;](?=[()]|-[DPpIX/])|-(?=[()\[\]|])")
 """Moodle would show part (h) as a heart. It leaves math alone."""
 
 
