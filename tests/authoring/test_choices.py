@@ -110,6 +110,11 @@ def test_a_round_key_is_printed_like_the_rest():
         assert {len(each) for each in digits} == {3}
 
 
+def test_the_unit_is_still_said():
+    (variant,) = drawn(lambda a, b: [part(Number(a, unit="minutes"))], 1)
+    assert variant.items[0].prompt == "Find it. The unit is minutes."
+
+
 def test_made_up_options_have_what_every_key_has():
     def parts(a, b):
         return [part(Matrix([f"{a}/50", f"{b}/50", f"{50 - a - b}/50"]))]

@@ -133,10 +133,13 @@ def _as_choice(part: IssuedPart, offers: Sequence[tuple[str, str]]) -> IssuedPar
         for id, key in keys.items()
         if id not in right and (made := question.mistake_in(key))
     ]
-    unit = part.answer["options"].get("unit")
+    prompt = part.prompt
+    if unit := part.answer["options"].get("unit"):
+        prompt += ("\n\n" if "\n" in prompt else " ") + f"The unit is {unit}."
     return replace(
         part,
-        instructions=answer.instructions + (f" The unit is {unit}." if unit else ""),
+        prompt=prompt,
+        instructions=answer.instructions,
         space=0,
         options=tuple(map(Option, texts, ascii_uppercase, texts.values())),
         offered=tuple(key for key, _ in offers),

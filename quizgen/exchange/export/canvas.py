@@ -252,9 +252,7 @@ def _draw(item: _Item, draw: Draw, texts: Texts) -> None:
         for value, error in margins_of(answer):
             item.accept(value - error, value + error)
     elif len(parts) == 1 and parts[0].kind == "choice":
-        item.start(
-            "multiple_choice_question", texts.question(draw, partial(_unit, texts)), solutions
-        )
+        item.start("multiple_choice_question", texts.question(draw, lambda _: ""), solutions)
         shown = {x.letter: texts.html(x.text, inline=True) for x in parts[0].options}
         item.choose([x._replace(text=shown[x.text]) for x in _entries(parts[0], texts)])
     else:
@@ -264,16 +262,12 @@ def _draw(item: _Item, draw: Draw, texts: Texts) -> None:
             item.choose(_entries(part, texts), f"part_{letter_of(draw, part)}", 1 / len(parts))
 
 
-def _unit(texts: Texts, part: IssuedPart) -> str:
-    return texts.html(part.instructions.removeprefix("One letter.")) if part.offered else ""
-
-
 def _listed(draw: Draw, texts: Texts, part: IssuedPart) -> str:
     """A list holds no math, so the options stand above it and it holds their letters."""
     options = (f"{x.letter}.&emsp;{texts.html(x.text, inline=True)}" for x in part.options)
     lead = "Answer" if part.kind == "choice" else "All that apply"
     blank = f"<p>{lead}: [part_{letter_of(draw, part)}]</p>"
-    return f"<p>{'<br>'.join(options)}</p>{_unit(texts, part)}{blank}"
+    return f"<p>{'<br>'.join(options)}</p>{blank}"
 
 
 def _entries(part: IssuedPart, texts: Texts) -> list[_Entry]:

@@ -128,7 +128,7 @@ def _field(texts: Texts, weights: dict[str, int], part: IssuedPart) -> str:
         kind, hint = "MULTIRESPONSE", "Tick all that apply. Wrong ticks cost credit."
         answers = _ticks(part, texts)
     else:
-        kind, hint = "MULTICHOICE_V", part.instructions.removeprefix("One letter.").strip()
+        kind, hint = "MULTICHOICE_V", ""
         answers = _choices(part, mistakes, texts)
     hint = hint and f"<p><small>{texts.html(hint, inline=True)}</small></p>"
     return f"{hint}<div>{{{weights[part.name]}:{kind}:{'~'.join(answers)}}}</div>"
