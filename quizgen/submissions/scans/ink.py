@@ -39,7 +39,7 @@ class Ink:
 
     def crosses(self, box: Region) -> bool:
         """Whether something is written over an end of the box, whose line hides part of it."""
-        ends = (pixels(x - 7, box.y + 3, 14, box.h - 6) for x in (box.x, box.x + box.w))
+        ends = (pixels(x - 10, box.y + 3, 20, box.h - 6) for x in (box.x, box.x + box.w))
         return any(self.faint(end, _SHORTEST // 2) for end in ends)
 
     def shows_frame(self, box: Region) -> bool:
