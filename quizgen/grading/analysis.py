@@ -62,8 +62,12 @@ class Analysis:
 
     @property
     def hardest(self) -> list[PartAnalysis]:
-        """The parts on which points were lost, the hardest first."""
-        lost = (part for part in self.parts if part.success is not None and part.success < 1)
+        """The parts on which points were lost, the hardest first.
+
+        One that is mostly in review is left out, as its settled marks are mainly the blanks.
+        """
+        known = (part for part in self.parts if 2 * part.outcomes["open"] < part.outcomes.total())
+        lost = (part for part in known if part.success is not None and part.success < 1)
         return sorted(lost, key=lambda part: part.success or 0)
 
     @property

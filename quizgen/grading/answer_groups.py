@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Literal
 
-from quizgen.grading.copying import Keys, PartName, gist, value
+from quizgen.grading.copying import Key, Keys, PartName, gist, value
 from quizgen.model.marks import Mark, Sheet, format_points
 
 Pair = tuple[Sheet, Mark]
@@ -27,6 +27,11 @@ class AnswerGroup:
     title: str
     """For a mistake, the author's Markdown as its first student got it. Otherwise plain text."""
     members: Sequence[Pair]
+
+    @property
+    def code(self) -> str:
+        """The paper whose numbers the title has."""
+        return self.members[0][0].code or ""
 
     @property
     def anchor(self) -> str:
@@ -70,7 +75,9 @@ def grouped(keys: Keys, pairs: Sequence[Pair]) -> list[AnswerGroup]:
     counts = Counter(habit for _, found in plain for habit in found)
     for pair, found in plain:
         best = max(found, key=lambda habit: (counts[habit], -habit[0]), default=None)
-        if best and (best[0] == 0 or counts[best] >= max(2, _SHARED * len(pairs))):
+        if best and best[0] == 0:
+            put(pair, "mistake", _chosen(keys, *pair) or best[1], best)
+        elif best and counts[best] >= max(2, _SHARED * len(pairs)):
             put(pair, "habit", f"The answer is {best[1]}")
         else:
             put(pair, "wrong", _given(pair[1]) if pair[1].score else "Other wrong answers")
@@ -82,9 +89,7 @@ def habits(keys: Keys, sheet: Sheet, mark: Mark) -> Iterator[tuple[int, str]]:
     """Ways to describe a wrong answer that students with other numbers could share."""
     key = keys.of(sheet, mark)
     if key.options:
-        letters = (mark.read_as or mark.answer).upper().replace(",", " ").split()
-        chosen = sorted(key.options.get(letter.strip("{}()"), "") for letter in letters)
-        if all(chosen):
+        if all(chosen := _option_ids(key, mark)):
             yield 0, f"the option “{', '.join(chosen)}”"
         return
     yield 1, f"“{gist(mark.read_as or mark.answer)[:80]}”"
@@ -97,6 +102,18 @@ def habits(keys: Keys, sheet: Sheet, mark: Mark) -> Iterator[tuple[int, str]]:
             yield 4, "1 − the key"
         if abs(given * right - 1) < 1e-3:
             yield 4, "1 / the key"
+
+
+def _chosen(keys: Keys, sheet: Sheet, mark: Mark) -> str:
+    """The chosen options in the words of the paper that stands for the part."""
+    ids = set(_option_ids(keys.of(sheet, mark), mark))
+    texts = [each.text for each in keys.examples[mark.slot, mark.part][1].options if each.id in ids]
+    return f"Chose: {'; '.join(texts)}" if len(texts) == len(ids) else ""
+
+
+def _option_ids(key: Key, mark: Mark) -> list[str]:
+    letters = (mark.read_as or mark.answer).upper().replace(",", " ").split()
+    return sorted(key.options.get(letter.strip("{}()"), "") for letter in letters)
 
 
 def _given(mark: Mark) -> str:

@@ -12,13 +12,13 @@ for (const key of Object.keys(localStorage).filter((each) => each.startsWith(PRE
 }
 
 const isTick = (box) => box.type === "checkbox" || box.type === "radio";
-const nameOf = (box) => (isTick(box) ? `${box.name}=${box.value}` : box.name);
+const nameOf = (box) => (isTick(box) ? `${box.name}=${box.dataset.name ?? box.value}` : box.name);
 const valueOf = (box) => (isTick(box) ? box.checked : box.value);
 
 function keep(form) {
   const keys = form.dataset.draft.trim().split(" ").map((each) => PREFIX + each);
   const boxes = [...form.querySelectorAll(":is(input, textarea, select)[name]")].filter(
-    (box) => !["hidden", "file", "password"].includes(box.type) && box.name !== "seen",
+    (box) => !["hidden", "file", "password"].includes(box.type),
   );
   // A form that was refused comes back filled in, and says in NAME_was what is on record.
   const refused = "refused" in form.dataset;

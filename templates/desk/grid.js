@@ -258,7 +258,9 @@ function press(key) {
     if (box.dataset.label) advance(box);
     else holdKeys(line.then(() => advance(box)), press);
   } else if (key === "Escape") {
-    put(box, box.dataset.label ? (cells.get(box)?.value ?? "") : papers.get(rowOf(box)));
+    const paper = papers.get(rowOf(box));
+    put(box, box.dataset.label ? (cells.get(box)?.value ?? "") : paper);
+    if (!box.dataset.label && !paper) enqueue(box, () => choosePaper(rowOf(box), ""));
     mended(box);
   } else return false;
   return true;

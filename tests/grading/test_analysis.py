@@ -95,3 +95,20 @@ def test_the_keys_follow_the_papers(room):
         sit(room, size, lambda n, keys: keys[n])
         keys = keys_of(quiz_state(room.course, "q"))
         assert {len(each) for each in keys.by_part.values()} == {size}
+
+
+def test_one_mistake_is_counted_once_whatever_numbers_its_advice_holds(room):
+    advice = 'f"You took {self.b} from {self.a}."'
+    room.edit("problem_bank/own/sums.py", '"That is the difference."', advice)
+
+    def answer(n, keys):
+        a, b = room.paper(f"s{n}").variants[0].parameters.values()
+        return keys[n] | {"1a": a - b}
+
+    ((part, group),) = sit(room, 6, answer).commonest
+    assert (part.label, len(group.members)) == ("1a", 6)
+    assert len({mark.advice for _, mark in group.members}) > 1
+
+
+def test_points_that_await_review_are_not_counted_as_earned(room):
+    assert sit(room, 1, lambda n, keys: keys[n] | {"1b": "(("}).percents == [50]

@@ -6,6 +6,7 @@ from quizgen.grading.analysis import ENOUGH_STUDENTS, Analysis, analyse
 from quizgen.grading.copying import Keys
 from quizgen.grading.markbook import Memory
 from quizgen.grading.state import QuizState
+from quizgen.model.part_names import find_part
 
 _keys: WeakKeyDictionary[Memory, tuple[object, Keys]] = WeakKeyDictionary()
 _analyses: WeakKeyDictionary[QuizState, Analysis] = WeakKeyDictionary()
@@ -40,6 +41,7 @@ def report_html(state: QuizState, parts_at: str = "") -> str:
         heading=state.heading,
         analysis=analysis,
         parts_at=parts_at,
+        on_paper=lambda code, part: find_part([state.papers[code]], part.name)[0],
         owners={code: _owner(state, code) for code in fitted},
         flagged=[
             (sheet.student, doubt.message)

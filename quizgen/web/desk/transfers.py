@@ -9,11 +9,13 @@ from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import FileStorage
 
 from quizgen.files import WINDOWS_DEVICE
-from quizgen.grading.intake import SlipError
+from quizgen.grading.actions import already_done
+from quizgen.grading.intake import Intake, SlipError, read_files, record
+from quizgen.grading.state import QuizState
 from quizgen.model.errors import QuizgenError
+from quizgen.web.desk.acting import form_token, perform, show
 from quizgen.web.desk.pages import named_quiz, open_course, page
 from quizgen.workflows.delivery.gradebook import Exported, WouldReplace, gradebook
-from quizgen.workflows.grading.grade import grade
 
 views = Blueprint("transfers", __name__)
 
@@ -24,20 +26,30 @@ _LONGEST_NAME = 200
 @views.post("/quiz/<name>")
 def hand_in(name: str) -> ResponseReturnValue:
     state = named_quiz(name)
+    if done := already_done(state, form_token()):
+        return show(done)
     store = state.folder / "uploads"
     agreed = request.form.getlist("agreed")
     paths: list[Path] = []
+    taken: list[Intake] = []
+
+    def take(state: QuizState) -> str:
+        taken.append(record(state, batch, yes=bool(agreed)))
+        files = paths[0].name + (f" and {len(paths) - 1} more" if paths[1:] else "")
+        return f"Took in {files}." if taken[0].new else f"Found nothing new in {files}."
+
     try:
         # They are kept, since a doubt may send the marker to the file itself.
         paths = [_saved(each, store) for each in agreed]
         paths = paths or [_save(each, store) for each in _uploads("files")]
-        intake = grade(state.course, state.quiz.path, *paths, yes=bool(agreed)).intake
+        batch = read_files(state, paths)
+        done = perform(state, take, request.path)
     except SlipError as slip:
         waiting = [path.parent.parent.name for path in paths]
         return page("quiz", named_quiz(name), intake=slip.intake, waiting=waiting)
     except QuizgenError as error:
         return page("quiz", named_quiz(name), error=f"Nothing was graded. {error}"), 400
-    return page("quiz", named_quiz(name), intake=intake, waiting=[])
+    return page("quiz", named_quiz(name), intake=taken[0], waiting=[], done=done)
 
 
 @views.get("/gradebook")

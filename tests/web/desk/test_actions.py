@@ -1,5 +1,6 @@
 """Every kind of action happens once, and can be undone after a restart."""
 
+import io
 from datetime import UTC, datetime
 
 import pytest
@@ -104,3 +105,15 @@ def test_a_file_whose_upload_was_undone_counts_when_it_is_uploaded_again(room):
     assert mark_of(room, "002", "1a").score == 1
     assert [quizgen.grade(room.course, "q", table).added for _ in range(2)] == [1, 0]
     assert mark_of(room, "002", "1a").answer == "7"
+
+
+def test_a_dropped_file_is_taken_in_once_and_can_be_undone(room, desk):
+    def drop():
+        file = io.BytesIO(b"student_id,part,answer\n002,1a,7"), "late.csv"
+        return desk.post("/quiz/q", files=file, once="page")
+
+    assert "Took in late.csv" in drop().text
+    again = drop()
+    assert len(actions.actions_of(quiz_state(room.course, "q"))) == 1
+    desk.undo(again)
+    assert mark_of(room, "002", "1a").score == 1

@@ -107,6 +107,9 @@ def test_a_dropped_file_is_graded_and_assigned(tab, room):
     page.get_by_label("Student").fill("002")
     assert violations(page) == []
     keys(page, "\n")
+    assert violations(page) == []
+    with page.expect_navigation():
+        page.get_by_role("button", name="Record it").click()
     assert mark_of(room, "002", "1a").answer == "77"
 
 

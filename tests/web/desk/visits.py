@@ -80,7 +80,7 @@ def found(pattern, response):
 
 
 def seen_parts(response):
-    return found(r'name="seen" value="(.*?)"', response)
+    return found(r'name="seen"[^>]* value="(.*?)"', response)
 
 
 def confirm(desk, question):
