@@ -19,6 +19,7 @@ from werkzeug.test import TestResponse
 
 import quizgen
 from quizgen.course.records import DECISIONS, SUBMISSIONS
+from quizgen.exchange.results import report
 from quizgen.grading.state import quiz_state
 from quizgen.model.decisions import ManualMark
 from quizgen.model.submission import Response, Submission
@@ -133,6 +134,11 @@ def time_settling(client: FlaskClient, token: str, quiz: str, submission: str) -
     timed("a file withdrawn or restored", settle)
 
 
+def report_afresh(client: FlaskClient, quiz: str) -> TestResponse:
+    report._analyses.clear()
+    return client.get(f"{quiz}/report")
+
+
 def measure(root: Path) -> None:
     guard, quiz = Guard(80), f"/quiz/week{QUIZZES:02}"
     with closing(OpenCourse(root)) as opened:
@@ -159,6 +165,7 @@ def measure(root: Path) -> None:
         time_marking(client, guard.form_token, quiz)
         first = quiz_state(opened.course, f"week{QUIZZES:02}").history.attempts[0]
         time_settling(client, guard.form_token, quiz, first.id)
+        timed("class report, right after a mark", lambda: report_afresh(client, quiz))
         timed("recent changes", lambda: client.get(f"{quiz}/changes"))
         print("In a quiz where a person has marked every part:")
         time_marking(client, guard.form_token, "/quiz/week01")

@@ -1,10 +1,10 @@
 // The marks grid. Typing never waits: each change joins a line, and they are saved in order.
-import { ask, latest } from "./desk.js";
+import { ask } from "./desk.js";
 import { holdKeys } from "./held_keys.js";
+import { showKeyAt } from "./key_panel.js";
 
 const grid = document.getElementById("grid");
 const find = document.getElementById("find");
-const panel = document.getElementById("key");
 const problem = document.getElementById("problem");
 const saved = document.getElementById("saved");
 const address = grid.dataset.address;
@@ -133,32 +133,11 @@ async function undo() {
   last.box.focus();
 }
 
-function highlight() {
-  const label = document.activeElement.dataset.label;
-  for (const part of panel.querySelectorAll(".keyed")) {
-    if (part.classList.toggle("current", part.dataset.label === label)) {
-      panel.scrollTop = part.offsetTop - panel.clientHeight / 3;
-    }
-  }
-}
-
-let keyRow, keyShown;
-const loadKey = latest(
-  async (wanted) => (await ask(`${address}/key?${wanted}`)).text(),
-  (html) => {
-    panel.innerHTML = html;
-    highlight();
-  },
-  (message) => (panel.textContent = message),
-);
-
+let keyRow;
 function showKey() {
   // Quick typing may have left the grid by the time that the row's paper is known.
   keyRow = document.activeElement.closest("#grid tbody tr") ?? keyRow;
-  if (!keyRow?.isConnected) return;
-  const wanted = String(query(keyRow, papers.get(keyRow)));
-  if (wanted === keyShown) return highlight();
-  loadKey((keyShown = wanted));
+  if (keyRow?.isConnected) showKeyAt(`${address}/key?${query(keyRow, papers.get(keyRow))}`);
 }
 
 const enter = (row) => (papers.get(row) ? (usable(row)[0] ?? paperBox(row)) : paperBox(row)).focus();

@@ -43,7 +43,9 @@ def test_the_command_prints_its_address_and_writes_grades_when_stopped(room):
             with browser.open(f"{base}/quiz/q/review?part={room.proof}") as shown:
                 shown.text = shown.read().decode()
             (token,) = found(r'<meta name="csrf" content="(.*?)"', shown)
-            form = urlencode({"once": "page", "csrf": token, "seen": seen_parts(shown), "score": 2}, doseq=True)
+            form = urlencode(
+                {"once": "page", "csrf": token, "seen": seen_parts(shown), "score": 2}, doseq=True
+            )
             browser.open(f"{base}/quiz/q/review", form.encode()).close()
         finally:
             process.terminate()

@@ -112,6 +112,7 @@ def test_fast_entry_neither_drops_nor_shifts_a_score(screen, versions, monkeypat
     screen.sees("The red boxes are not saved.")
     assert (row("002"), row("003")) == ([1, 1.25, 0, None], [1, 2, 0.5, 0.5])
     assert screen.value("[aria-invalid=true]") == "9"
+    screen.sees("version A", "#key")
     assert screen.faults() == []
     screen.find("[aria-invalid=true]").click()
     screen.type(Keys.ESCAPE + "2\n")

@@ -188,6 +188,9 @@ def test_photos_are_stored_upright_shown_and_go_to_review_as_one_picture(opening
     ann.press("Hand in")
     mark = site.room.sheet("001").marks[-1]
     assert mark.open and Image.open(site.room.root / "scans" / mark.image).size == (60, 100)
+    tess = site.visit("Tess", staff=True).get(f"/quiz/q/review?part={mark.label}")
+    picture = tess.page.select_one("img.scan")["src"]
+    assert tess.client.get(picture, buffered=True).status_code == 200
 
 
 def test_heic_is_converted_or_clearly_refused(opening, monkeypatch):
