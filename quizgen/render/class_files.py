@@ -52,7 +52,7 @@ class Handout:
         self.code, self.shared = paper.code, paper.series == "version"
         self.parts = sum(len(variant.items) for variant in paper.variants)
         self.data_files = list(shown(paper).data_files(stem)) if _has_tables(paper) else []
-        self.packed = zlib.compress(msgspec.msgpack.encode(paper), 1 if self.data_files else 0)
+        self.packed = zlib.compress(msgspec.msgpack.encode(paper), 1)
 
     @property
     def paper(self) -> Paper:
