@@ -38,7 +38,11 @@ def demo(
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder to make it in.")],
     semester: Annotated[
-        bool, typer.Option("--semester", help="Add 14 weekly quizzes, a midterm and a final.")
+        bool, typer.Option("--semester", help="Add 14 weekly quizzes and two exams on inference.")
+    ] = False,
+    probability: Annotated[
+        bool,
+        typer.Option("--probability", help="Add 14 weekly quizzes and two exams on probability."),
     ] = False,
     source: Annotated[
         Path | None,
@@ -50,7 +54,7 @@ def init(
     ] = None,
 ) -> None:
     """Start a course in a new folder."""
-    quizgen.init(folder, semester=semester, source=source).close()
+    quizgen.init(folder, semester=semester, probability=probability, source=source).close()
     say(f"Made the course {folder}. Put your class in its roster.csv, and there run:")
     say("  quizgen build quizzes/week01.toml")
     if source:

@@ -15,9 +15,12 @@ from tests.render.papers import ADA
 COURSE = quizgen.Course(EXAMPLES / "starter")
 STARTER = EXAMPLES / "starter/quizzes/week01.toml"
 WEEKS = sorted(EXAMPLES.glob("semester/week*.toml"))
+PROBABILITY = sorted(EXAMPLES.glob("probability/week*.toml"))
 
 
-@pytest.mark.parametrize("file", [STARTER, *WEEKS], ids=lambda f: f"{f.parent.name}/{f.stem}")
+@pytest.mark.parametrize(
+    "file", [STARTER, *WEEKS, *PROBABILITY], ids=lambda f: f"{f.parent.name}/{f.stem}"
+)
 def test_it_takes_two_sides_at_most(file):
     quiz = COURSE.quiz(file)
     plan = plan_of(quiz, COURSE.bank())

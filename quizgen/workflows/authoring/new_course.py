@@ -22,13 +22,25 @@ _PRIVATE = (
 _REUSED = SETTINGS_FILE, "quizzes", "problem_bank", "templates", "fonts"
 
 
-def init(folder: str | Path, *, semester: bool = False, source: str | Path | None = None) -> Course:
+def init(
+    folder: str | Path,
+    *,
+    semester: bool = False,
+    probability: bool = False,
+    source: str | Path | None = None,
+) -> Course:
     """Make a course that builds at once. No file that is already there is overwritten.
 
-    `semester` adds fourteen weeks of quizzes. `source` is an earlier course, whose quizzes and
-    settings are taken over, but not its students, its secret or its id.
+    `semester` adds fourteen weeks of quizzes on inference, and `probability` fourteen on
+    probability. `source` is an earlier course, whose quizzes and settings are taken over, but not
+    its students, its secret or its id.
     """
     root = Path(folder)
+    if semester and probability:
+        raise QuizgenError(
+            "A course holds one semester. Choose --semester (inference) or --probability, "
+            "and start the other in a folder of its own."
+        )
     if (root / SETTINGS_FILE).exists():
         raise QuizgenError(f"{root} is a course already. Name a new folder.")
     if source is not None and not Path(source, SETTINGS_FILE).is_file():
@@ -40,8 +52,8 @@ def init(folder: str | Path, *, semester: bool = False, source: str | Path | Non
             write_file(root / "roster.csv", "id,name,email,section\n")
         for name in _REUSED:
             _copy(Path(source, name), root / name)
-    if semester:
-        _copy(EXAMPLES / "semester", root / "quizzes")
+    if semester or probability:
+        _copy(EXAMPLES / ("probability" if probability else "semester"), root / "quizzes")
     if source is None:
         _copy(EXAMPLES / "starter", root)
     _name_zone(root)
