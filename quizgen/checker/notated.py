@@ -346,4 +346,5 @@ class Notated(Answer):
         return remembered(question, lambda: self.is_near(self.mistaken(key)))
 
     def is_near(self, other: Self) -> bool:
-        return passing(self.grade(other.tree))
+        # As it is typed: 23/25 is plainly not 11/12, but 0.92 may be it, rounded.
+        return passing(self.check(other.typed_key))

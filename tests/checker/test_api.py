@@ -131,6 +131,9 @@ def test_a_named_mistake_in_sufficiency_keeps_the_witness():
 @pytest.mark.parametrize(
     ("answer", "key", "collides"),
     [
+        (Matrix([["11/12", 1]]), [["23/25", 1]], True),
+        (Distribution("N(0, 11/12)"), "N(0, 23/25)", True),
+        (Set("{11/12}"), "{23/25}", True),
         (Number("1000/3"), 333, True),
         (Number("100/3"), 33, True),
         (Number("100/3"), 35, False),

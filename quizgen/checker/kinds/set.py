@@ -8,7 +8,6 @@ from itertools import repeat
 from typing import Any, Self
 
 from quizgen.checker import audit, instructions
-from quizgen.checker.answer import passing
 from quizgen.checker.errors import KeyProblem, ReadError
 from quizgen.checker.evaluation.points import Domain
 from quizgen.checker.evaluation.precise import constant
@@ -287,11 +286,6 @@ class Set(Notated):
         """Data has lost its brackets, so its members are taken to be of the key's own sort."""
         of_sets = self._nested and any(member.text == "{}" for member in self.tree.args)
         return super().loosened(notation(key, "{}", "{}") if of_sets else key)
-
-    def is_near(self, other: Self) -> bool:
-        if self._nested != other._nested:
-            return passing(self.check(other.typed_key))
-        return super().is_near(other)
 
     def confirms(self, value: Any, error: float = 0.0) -> bool:
         other = self.mistaken(value)
