@@ -33,7 +33,7 @@ def test_it_takes_two_sides_at_most(file):
         assert scannable_pdf(Look(size), heading, shown(paper), student)[1].pages <= 2
 
 
-@pytest.mark.parametrize("file", [STARTER, *WEEKS[:10]], ids=lambda f: f"{f.parent.name}/{f.stem}")
+@pytest.mark.parametrize("file", [STARTER, *WEEKS], ids=lambda f: f"{f.parent.name}/{f.stem}")
 def test_it_takes_about_twenty_minutes(file):
     minutes, untimed = minutes_in(plan_of(COURSE.quiz(file), COURSE.bank()))
     assert 15 <= minutes <= 25
