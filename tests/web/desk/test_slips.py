@@ -58,7 +58,7 @@ def changes(room):
 def test_a_double_click_marks_one_answer_and_back_and_undo_stay_true(screen, room):
     screen.start(room, f"/quiz/q/review?part={room.proof}")
     zero = screen.find("[value=zero]")
-    ActionChains(screen.driver, duration=0).click(zero).pause(0.25).click().perform()
+    ActionChains(screen.driver, duration=0).click(zero).pause(0.15).click().perform()
     screen.shows("Cy Madeup", "#answerer")
     assert scores(room, room.proof) == [0, 0, None]
     screen.type("qnNo finish.\n\n")
@@ -133,7 +133,7 @@ def test_a_double_click_withdraws_one_file_and_the_other_pages_are_sound(screen,
     quizgen.grade(room.course, "q", *(room.table(each, {"1a": "7"}) for each in ("998", "999")))
     screen.start(room, "/quiz/q/files")
     withdraw = screen.find("[value=withdraw]")
-    ActionChains(screen.driver, duration=0).click(withdraw).pause(0.25).click().perform()
+    ActionChains(screen.driver, duration=0).click(withdraw).pause(0.15).click().perform()
     screen.shows("Withdrew", "#done")
     assert len(changes(room)) == 1
     for path in ("changes", "part/1a", "student?id=001"):
