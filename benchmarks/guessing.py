@@ -102,11 +102,29 @@ MEASURES: dict[str, Callable[[str, Seen], float]] = {
     "double, inverse or complement": lambda x, s: sum(related(x, y, (2, 0.5)) for y in rest(x, s)),
     "made from another part's": lambda x, s: any(related(x, y) for y in s.elsewhere),
     "likeness to another part's": lambda x, s: max((alike(x, y) for y in s.elsewhere), default=0),
+    "mean of another part's": lambda x, s: sum(
+        math.isclose(size(x), size(y), rel_tol=0.005) for y in s.elsewhere
+    ),
     "another part's numbers": lambda x, s: len(
         {*numbers(x)} & {n for y in s.elsewhere for n in numbers(y)}
     ),
 }
-RANKS = ("least", "second least", "middle", "second greatest", "greatest")
+
+
+def advice(text: str, seen: Seen) -> float:
+    """What guides to taking tests say, all at once: central, like the rest, long, and familiar."""
+    signs = {"distance from the mean": -1, "likeness to the rest": 1, "length": 1}
+    signs |= {"the question's numbers": 1, "likeness to another part's": 1}
+    gaps = (
+        sign * (MEASURES[name](text, seen) - MEASURES[name](other, seen))
+        for name, sign in signs.items()
+        for other in rest(text, seen)
+    )
+    return sum((gap > 1e-12) - (gap < -1e-12) for gap in gaps)
+
+
+MEASURES["five rules together"] = advice
+RANKS = ("least", "second least", "middle", "upper middle", "second greatest", "greatest")
 
 
 def gains(variant: Variant) -> Iterator[dict[tuple[str, str], float]]:
@@ -119,7 +137,9 @@ def gains(variant: Variant) -> Iterator[dict[tuple[str, str], float]]:
         for name, measure in MEASURES.items():
             scores = [round(measure(text, seen), 12) for text in texts]
             key, ordered = scores[ord(part.key) - ord("A")], sorted(scores)
-            for rank, at in zip(RANKS, (0, 1, last // 2, last - 1, last), strict=True):
+            for rank, at in zip(
+                RANKS, (0, 1, last // 2, (last + 1) // 2, last - 1, last), strict=True
+            ):
                 found[name, rank] = (key == ordered[at]) / scores.count(key) - 1 / len(texts)
             inner = [score for score in scores if ordered[0] < score < ordered[-1]] or scores
             found[name, "neither end"] = inner.count(key) / scores.count(key) / len(

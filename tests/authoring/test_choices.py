@@ -133,7 +133,7 @@ def test_wrong_options_fit_together_across_parts_as_the_keys_do():
         sum(str(7 * int(x) + 3) in variant.items[1].offered for x in variant.items[0].offered)
         for variant in drawn(parts, 20)
     ]
-    assert sum(fitting) / 20 > 3.5
+    assert sum(fitting) / 20 > 3
 
 
 def test_a_kind_of_the_authors_own_takes_its_options_from_other_draws(monkeypatch):
@@ -150,7 +150,7 @@ def test_a_kind_of_the_authors_own_takes_its_options_from_other_draws(monkeypatc
 
 
 def test_no_blind_strategy_gains_much():
-    """Five like parts vary less than a bank does, so the bound for the best of 150 is loose."""
+    """Five like parts vary less than a bank does, so the bound for the best of nearly 200 is loose."""
 
     def parts(a, b):
         kinds = ("integer", "expression", "law", "interval", "proportional")

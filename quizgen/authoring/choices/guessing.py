@@ -8,7 +8,7 @@ strategies gains on average, and one is drawn by those weights.
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, lru_cache
@@ -17,23 +17,25 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from quizgen.authoring.choices.styles import Offer, values_of
+from quizgen.authoring.choices.styles import Offer, centre_of, values_of
 from quizgen.authoring.rng import Rng
-from quizgen.checker.notation.tree import Node, is_numeral, names_in, walk
+from quizgen.checker.notation.tree import Node, names_in, walk
 
 Array = NDArray[np.float64]
 NUMERAL = re.compile(r"\d+(?:\.\d+)?")
 _TOKEN = re.compile(r"\\[A-Za-z]+|\d+(?:\.\d+)?|[^\s{}$]")
 _MOST_SETS = 300
-_ROUNDS, _STEP, _MEMORY = 30, 1.0, 0.97
+_ROUNDS, _STEP, _MEMORY = 30, 1.4, 0.97
 # The most that each rank may get, least first, as a multiple of chance. A key tends to lie between
 # its named mistakes, and to be more like each than they are like one another. No other option can
 # undo that in some parts, so the parts that can lean the other way.
-_BY_LOOKS = (1.7, 0.72, 0.6, 0.76, 1.7)
-_BY_NEARNESS = (2.2, 0.9, 0.8, 0.8, 0.6)
-_BY_LIKENESS = (2.2, 1.4, 1.0, 0.6, 0.2)
-
-_FOLLOWING = 6.0
+_BY_SIZE = (2.4, 0.55, 0.2, 0.45, 2.4)
+_BY_LOOKS = (2.0, 0.7, 0.5, 0.62, 1.9)
+_BY_NEARNESS = (2.4, 1.3, 0.75, 0.5, 0.65)
+_BY_LIKENESS = (2.4, 1.5, 1.0, 0.55, 0.05)
+_URGENT = 1.7
+"""The weight of what guessers go by first."""
+_FOLLOWING = 7.0
 """How much an option that follows from an earlier part's is preferred, as a logarithm."""
 
 
@@ -67,14 +69,13 @@ class Odds:
             self.sets = np.vstack([_sets(max(size, first), fixed, size), self.sets])
         others = [*(offer for part in around.earlier for offer in part), *around.later]
         links = _links(offers, others)
-        alone = np.array([(*_looks(each), *_echoes(each, around.numbers)) for each in offers])
-        alone = np.column_stack([alone, links.max(axis=1, initial=0), links.sum(axis=1)])
-        among = _likenesses(offers)[self.sets[:, :, None], self.sets[:, None, :]]
-        seen = np.concatenate([alone[self.sets], among.sum(axis=2), among.max(axis=2)], axis=2)
-        scores = [_ranks(seen).reshape(len(self.sets), -1)]
-        leanings = [_BY_LOOKS] * (alone.shape[1] - 3) + [_BY_NEARNESS] + [_BY_LIKENESS] * 2
-        leanings += 2 * [*[_BY_LIKENESS] * 3, *[_BY_NEARNESS] * 2]
-        limits = [np.array(leanings)[:, np.linspace(0, 4, size).round().astype(int)].ravel() / size]
+        measures = list(_measures(offers, self.sets, around.numbers, links))
+        ranks = _ranks(np.dstack([values for values, _, _ in measures]))
+        places = np.linspace(0, 4, size).round().astype(int)
+        leanings = np.array([leaning for _, leaning, _ in measures])[:, places] / size
+        urgency = np.array([[urgency] for _, _, urgency in measures])
+        scores = [(ranks * urgency).reshape(len(self.sets), -1)]
+        limits = [(leanings * urgency).ravel()]
         start = 0
         for part in around.earlier:  # nor may this part's options point at an earlier key
             pointed = links[self.sets, start : start + len(part)].max(axis=1)
@@ -102,6 +103,25 @@ class Odds:
             prices = np.maximum(0, _MEMORY * prices + _STEP * (weights @ scores - self._limits))
         at = np.searchsorted(np.cumsum(mean), rng.uniform(0, 1) * mean.sum())
         return list(self.sets[self._open > 0][min(at, len(mean) - 1)].tolist())
+
+
+def _measures(
+    offers: Sequence[Offer], sets: NDArray[np.intp], numbers: frozenset[float], links: Array
+) -> Iterator[tuple[Array, Sequence[float], float]]:
+    """What can be seen of each option of each set, with the limits on it and their weight."""
+    size, length, *looks = np.array([*map(_looks, offers)]).T[:, sets]
+    gap, given = np.array([_echoes(each, numbers) for each in offers]).T[:, sets]
+    among = _likenesses(offers)[:, sets[:, :, None], sets[:, None, :]]
+    symbols, letters, related, near, central = among.sum(axis=3)
+    closest, linked = among.max(axis=3), links.max(axis=1, initial=0)[sets]
+    rules = np.array([central, letters, length, given, linked])
+    votes = np.sign(rules[..., None] - rules[:, :, None]).sum(axis=(0, 3))
+    yield size, _BY_SIZE, _URGENT
+    yield from ((each, _BY_LOOKS, 1) for each in (length, *looks))
+    yield from ((each, _BY_NEARNESS, 1) for each in (gap, near, central, *closest[3:]))
+    yield from ((each, _BY_LIKENESS, _URGENT) for each in (symbols, letters, votes))
+    for each in (given, related, *closest[:3], linked, links.sum(axis=1)[sets]):
+        yield each, _BY_LIKENESS, 1
 
 
 @cache
@@ -184,7 +204,7 @@ def _overlaps(rows: Sequence[frozenset[object]], columns: Sequence[frozenset[obj
 
 
 def _lone_values(offers: Sequence[Offer]) -> Array:
-    return np.array([values_of(x.tree)[0] if is_numeral(x.tree) else np.nan for x in offers])
+    return np.array([centre_of(x.tree) for x in offers])
 
 
 def _related(rows: Sequence[Offer], columns: Sequence[Offer], factors: Sequence[float]) -> Array:
@@ -208,7 +228,7 @@ def _likenesses(offers: Sequence[Offer]) -> Array:
     symbols, letters = zip(*map(_tokens, offers), strict=True)
     sizes = np.array([_looks(each)[0] for each in offers])
     values = np.sinh(sizes)
-    measures = np.dstack(
+    measures = np.array(
         [
             _overlaps(symbols, symbols),
             _overlaps(letters, letters),
@@ -217,4 +237,4 @@ def _likenesses(offers: Sequence[Offer]) -> Array:
             1 - ((values[:, None] - values) / (np.ptp(values) or 1)) ** 2,
         ]
     )
-    return np.asarray(measures * (1 - np.eye(len(offers)))[:, :, None])
+    return np.asarray(measures * (1 - np.eye(len(offers))))

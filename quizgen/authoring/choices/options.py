@@ -8,8 +8,16 @@ from functools import cached_property
 from itertools import combinations
 
 from quizgen.authoring.choices.guessing import Odds, Surroundings
-from quizgen.authoring.choices.slips import Slips, slip_between
-from quizgen.authoring.choices.styles import OPAQUE, Offer, Style, styles_for, tree_of, values_of
+from quizgen.authoring.choices.slips import Slips, centred, slip_between
+from quizgen.authoring.choices.styles import (
+    OPAQUE,
+    Offer,
+    Style,
+    centre_of,
+    styles_for,
+    tree_of,
+    values_of,
+)
 from quizgen.authoring.rng import Rng
 from quizgen.checker import (
     Answer,
@@ -37,11 +45,12 @@ from quizgen.checker.notation.tree import (
     walk,
 )
 
-OPTIONS = 5
+_USUAL, _MOST = 5, 6
+"""Options. Three named mistakes would hem the key in, if only one other stood beside them."""
 UNUSABLE = (KeyProblem, ReadError, TooLarge, ArithmeticError, ValueError)
 """What a changed answer may raise, such as one that divides by zero."""
 _POOL = 22
-_TRIES = 50
+_TRIES = 65
 _APART = 0.03
 """Two made-up numbers differ by this share, so that rounding on the way cannot mislead."""
 
@@ -77,8 +86,9 @@ class Question:
         return result.verdict == "incorrect" and not (result.is_near_miss or result.mistake)
 
     def are_distinct(self, first: Offer, second: Offer) -> bool:
+        pairs = (first.key, second.key), (second.key, first.key)
         try:
-            same = self.answer.mistaken(first.key).collides(Mistake(second.key, ""))
+            same = any(self.answer.mistaken(a).collides(Mistake(b, "")) for a, b in pairs)
         except UNUSABLE:
             return False
         return not same and first.shown != second.shown
@@ -106,7 +116,7 @@ class Question:
                     best = style, [key, *known.values()]
                 if len(known) == len(named):
                     break
-        return best and (best[0], best[1][:OPTIONS])
+        return best and (best[0], best[1][: _MOST - 1])
 
 
 def options_for(
@@ -117,12 +127,14 @@ def options_for(
     others: Sequence[Sequence[Node]],
     following: Sequence[Node],
 ) -> list[Offer]:
-    """Up to five, key first. `others` has the key and mistakes of each of some other draws, and
+    """Key first. `others` has the key and mistakes of each of some other draws, and
     `following` the answers that follow from wrong options of earlier parts."""
     if question.printed is None:
         return []
     style, fixed = question.printed
     habits = frozenset.intersection(*map(_traits, [question.trees[0], *(x[0] for x in others)]))
+    named = max(map(len, others), default=len(fixed))  # so classmates have as many
+    wanted = _MOST if max(named, len(fixed)) > _USUAL - 2 else _USUAL
     offers, trees = {each.shown: each for each in fixed}, list(question.trees)
     follows = set()
     gap = _least_gap(fixed, style)
@@ -139,10 +151,10 @@ def options_for(
             if fresh and not any(_is_within(gap, offer, each) for each in offers.values()):
                 offers[offer.shown] = offer
                 trees.append(tree)
-        if len(offers) >= _POOL or len(fixed) == OPTIONS:
+        if len(offers) >= _POOL:
             break
     pool = list(offers.values())
-    for size in range(min(OPTIONS, len(pool)), max(1, len(fixed) - 1), -1):
+    for size in range(min(wanted, len(pool)), max(1, len(fixed) - 1), -1):
         odds = Odds(pool, len(fixed), size, around, [each.shown in follows for each in pool])
         while chosen := odds.draw(rng):
             if not (fault := next(_faults(question, pool, chosen, len(fixed)), None)):
@@ -174,6 +186,9 @@ def _candidates(
     yield from following
     if not names_in(key):
         yield from _recalling(named, around, rng)
+        if isinstance(question.answer, Interval):
+            with suppress(*UNUSABLE):
+                yield from _recentred(named, around, rng)
         # A formula from another draw would be known by its foreign numbers.
         drawn = [rng.choice([each[0], *each]) for each in others]
         yield from rng.shuffled(tree for tree in drawn if not names_in(tree))[: _POOL // 4]
@@ -207,6 +222,14 @@ def _recalling(named: Sequence[Node], around: Surroundings, rng: Rng) -> list[No
                 if any(math.isclose(made(key), value, rel_tol=0.006) for value in own):
                     found += [number(f"{made(x):.6g}") for x in wrong if math.isfinite(x)]
     return list(dict.fromkeys(found))[-_POOL // 3 :]
+
+
+def _recentred(named: Sequence[Node], around: Surroundings, rng: Rng) -> Iterator[Node]:
+    """If intervals lie about an earlier key, some must lie about that part's wrong options."""
+    middle = sum(values_of(named[0])) / 2
+    for key, *wrong in around.earlier:
+        if math.isclose(centre_of(key.tree), middle, rel_tol=0.006):
+            yield from (centred(rng.choice(named), centre_of(each.tree)) for each in wrong)
 
 
 def _slips(

@@ -196,6 +196,11 @@ def _toggled(tree: Node, members: Sequence[Node]) -> Node:
     return tree.changed(args=tuple(sorted(held, key=values_of)))
 
 
+def centred(interval: Node, centre: float) -> Node:
+    low, high = values_of(interval)
+    return _moved(interval, (2 * centre - low - high) / (high - low), 1)
+
+
 def _moved(interval: Node, shift: float, stretch: float) -> Node:
     """About the same centre, or of the same width, as two slips in a margin or an estimate give."""
     low, high = values_of(interval)

@@ -15,7 +15,14 @@ from quizgen.checker.notated import Notated
 from quizgen.checker.notation.latex import to_latex
 from quizgen.checker.notation.text import to_text
 from quizgen.checker.notation.tidy import rational, tidy, written
-from quizgen.checker.notation.tree import Node, has_decimal, names_in, number, substitute
+from quizgen.checker.notation.tree import (
+    Node,
+    has_decimal,
+    is_numeral,
+    names_in,
+    number,
+    substitute,
+)
 from quizgen.checker.printing import entries, with_entries, without_long_decimals
 
 OPAQUE = "opaque"
@@ -59,6 +66,12 @@ def values_of(tree: Node) -> tuple[float, ...]:
     """The numbers that stand by themselves in it: itself, or its members, ends or parameters."""
     exact = ((rational(entry), entry) for entry in entries(tree))
     return tuple(float(constant(entry) if x is None else x) for x, entry in exact)
+
+
+def centre_of(tree: Node) -> float:
+    """A lone number, or the middle of an interval, which is often an earlier answer. Else NaN."""
+    ends = tree.args if tree.op == "list" and tree.text == "()" and len(tree.args) == 2 else [tree]
+    return sum(values_of(tree)) / len(ends) if all(map(is_numeral, ends)) else math.nan
 
 
 @dataclass(frozen=True)
