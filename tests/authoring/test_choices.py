@@ -150,7 +150,7 @@ def test_a_kind_of_the_authors_own_takes_its_options_from_other_draws(monkeypatc
 
 
 def test_no_blind_strategy_gains_much():
-    """Five like parts vary less than a bank does, so the bound for the best of nearly 200 is loose."""
+    """Five like parts vary less than a bank does, so the bound for the best strategy is loose."""
 
     def parts(a, b):
         kinds = ("integer", "expression", "law", "interval", "proportional")
