@@ -60,6 +60,8 @@ def test_the_authors_form_stays(key):
     [
         (lambda: Number("7/(2*2)"), r"$\frac{7}{4} = 1.75$"),
         (lambda: Number(Fraction(848, 7)), r"$\frac{848}{7} \approx 121.14$"),
+        (lambda: Number("1424/27"), r"$\frac{1424}{27} \approx 52.741$"),
+        (lambda: Number("sqrt(345/54872)"), r"$\approx 0.079293$"),
         (lambda: Number(0.1 + 1 / 3), r"$\approx 0.43333$"),
         (lambda: Number(-1e-30), r"$-1 \times 10^{-30}$"),
         (lambda: Set("{123/10}"), r"$\{12.3\}$"),

@@ -39,6 +39,7 @@ from quizgen.checker.result import Mistake, Result, incorrect
 
 _SHORT = 60  # characters of an exact key that anyone would type or want to read
 _LONG_FRACTION = re.compile(r"\d{8}/|/\d{8}")
+_BURIED_FRACTION = re.compile(r"(?!-?\d+/\d+$).*(?:\d{4}/\d|\d/\d{4})")  # sqrt(345/54872)
 _LONG_DECIMAL = 7
 _BEST_FIRST = ("exact", "close", "unsure", "rounded", "wrong")
 _CONDITION = re.compile(r"[^=(\[{]*(?<![-=])[<>≤≥](?!-\s)")
@@ -181,7 +182,7 @@ class Number(Notated):
             return f"${to_latex(tree)}$"
         decimal = number(self._decimal(with_whole_digits(self.value, 5)))
         sign = "=" if close(self.value, constant(decimal), USUAL - 2 * NOISE) else r"\approx"
-        if is_numeral(tree) or not self._is_readable:
+        if is_numeral(tree) or not self._is_readable or _BURIED_FRACTION.match(to_text(tree)):
             return f"${'' if sign == '=' else sign + ' '}{to_latex(decimal)}$"
         return f"${to_latex(tree)} {sign} {to_latex(decimal)}$"
 

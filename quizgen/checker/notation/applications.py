@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 _MINUS_ONE = number(-1)
 _ODD = "13579"
+_OVER_TERMS = ("sum", "prod", "max", "min")
+_BARE = ("sample", "at")  # sum(X_i)^2 is the usual way to type the square of the total
 
 
 def read_observation(parser: "Parser", sample: str) -> Node:
@@ -69,14 +71,15 @@ def read_call(parser: "Parser", function: Token) -> Node:
         )
     if above == _MINUS_ONE and "a" + op in INVERSES:
         function, above = function.changed(text="a" + op), None
+    spaced = parser.token.spaced
     arguments = _arguments(parser, function)
     if below is not None:
         if op != "log":
             raise ReadError("syntax", f"{op} takes no subscript.", function.at)
         arguments.append(lone(below))
-    raised = op in ("sum", "prod") and parser.sees("^")
-    if raised and [arg.op for arg in arguments] == ["add"] and parser.fork(even=False):
-        parser.advance()  # sum(X_i - Xbar)^2, meant as a sum of squares
+    raised = op in _OVER_TERMS and len(arguments) == 1 and parser.sees("^")
+    if raised and (spaced or arguments[0].op not in _BARE) and parser.fork(even=False):
+        parser.advance()  # sum(X_i - Xbar)^2 or sum (log X_i)^2, meant as a sum of squares
         arguments = [apply("pow", arguments[0], parser.script())]
     if op == "sort" and parser.sees("[") and [arg.op for arg in arguments] == ["sample"]:
         return read_subscript(parser, "order", arguments[0].text)
