@@ -35,6 +35,7 @@ from quizgen.checker.notation.tree import Node
 from quizgen.checker.printing import exact, key_markdown, without_long_decimals
 from quizgen.checker.prose.lines import IN_DOUBT, Line, final_answer, is_worded
 from quizgen.checker.prose.pieces import Setting, cut
+from quizgen.checker.prose.ranges import with_range
 from quizgen.checker.prose.spoken import written
 from quizgen.checker.result import CORRECT, TOO_LARGE, Mistake, Result
 
@@ -179,6 +180,8 @@ class Notated(Answer):
     def _line(self, text: str) -> tuple[Line, list[Link]]:
         """The final answer of a text, and the links of its chain. The key plays no part."""
         text, error = visible(text), None
+        if len(ranged := self._with_range(text)) == 1:
+            text = ranged[0]
         if not (is_worded(text) or (" or " in text and self.kind == "number")):
             try:
                 return Line(text), self._links(text)
@@ -203,6 +206,9 @@ class Notated(Answer):
         if not error and len(prose) < 2:
             self._shapes(self._links(text)[-1])  # its own complaint says more
         raise error if error and len(prose) < 2 else ReadError("words", IN_DOUBT)
+
+    def _with_range(self, text: str) -> list[str]:
+        return with_range(text, self._vars) if self.kind in ("expression", "proportional") else []
 
     def _prose_setting(self, reads: Callable[[str], bool]) -> Setting:
         unit, gamma = (self._options.get(name, "") for name in ("unit", "gamma"))
@@ -257,7 +263,7 @@ class Notated(Answer):
                 return first
         if result.verdict == "incorrect":
             steps = _STEP.split(line.answer.strip())
-            others = [*line.others, *read_otherwise(line.answer)]
+            others = [*line.others, *read_otherwise(line.answer), *self._with_range(text)]
             others += [steps[0], steps[-1]] if steps[1:] else []
             if others and any(self._judge_part(other).verdict == "correct" for other in others):
                 return _doubted(result, "This can be read in two ways; give the answer alone.")

@@ -85,9 +85,15 @@ class Matrix(Notated):
         for entry in self.entries():
             require_value(entry, self.space)
 
+    def _is_constant(self, value: Node) -> bool:
+        results = (grade_member(entry, value, self.space) for entry in self.entries())
+        return all(result.verdict == "correct" for result in results)
+
     def grade(self, tree: Node) -> Result:
         size = _size(self.tree)
         if _size(tree) != size:
+            if _size(tree) == (1,) and self._is_constant(self.entries_of(tree)[0]):
+                raise ReadError("shape", "Give every entry, even where they are equal.")
             return incorrect("wrong_shape", "Check how many rows and columns are asked for.")
         for entry in self.entries_of(tree) if self.free else ():
             if not names_in(entry):
