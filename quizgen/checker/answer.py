@@ -146,7 +146,7 @@ class Answer(ABC):
                 return replace(
                     result,
                     reason=result.reason if kept else "mistake",
-                    message=f"{mistake.feedback} {result.message}" if kept else mistake.feedback,
+                    message=result.message if kept else mistake.feedback,
                     credit=max(result.credit, mistake.credit),
                     mistake=mistake,
                 )

@@ -121,7 +121,6 @@ def test_a_named_mistake_in_sufficiency_keeps_the_witness():
     slip = Mistake("max(X)", "The minimum matters too.")
     result = MinimalSufficient("(min(X), max(X))").check("2 X_(n)", [slip])
     assert (result.reason, result.mistake) == ("not_sufficient", slip)
-    assert result.message.startswith("The minimum matters too. ")
     first, second = (
         json.loads(f"[{part.split(')')[0]}]") for part in result.message.split("(")[1:]
     )
