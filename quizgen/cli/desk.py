@@ -17,20 +17,21 @@ def desk(
     port: Annotated[
         int,
         typer.Option(
-            min=0, max=65535, metavar="N", show_default=False, help="By default, any free one."
+            min=0, max=65535, metavar="N", show_default=False, help="By default, the course's own."
         ),
     ] = 0,
     no_browser: Annotated[
         bool, typer.Option("--no-browser", help="Only print the address.")
     ] = False,
 ) -> None:
-    """Open a local web page for marking, and for writing quizzes."""
+    """Run the course from a local web page. In an empty folder, it starts one."""
     import webbrowser
 
     from quizgen.web.desk.server import serving
     from quizgen.web.serving import until_stopped
+    from quizgen.web.site.for_desk import run_site
 
-    with until_stopped(), serving(course_of().root, port) as address:
+    with until_stopped(), serving(course_of().root, port, run_site) as address:
         say(address)
         say("The desk is open at that address, on this computer only. Ctrl+C closes it.")
         if not no_browser:

@@ -44,7 +44,7 @@ def read_toml(path: Path, shape: type[T]) -> T:
     try:
         return msgspec.convert(table, shape)
     except msgspec.ValidationError as error:
-        raise QuizgenError(f"{_explained(str(error), shape)}", path) from None
+        raise QuizgenError(f"{explained(str(error), shape)}", path) from None
 
 
 def _control_character(value: object) -> str | None:
@@ -59,7 +59,7 @@ def _control_character(value: object) -> str | None:
     return next(filter(None, map(_control_character, members)), None)
 
 
-def _explained(message: str, shape: type) -> str:
+def explained(message: str, shape: type) -> str:
     trouble, _, path = message.partition(" - at `$")
     place = re.sub(r"\[(\d+)\]", lambda index: f" {int(index[1]) + 1}", path.strip(".`"))
     prefix = f"{place.replace('.', ', ')}: " if place else ""

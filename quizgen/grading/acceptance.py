@@ -6,7 +6,7 @@ from quizgen.checker import KeyProblem, from_data
 from quizgen.grading.judging import with_parameters
 from quizgen.grading.state import QuizState
 from quizgen.grading.verdicts import key_of
-from quizgen.model.decisions import Acceptance
+from quizgen.model.decisions import Acceptance, Void
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import IssuedPart, Variant
 from quizgen.model.part_names import find_part
@@ -50,6 +50,11 @@ def acceptance(
             "back, give it as it was typed, with the same --student."
         )
     return decision
+
+
+def voiding(state: QuizState, name: str, *, full_credit: bool, undo: bool) -> Void:
+    variant, part = on_current_papers(state, name)[0]
+    return Void(slot=variant.slot, part=part.name, full_credit=full_credit, undone=undo)
 
 
 def on_current_papers(state: QuizState, part: str) -> list[tuple[Variant, IssuedPart]]:

@@ -26,5 +26,12 @@ if (trial) {
   }
 }
 
+const again = document.getElementById("again");
+again?.addEventListener("click", () => {
+  const address = new URL(again.href);
+  for (const box of document.querySelectorAll("[name=part]:not(:checked)")) address.searchParams.append("without", box.value);
+  again.href = address;
+});
+
 const current = document.querySelector(".index [aria-current]");
 if (current) current.parentNode.scrollTop = current.offsetTop - current.parentNode.clientHeight / 2;

@@ -34,7 +34,7 @@ def perform(
     """
 
     def unseen(moves: Sequence[Move]) -> bool:
-        return ask(moves) and request.form.get("confirmed") != _digest(actions.moved_by(moves))
+        return ask(moves) and request.form.get("confirmed") != as_shown(moves)
 
     place = place.removeprefix(request.script_root)
     asked = actions.Request(form_token(), request.form.get("since", type=int), place)
@@ -50,6 +50,11 @@ def show(done: Entry[Action], address: str = "") -> Response:
     """Go to a page of the quiz, by default the action's own, which will say what was done."""
     address = address or request.script_root + done.value.place
     return redirect(address + "?&"["?" in address] + urlencode({"done": done.number}), 303)
+
+
+def as_shown(moves: Sequence[Move]) -> str:
+    """For the field `confirmed` of a form whose own page has shown these moves."""
+    return _digest(actions.moved_by(moves))
 
 
 def form_token() -> str:

@@ -1,6 +1,6 @@
 """The Flask application: its pages, limits and errors."""
 
-from flask import Flask, Response, g, request
+from flask import Flask, Response, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
@@ -12,13 +12,19 @@ from quizgen.web.desk import (
     acting,
     answers,
     bank,
+    corrections,
     doubts,
+    giving_back,
+    gradebook,
     grid,
+    handing_out,
     new_quiz,
     overview,
     review,
+    setting_up,
     students,
     transfers,
+    waiting,
 )
 from quizgen.web.desk.guard import Guard
 from quizgen.web.desk.open_course import OpenCourse
@@ -52,6 +58,12 @@ def create_app(opened: OpenCourse, guard: Guard) -> Flask:
         students,
         bank,
         new_quiz,
+        setting_up,
+        handing_out,
+        corrections,
+        giving_back,
+        gradebook,
+        waiting,
     ):
         app.register_blueprint(views.views)
     app.add_url_rule("/assets/<path:name>", "asset", asset)
@@ -61,10 +73,13 @@ def create_app(opened: OpenCourse, guard: Guard) -> Flask:
         app.register_error_handler(kind, _explain)
 
     @app.before_request
-    def take_turn() -> None:
-        if request.endpoint != "asset":
-            g.has_turn = opened.turn.acquire()
-            opened.follow_settings()
+    def take_turn() -> ResponseReturnValue | None:
+        if request.endpoint in ("asset", "waiting.progress"):
+            return None
+        g.has_turn = opened.turn.acquire()
+        opened.follow_settings()
+        start = url_for("setting_up.settings")
+        return None if opened.is_course or request.path == start else redirect(start)
 
     @app.teardown_request
     def end_turn(error: BaseException | None) -> None:

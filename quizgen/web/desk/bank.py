@@ -6,6 +6,7 @@ from quizgen.grading.trial_marks import try_answers
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import Paper
 from quizgen.render.course_look import look_of
+from quizgen.web.desk.new_quiz import named_draft, version_of
 from quizgen.web.desk.pages import fragment, open_course, page
 from quizgen.workflows.authoring.list_bank import exercises
 from quizgen.workflows.authoring.samples import sample
@@ -17,6 +18,7 @@ views = Blueprint("bank", __name__, url_prefix="/bank")
 @views.get("/<path:chosen>")
 def browse(chosen: str = "") -> str:
     course, words = open_course().course, request.args.get("q", "")
+    draft = named_draft()
     broken: list[QuizgenError] = []
     found = exercises(course, words, on_error=broken.append)
     exercise = course.bank()[chosen] if chosen else next(iter(found), None)
@@ -28,7 +30,9 @@ def browse(chosen: str = "") -> str:
         exercise=exercise,
         variant=exercise and _sample(exercise.id).variants[0],
         seed=_seed(),
-        added="added" in request.args,
+        quiz=draft.name or None,
+        version=version_of(draft),
+        unticked=request.args.getlist("without"),
     )
 
 

@@ -1,87 +1,149 @@
-"""Assemble a quiz file from the bank."""
+"""Write a quiz or edit one, beside a sample paper. `?quiz=` names it, unless it is new."""
 
-from flask import Blueprint, redirect, request, url_for
+import hashlib
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from io import BytesIO
+
+from flask import Blueprint, Response, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 from msgspec.structs import replace
 
-from quizgen.course.quiz import QuizFile, QuizProblem
-from quizgen.grading.scores import read_score
+from quizgen.course import quiz_form
+from quizgen.course.quiz import QuizProblem
+from quizgen.course.quiz_drafts import Draft, as_quiz, draft_of, free_name, keep
 from quizgen.model.errors import QuizgenError
-from quizgen.model.quiz_question import MOST_POINTS
-from quizgen.web.desk.pages import open_course, page
-from quizgen.workflows.authoring.new_quiz import write_quiz
+from quizgen.model.paper import IssuedPart
+from quizgen.render.course_look import look_of
+from quizgen.web.desk.pages import open_course, page, quiz_file
+from quizgen.workflows.authoring.new_quiz import Trial, save_draft, try_quiz
+from quizgen.workflows.authoring.samples import sample
 
-views = Blueprint("draft", __name__, url_prefix="/new")
+views = Blueprint("draft", __name__, url_prefix="/write")
+
+
+def named_draft() -> Draft:
+    name = request.args.get("quiz", "")
+    return draft_of(open_course().course, name and quiz_file(name).stem)
 
 
 @views.get("")
 def show() -> str:
-    return _page()
+    return _page({})
+
+
+@views.get("/sample.pdf")
+def pdf() -> Response:
+    made = _trial(named_draft()).pdf()
+    return send_file(BytesIO(made), as_attachment=True, download_name="sample.pdf")
 
 
 @views.post("/add")
 def add() -> ResponseReturnValue:
-    form = request.form
-    exercise, parts = open_course().course.bank()[form["id"]], form.getlist("part")
+    course, draft, form = open_course().course, named_draft(), request.form
+    exercise, parts = course.bank()[form["id"]], form.getlist("part")
     if not parts:
         raise QuizgenError("No part was ticked. Go back, and tick those that the quiz should set.")
-    case = form.get("case") or None
     whole = str(len(parts)) == form.get("parts")
-    open_course().draft.append(
-        QuizProblem(id=exercise.id, case=case, parts=None if whole else parts)
-    )
-    seed, words = form.get("seed"), form.get("q") or None
-    back = url_for("bank.browse", chosen=exercise.id, case=case, seed=seed, q=words, added=1)
-    return redirect(back, 303)
+    case = form.get("case") or None
+    text = quiz_form.with_problem(draft.text, exercise.id, case, None if whole else parts)
+    # A form that is sent again finds its exercise at the end of a draft that it did not see.
+    added = text.removeprefix(draft.text.strip("\n")).lstrip()
+    if form.get("version") == version_of(draft) or not draft.text.endswith(added):
+        keep(course, draft, text)
+    return redirect(url_for(".show", quiz=draft.name or None), 303)
 
 
 @views.post("")
 def change() -> ResponseReturnValue:
-    draft, form = open_course().draft, request.form
+    course, draft, form = open_course().course, named_draft(), request.form
+    action, _, place = form.get("action", "").partition(" ")
+    if form.get("version") != version_of(draft):
+        error = "The quiz has changed since that page was shown. Check it, and go on from here."
+        # What was typed for an exercise could now fall on another.
+        typed = {
+            n: value for n, value in form.items() if not n.startswith(("points", "with_parts"))
+        }
+        return _page(typed | {"online": form.get("online", "")}, error), 409
     try:
-        if form.getlist("id") != [entry.id for entry in draft]:
-            raise QuizgenError("The exercises were changed in another tab. Here they are now.")
-        draft[:] = map(_worth, draft, form.getlist("points") or [""] * len(draft))
-        if form.get("action", "write") == "write":
-            path = write_quiz(open_course().course, form["name"], _quiz(draft))
-            draft.clear()
-            return page("written", path=path, text=path.read_text(encoding="utf-8"))
+        text = draft.original if action == "discard" else _typed_into(draft.text)
+        if action in ("raise", "remove") and place.isdecimal():
+            to = int(place) - 1 if action == "raise" else None
+            text = quiz_form.rearranged(text, int(place), to)
+        new_name = "" if action == "discard" else form.get("name", draft.new_name)
+        draft = keep(course, replace(draft, new_name=new_name), text)
+        if action == "save":
+            name = save_draft(course, draft).name
+            return redirect(url_for("overview.quiz", name=name, saved=form["once"]), 303)
     except QuizgenError as error:
-        return _page(str(error)), 400
-    for place in range(len(draft)):
-        if form["action"] == f"remove {place}":
-            del draft[place]
-        elif form["action"] == f"raise {place}" and place:
-            draft.insert(place - 1, draft.pop(place))
-    return _page()
+        return _page(form.to_dict() | {"online": form.get("online", "")}, str(error)), 400
+    if action == "browse":
+        return redirect(url_for("bank.browse", quiz=draft.name or None, saved=form["once"]), 303)
+    seed = request.args.get("seed", 1, int) + (action == "draw")
+    as_text = action == "text" or ("text" in form and action != "form")
+    address = url_for(
+        ".show", quiz=draft.name or None, seed=seed, text=as_text or None, saved=form["once"]
+    )
+    return redirect(address, 303)
 
 
-def _page(error: str = "") -> str:
-    bank = open_course().course.bank()
-    known = [entry for entry in open_course().draft if entry.id in bank.paths]
-    titles = {entry.id: bank[entry.id or ""].title for entry in known}
+def _typed_into(text: str) -> str:
+    form = request.form
+    if "text" in form:
+        return form["text"].replace("\r\n", "\n")
+    parts: dict[int, Sequence[str] | None] = {}
+    for place in form.getlist("with_parts", int):
+        ticked = form.getlist(f"parts.{place}")
+        if ticked != form.getlist(f"ticked.{place}"):
+            parts[place] = ticked
+    typed = form.to_dict() | {"online": form.get("online", "")}
+    return quiz_form.with_boxes(text, typed, parts, open_course().course.settings.timezone)
+
+
+def _page(typed: Mapping[str, str], error: str = "") -> str:
+    course, draft, trial, fault = open_course().course, named_draft(), None, ""
+    file = quiz_form.file_in(draft.text)
+    try:
+        trial = _trial(draft) if file is None or file.problem else None
+    except QuizgenError as found:
+        fault = str(found)
+    boxes = quiz_form.boxes_of(file, course.settings.timezone) if file else {}
+    name = typed.get("name") or draft.new_name or free_name(course, "")
     return page(
-        "draft", entries=open_course().draft, titles=titles, typed=request.form, error=error
+        "draft",
+        draft=draft,
+        version=version_of(draft),
+        file=None if "text" in request.values else file,
+        refused=request.form if "version" in typed and "with_parts" in typed else None,
+        boxes={**boxes, "text": draft.text, **typed, "name": name},
+        described=_described,
+        trial=trial,
+        fault=fault if fault != error else "",
+        seed=request.args.get("seed", 1, int),
+        zone=course.settings.timezone,
+        error=error,
     )
 
 
-def _worth(entry: QuizProblem, points: str) -> QuizProblem:
-    if not points.strip():
-        return replace(entry, points=None)
-    worth = read_score(points.strip(), MOST_POINTS, entry.id or "")
-    if not worth:
-        raise QuizgenError(f"{entry.id}: its points must be above 0, or empty.")
-    return replace(entry, points=int(worth) if worth.is_integer() else worth)
+def _described(problem: QuizProblem) -> tuple[str, Sequence[IssuedPart]]:
+    """Its title, and the parts to choose from, if it is one exercise of the bank."""
+    course = open_course().course
+    if problem.id and not isinstance(problem.case, list):
+        with suppress(QuizgenError):
+            variant = sample(course.bank()[problem.id], problem.case, 1, look_of(course)).variants[
+                0
+            ]
+            known = {*(problem.parts or ())} <= {item.name for item in variant.items}
+            return problem.title or variant.title, variant.items if known else ()
+    kind = "A choice of exercises" if problem.among else "Your own question"
+    return problem.title or problem.id or kind, ()
 
 
-def _quiz(entries: list[QuizProblem]) -> QuizFile:
-    if not entries:
-        raise QuizgenError("Add an exercise from the bank first.")
-    typed = {name: request.form.get(name, "").strip() for name in ("title", "date", "instructions")}
-    return QuizFile(
-        title=typed["title"] or None,
-        date=typed["date"] or None,
-        instructions="\n".join(typed["instructions"].splitlines()),
-        versions=request.form.get("versions", type=int),
-        problem=entries,
-    )
+def _trial(draft: Draft) -> Trial:
+    course = open_course().course
+    quiz = as_quiz(course, draft.name or free_name(course, ""), draft.text)
+    return try_quiz(course, quiz, request.args.get("seed", 1, int))
+
+
+def version_of(draft: Draft) -> str:
+    return hashlib.sha256(draft.text.encode()).hexdigest()[:16]

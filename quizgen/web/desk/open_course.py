@@ -1,24 +1,23 @@
 """The course behind the desk: whose turn it is to use it, and the work done between requests."""
 
 import gc
-import multiprocessing
-import signal
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
-from multiprocessing.connection import Connection
+from functools import partial
 from pathlib import Path
 
 from quizgen.course.folder import SETTINGS_FILE, Course
-from quizgen.course.quiz import QuizProblem
 from quizgen.course.records import DECISIONS
 from quizgen.exchange.results.files import write_results
 from quizgen.exchange.results.report import keys_of
 from quizgen.grading.review_queue import tally
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.errors import QuizgenError
+from quizgen.model.progress import Progress
 from quizgen.shipped import files_stamp
+from quizgen.web.desk.jobs import Job, Outcome
 
 _QUIET_SECONDS = 1.5
 _SHEETS_A_STEP = 10
@@ -30,14 +29,18 @@ class OpenCourse:
     def __init__(self, root: Path) -> None:
         self.turn = threading.Lock()
         self.course = Course(root)
-        self.draft: list[QuizProblem] = []
-        """The exercises chosen for a new quiz."""
+        self.jobs: dict[str, Job] = {}
+        self.site: Job | None = None
         self.trouble: dict[Path, str] = {}
         """Why a quiz's `grades/` could not be written."""
         self._settings = files_stamp(root / SETTINGS_FILE)
         self._stale: dict[Path, object] = {}
         self._marked, self._closing = threading.Event(), threading.Event()
         self._threads: list[threading.Thread] = []
+
+    @property
+    def is_course(self) -> bool:
+        return (self.course.root / SETTINGS_FILE).is_file()
 
     def follow_settings(self) -> None:
         stamp = files_stamp(self.course.root / SETTINGS_FILE)
@@ -62,6 +65,8 @@ class OpenCourse:
     def close(self) -> None:
         self._closing.set()
         self._marked.set()
+        for job in filter(None, [*self.jobs.values(), self.site]):
+            job.stop()
         for thread in self._threads:
             thread.join()
         with self.turn, self.course:
@@ -114,13 +119,10 @@ class OpenCourse:
 
     def _write_grades(self, path: Path, debt: object) -> None:
         """In a process of its own, since a thread would hold up the marker's next keystroke."""
-        context = multiprocessing.get_context("spawn")
-        troubles, report = context.Pipe(duplex=False)
-        with troubles, report:
-            writer = context.Process(target=_write_alone, args=(self.course.root, path, report))
-            writer.start()
-            writer.join()
-            trouble = troubles.recv() if troubles.poll() else "The grades could not be written."
+        job = Job("Writing the grades", "")
+        job.start(self.course.root, partial(_write_alone, path))
+        outcome = job.wait()
+        trouble = outcome.words if outcome.failed else ""
         with self.turn:
             if trouble:
                 self.trouble[path] = trouble
@@ -130,15 +132,9 @@ class OpenCourse:
                 del self._stale[path]
 
 
-def _write_alone(root: Path, quiz: Path, report: Connection) -> None:
-    """Write a quiz's `grades/`, and report the trouble, if there is any."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        with Course(root) as course:
-            write_results(quiz_state(course, quiz))
-        report.send("")
-    except (QuizgenError, OSError) as error:
-        report.send(str(error)[:1000])
+def _write_alone(quiz: Path, course: Course, progress: Progress) -> Outcome:
+    write_results(quiz_state(course, quiz))
+    return Outcome("The grades are written.")
 
 
 def _grades_lag(state: QuizState) -> bool:

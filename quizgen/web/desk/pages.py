@@ -5,6 +5,7 @@ import re
 import secrets
 from datetime import datetime
 from html import escape
+from pathlib import Path
 from typing import cast
 from urllib.parse import quote
 
@@ -29,11 +30,14 @@ def open_course() -> OpenCourse:
     return cast(OpenCourse, current_app.config["OPEN_COURSE"])
 
 
-def named_quiz(name: str) -> QuizState:
+def quiz_file(name: str) -> Path:
     """Only a file in `quizzes/` can be named."""
-    course = open_course().course
-    paths = {path.stem: path for path in course.quiz_files}
-    return quiz_state(course, paths.get(name) or abort(404, f"This course has no quiz '{name}'."))
+    paths = {path.stem: path for path in open_course().course.quiz_files}
+    return paths.get(name) or abort(404, f"This course has no quiz '{name}'.")
+
+
+def named_quiz(name: str) -> QuizState:
+    return quiz_state(open_course().course, quiz_file(name))
 
 
 def fragment(template: str, **context: object) -> str:
@@ -63,7 +67,10 @@ def page(template: str, state: QuizState | None = None, **context: object) -> st
     frame = {
         "course": open_course().course.settings.title or open_course().course.root.name,
         "here": request.endpoint,
-        "drafted": len(open_course().draft),
+        "is_course": open_course().is_course,
+        "awaited": {key: job for key, job in open_course().jobs.items() if not job.seen},
+        # The form whose typed text has been saved, though not by an action.
+        "saved_once": request.args.get("saved", ""),
         "trouble": list(open_course().trouble.values()),
         "state": state,
         "tally": state and tally(state),

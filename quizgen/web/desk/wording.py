@@ -17,6 +17,41 @@ INSTEAD = {
 }
 """By command. The clause that names any other command, or an option, is left out."""
 
+REWORDED = {
+    r"(?<=drawn\.) Choose:(?:\n +quizgen .*)+(?:\nOr add .*)?": (
+        " Amend the papers, or draw new ones, on the quiz's page."
+    ),
+    r"(?:with )?`quizgen build --redraw`": "on the quiz's page",
+    r"`quizgen build --redraw` makes new ones": "draw new ones on the quiz's page",
+    r"`quizgen void` drops the part": "The part can be voided under “Corrections”",
+    r"with `quizgen makeup`": "on the students' pages",
+    r"Make-up papers go only with --makeup": "Make-up papers are mailed by their own button",
+    r"Run this again": "Make it again",
+    r"run the command again": "send again",
+    r"[Rr]un `quizgen amend`": "Amend the papers",
+    r"Give `quizgen grade` the report": "Take in the report",
+    r"Say whose paper this fits with --student": "Choose whose paper this fits",
+    r"its letter together with --student": "its letter, and choose the student",
+    r"that `quizgen desk` printed": "that was printed when it was opened",
+    r"add --worksheet": "choose the grading worksheet too",
+    r"--missing zero writes": "“Missing work: Zero” writes",
+    r"with --column": "in the box “Column”",
+    r"--column(?= is| names)": "“Column”",
+    r"add that number, as in --out-of 100": "type that number under “Out of”",
+    r"Leave out --out-of": "Leave “Out of” empty",
+    r"--out-of(?= is)": "“Out of”",
+    r"the file of --into": "your LMS's file",
+    r"`quizgen (?:gradebook|export|links|feedback)` wrote": "the desk wrote",
+    r"Give --out another name, or delete the file": "Move or delete the file",
+    r"a course's records; .*": "a course's records, and nobody's work",
+    r"In the folder of quizgen's source, run `pip install .*": (
+        "Have quizgen installed with its `scan` extra, as the manual's page on scanning says."
+    ),
+}
+"""Phrases that have a twin on the desk. They are replaced before anything is left out."""
+
+_PHRASES = re.compile("|".join(f"({each})" for each in REWORDED))
+_TWINS = list(REWORDED.values())
 _COMMAND = re.compile(r"(?:`|^\s+)quizgen (\w+)")
 _FOR_THE_TERMINAL = re.compile(r"(?:`|^\s+)quizgen \w|[ (]--[a-z]{3}|[Rr]un (this|the command)")
 _ASIDE = re.compile(r" \((?:--[a-z-]+|`quizgen [^)]*)\)")
@@ -27,6 +62,7 @@ _KEPT = "`quizgen restore"
 
 
 def for_the_desk(message: str) -> str:
+    message = _PHRASES.sub(lambda found: _TWINS[(found.lastindex or 1) - 1], message)
     if _KEPT in message or not any(map(_FOR_THE_TERMINAL.search, message.splitlines())):
         return message
     lines = (

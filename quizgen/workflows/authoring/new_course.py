@@ -1,6 +1,7 @@
 """Start a course."""
 
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 
 from quizgen.course.folder import RECORDS_FILE, SETTINGS_FILE, Course
@@ -8,6 +9,7 @@ from quizgen.course.identity import KEPT_OUT_OF_GIT, id_of, write_id
 from quizgen.course.last_record import NOTE
 from quizgen.course.output_paths import WRITTEN
 from quizgen.course.records import Records
+from quizgen.course.setting_up import checked_settings
 from quizgen.course.site_store import SITE_FILE
 from quizgen.course.zones import computer_zone
 from quizgen.files import decode, write_file
@@ -56,6 +58,18 @@ def init(
         _copy(EXAMPLES / ("probability" if probability else "semester"), root / "quizzes")
     if source is None:
         _copy(EXAMPLES / "starter", root)
+    return _begin(root)
+
+
+def start_course(root: Path, settings: Mapping[str, object]) -> Course:
+    """Make a course with these settings, and no example students or quizzes."""
+    text = checked_settings("", settings)
+    _ignore_in_git(root)
+    write_file(root / SETTINGS_FILE, text)
+    return _begin(root)
+
+
+def _begin(root: Path) -> Course:
     _name_zone(root)
     Records(root / RECORDS_FILE).close()  # This draws the secret.
     write_id(root / SETTINGS_FILE, id_of(root / RECORDS_FILE) or "")

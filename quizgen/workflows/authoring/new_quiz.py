@@ -1,46 +1,55 @@
-"""Write a new quiz file."""
+"""Try a draft of a quiz, and save it."""
 
-import tempfile
-from pathlib import Path
-
-import msgspec
-import tomli_w
-from msgspec.structs import replace
+from dataclasses import dataclass
 
 from quizgen.course.folder import Course
+from quizgen.course.minutes import minutes_in
 from quizgen.course.plan import plan_of
-from quizgen.course.quiz import QuizFile, read_quiz
-from quizgen.files import file_stem
+from quizgen.course.quiz import Quiz
+from quizgen.course.quiz_drafts import Draft, as_quiz, discard, free_name, saved_text
+from quizgen.files import write_file
 from quizgen.model.errors import QuizgenError
+from quizgen.model.paper import Heading, Paper
+from quizgen.model.shown import shown
+from quizgen.render.course_look import in_course, look_of
+from quizgen.render.look import Look
+from quizgen.workflows.authoring.proofread import proofread_heading
+from quizgen.workflows.authoring.samples import sample_papers
 
 
-def write_quiz(course: Course, name: str, quiz: QuizFile) -> Path:
-    """Write `quizzes/NAME.toml`, if it would build. It never replaces a file."""
-    name = name.strip().removesuffix(".toml")
-    if file_stem(name) != name:
+@dataclass(frozen=True)
+class Trial:
+    """One paper as a student might get it."""
+
+    look: Look
+    heading: Heading
+    paper: Paper
+    minutes: float
+    untimed: tuple[int, ...]
+
+    def pdf(self) -> bytes:
+        from quizgen.render.pdf.documents import paper_pdf
+
+        return paper_pdf(self.look, self.heading, shown(self.paper), None)
+
+
+def try_quiz(course: Course, quiz: Quiz, seed: int = 1) -> Trial:
+    plan = plan_of(quiz, course.bank(), course.edition_if_built(quiz), anew=True)
+    look = look_of(course, quiz)
+    heading = in_course(proofread_heading(quiz, look), course)
+    return Trial(look, heading, sample_papers(plan, look, [seed])[0], *minutes_in(plan))
+
+
+def save_draft(course: Course, draft: Draft) -> Quiz:
+    """Write its file, if it would build."""
+    if saved_text(course, draft.name) != draft.original:
         raise QuizgenError(
-            f"'{name}' cannot be a file's name. Use letters, digits and dashes, as in week02."
+            "Not saved: the quiz file was changed elsewhere after you began. Note your changes, "
+            "discard them to see the file as it is now, and make them again."
         )
-    path = course.root / "quizzes" / f"{name}.toml"
-    if any(other.stem.casefold() == name.casefold() for other in course.quiz_files):
-        raise QuizgenError(f"{path} exists already. Give the new quiz another name.")
-    if course.records.papers(name):
-        raise QuizgenError(f"The records hold papers of a quiz '{name}'. Choose another name.")
-    settings = tomli_w.dumps(msgspec.to_builtins(replace(quiz, problem=[])))
-    problems = (f"[[problem]]\n{tomli_w.dumps(msgspec.to_builtins(p))}" for p in quiz.problem)
-    text = "\n".join([settings, *problems]).lstrip()
-    _require_sound(course, path, text)
-    path.parent.mkdir(exist_ok=True)
-    with path.open("x", encoding="utf-8") as file:
-        file.write(text)
-    return path
-
-
-def _require_sound(course: Course, path: Path, text: str) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        trial = Path(folder, path.name)
-        trial.write_text(text, encoding="utf-8")
-        try:
-            plan_of(read_quiz(trial), course.bank())
-        except QuizgenError as error:
-            raise error.at("Not written") if error.place == str(trial) else error from None
+    quiz = as_quiz(course, draft.name or free_name(course, draft.new_name), draft.text)
+    try_quiz(course, quiz)
+    if draft.text != draft.original:
+        write_file(quiz.path, draft.text)
+    discard(course, draft)
+    return quiz

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from quizgen.course.choices import notes_on_choices
 from quizgen.course.folder import Course, QuizName
+from quizgen.course.minutes import minutes_in
 from quizgen.course.plan import Plan, plan_of, sources_of
 from quizgen.course.quiz import Quiz
 from quizgen.course.records import EDITIONS
@@ -22,7 +23,7 @@ from quizgen.model.progress import Progress, silent
 from quizgen.render.class_files import OUTPUTS
 from quizgen.render.course_look import look_of
 from quizgen.workflows.authoring.proofread import proofread_heading
-from quizgen.workflows.building.length import minutes_in, sides_of
+from quizgen.workflows.building.length import sides_of
 from quizgen.workflows.building.new_papers import deal
 from quizgen.workflows.building.paper_files import print_papers, print_student
 

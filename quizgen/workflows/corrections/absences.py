@@ -8,7 +8,7 @@ from quizgen.course.folder import Course, QuizName
 from quizgen.exchange.results.files import update_results
 from quizgen.grading.changes import Move, signed
 from quizgen.grading.extensions import extension
-from quizgen.grading.state import MAKEUP_FOLDER, quiz_state
+from quizgen.grading.state import MAKEUP_FOLDER, QuizState, quiz_state
 from quizgen.model.decisions import Excusal
 from quizgen.model.progress import Progress, silent
 from quizgen.workflows.grading.deciding import decide
@@ -48,17 +48,22 @@ def makeup(
     course: Course, quiz: QuizName, students: Sequence[str], *, progress: Progress = silent
 ) -> Path:
     """Draw a paper with fresh numbers for each of these students. Returns the folder it is in."""
-    from quizgen.workflows.building.build import unchanged_plan
-    from quizgen.workflows.building.new_papers import deal
     from quizgen.workflows.building.paper_files import print_makeups
 
     with course.records.transaction():
         state = quiz_state(course, quiz)
-        named = [students] if isinstance(students, str) else students
-        holders = list(dict.fromkeys(state.directory.require(each).id for each in named))
-        plan = unchanged_plan(course, state.quiz, state.edition)
-        state.remember_class()
-        deal(course, state.quiz, plan, "makeup", holders, state.edition.drawing, progress)
+        draw_makeups(state, [students] if isinstance(students, str) else students, progress)
     print_makeups(state, progress)
     update_results(state, progress)
     return state.folder / MAKEUP_FOLDER
+
+
+def draw_makeups(state: QuizState, students: Sequence[str], progress: Progress = silent) -> None:
+    """Call it inside a transaction."""
+    from quizgen.workflows.building.build import unchanged_plan
+    from quizgen.workflows.building.new_papers import deal
+
+    holders = list(dict.fromkeys(state.directory.require(each).id for each in students))
+    plan = unchanged_plan(state.course, state.quiz, state.edition)
+    state.remember_class()
+    deal(state.course, state.quiz, plan, "makeup", holders, state.edition.drawing, progress)

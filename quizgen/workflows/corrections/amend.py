@@ -3,6 +3,7 @@
 import logging
 import re
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
 from msgspec import json
@@ -35,8 +36,20 @@ def amend(
     progress: Progress = silent,
 ) -> list[Move]:
     """Bring the issued papers into line with the quiz file and its exercises, and regrade."""
-    state, records = quiz_state(course, quiz), course.records
-    bank = course.bank()
+    state = quiz_state(course, quiz)
+    record = amendment(state, reason=reason, marker=marker, progress=progress)
+    moves = apply(state, record, dry_run=dry_run, backup="amend", progress=progress)
+    built = [output for output in OUTPUTS if any(state.folder.glob(_FILES[output]))]
+    if built and not dry_run:
+        print_papers(state, built, progress)
+    return moves
+
+
+def amendment(
+    state: QuizState, *, reason: str = "", marker: str | None = None, progress: Progress = silent
+) -> Callable[[QuizState], None]:
+    """What records the amended papers."""
+    records, bank = state.course.records, state.course.bank()
     plan = plan_of(state.quiz, bank, state.edition)
     if (state.quiz.file.versions or 0) != state.edition.versions:
         raise QuizgenError(
@@ -78,11 +91,7 @@ def amend(
             signed = replace(edition, marker=marker_name(marker), reason=reason)
             records.add(state.quiz.id, EDITIONS, [signed])
 
-    moves = apply(state, record, dry_run=dry_run, backup="amend", progress=progress)
-    built = [output for output in OUTPUTS if any(state.folder.glob(_FILES[output]))]
-    if built and not dry_run:
-        print_papers(state, built, progress)
-    return moves
+    return record
 
 
 def _refuse_shifted_parts(paper: Paper, amended: Paper, file: Path) -> None:

@@ -1,10 +1,9 @@
 """Corrections that bear on the whole class: void a part, or accept a further answer."""
 
 from quizgen.course.folder import Course, QuizName
-from quizgen.grading.acceptance import acceptance, on_current_papers
+from quizgen.grading.acceptance import acceptance, voiding
 from quizgen.grading.changes import Move, signed
 from quizgen.grading.state import quiz_state
-from quizgen.model.decisions import Void
 from quizgen.workflows.grading.deciding import decide
 
 
@@ -21,9 +20,7 @@ def void(
 ) -> list[Move]:
     """Take a part out of everyone's total, or give everyone its points."""
     state = quiz_state(course, quiz)
-    variant, found = on_current_papers(state, part)[0]
-    decision = Void(slot=variant.slot, part=found.name, full_credit=full_credit, undone=undo)
-    decision = signed(decision, marker, reason)
+    decision = signed(voiding(state, part, full_credit=full_credit, undo=undo), marker, reason)
     return decide(state, [decision], dry_run=dry_run, backup="void")
 
 

@@ -14,7 +14,7 @@ from quizgen.grading.hand_marks import HandMark, give_marks
 from quizgen.grading.intake import read_files, record
 from quizgen.grading.state import quiz_state
 from quizgen.model.decisions import Excusal, Extension, Void
-from tests.web.desk.visits import found, mark_of
+from tests.web.desk.visits import confirm, found, mark_of
 
 
 def file_of(state, student):
@@ -112,7 +112,9 @@ def test_a_dropped_file_is_taken_in_once_and_can_be_undone(room, desk):
         file = io.BytesIO(b"student_id,part,answer\n002,1a,7"), "late.csv"
         return desk.post("/quiz/q", files=file, once="page")
 
-    assert "Took in late.csv" in drop().text
+    asked = drop()
+    assert "Took in late.csv" in confirm(desk, asked).text
+    confirm(desk, asked)
     again = drop()
     assert len(actions.actions_of(quiz_state(room.course, "q"))) == 1
     desk.undo(again)

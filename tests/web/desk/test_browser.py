@@ -102,7 +102,7 @@ def test_a_dropped_file_is_graded_and_assigned(tab, room):
     )
     with page.expect_navigation():
         page.dispatch_event("main", "drop", {"dataTransfer": dragged})
-    assert violations(page) == []
+    page.get_by_role("button", name="Record it").click()
     page.get_by_role("link", name="1 in doubt").click()
     page.get_by_label("Student").fill("002")
     assert violations(page) == []
@@ -124,10 +124,12 @@ def test_an_exercise_is_tried_and_set(tab, room):
     expect(page.locator("#verdict-1a")).to_contain_text("Correct")
     assert violations(page) == []
     page.get_by_label("Set 1c").uncheck()
+    keys(page, "d")
     keys(page, "a")
-    page.get_by_role("link", name="the new quiz").click()
-    page.get_by_label("File name").fill("week02")
-    assert violations(page) == []
+    page.get_by_label("Points for exercise 1").fill("5")
     keys(page, "\n")
+    assert not (room.root / "quizzes/week02.toml").exists()
+    with page.expect_navigation():
+        page.get_by_role("button", name="Save the quiz").click()
     (entry,) = room.course.quiz("week02").file.problem
-    assert (entry.id, entry.parts) == ("own/sums", ["sum", "double"])
+    assert (entry.id, entry.parts, entry.points) == ("own/sums", ["sum", "double"], 5)

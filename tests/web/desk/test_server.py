@@ -3,13 +3,14 @@ import socket
 import sys
 import time
 from contextlib import closing
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 import pytest
 
 from quizgen.web.desk.open_course import OpenCourse
-from tests.courses import run, start
+from quizgen.web.desk.server import serving
+from tests.courses import start
 from tests.web.desk.visits import found, seen_parts
 
 
@@ -53,9 +54,18 @@ def test_the_command_prints_its_address_and_writes_grades_when_stopped(room):
     assert room.grades()["002"]["score"] == "6"
 
 
-def test_a_taken_port_and_a_folder_that_is_no_course_are_explained(room, tmp_path, monkeypatch):
+def test_a_taken_port_is_explained(room, monkeypatch):
     monkeypatch.setattr("signal.signal", lambda *_: None)
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = room.run("desk", "--no-browser", "--port", taken.getsockname()[1])
     assert (result.status, "Give another --port" in result.err) == (1, True)
-    assert "is not a course" in run(tmp_path, "desk", "--no-browser").err
+
+
+def test_a_course_keeps_its_port_unless_that_is_taken(room):
+    def port(address):
+        return urlsplit(address).port
+
+    with serving(room.root) as first, serving(room.root) as second:
+        assert port(first) != port(second)
+    with serving(room.root) as later:
+        assert port(later) == port(first)

@@ -1,12 +1,15 @@
 """Courses with work to review, and a client that uses the desk's forms as a browser would."""
 
 import html
+import io
 import re
 import secrets
+from unittest.mock import patch
 
 import quizgen
 from quizgen.web.desk.app import create_app
 from quizgen.web.desk.guard import Guard
+from quizgen.web.desk.jobs import Job, carry_out
 from quizgen.web.desk.open_course import OpenCourse
 from tests.courses import PROOF, QUIZ, Classroom
 
@@ -53,7 +56,13 @@ class Visitor:
 
     def post(self, address, **fields):
         data = {"csrf": self.guard.form_token, "once": secrets.token_hex()} | fields
-        return self.client.post(address, data=data, follow_redirects=True)
+        # Long work is done at once, which saves starting a process.
+        with patch.object(Job, "start", lambda job, root, work: carry_out(root, work, job.hear)):
+            return self.client.post(address, data=data, follow_redirects=True)
+
+    def upload(self, address, *files, **fields):
+        sent = [(io.BytesIO(c.encode() if isinstance(c, str) else c), name) for name, c in files]
+        return self.post(address, files=sent, **fields)
 
     def review(self, **query):
         return self.get("/quiz/q/review", query_string=query, follow_redirects=True)

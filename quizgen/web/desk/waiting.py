@@ -1,0 +1,48 @@
+"""The page that shows how far long work has come, and then what came of it."""
+
+import hashlib
+
+from flask import Blueprint, Response, abort, redirect, send_file, url_for
+from flask.typing import ResponseReturnValue
+
+from quizgen.web.desk.acting import form_token
+from quizgen.web.desk.jobs import Job, Work
+from quizgen.web.desk.pages import open_course, page
+
+views = Blueprint("waiting", __name__, url_prefix="/work")
+
+
+def begin(job: Job, work: Work) -> ResponseReturnValue:
+    """A form that is sent again leads to the work that it began the first time."""
+    key, opened = hashlib.sha256(form_token().encode()).hexdigest()[:16], open_course()
+    if key not in opened.jobs:
+        job.start(opened.course.root, work)
+        opened.jobs[key] = job
+    return redirect(url_for("waiting.show", key=key), 303)
+
+
+def job_named(key: str) -> Job:
+    gone = "The desk has been closed since that was begun. Begin it again from the quiz's page."
+    return open_course().jobs.get(key) or abort(404, gone)
+
+
+@views.get("/<key>")
+def show(key: str) -> ResponseReturnValue:
+    job = job_named(key)
+    outcome = job.outcome
+    job.seen = bool(outcome)
+    if outcome and outcome.intake:
+        return redirect(url_for("transfers.judged", name=job.quiz, key=key))
+    return page("job", job=job, outcome_of_job=outcome, key=key)
+
+
+@views.get("/<key>/progress")
+def progress(key: str) -> dict[str, object]:
+    job = job_named(key)
+    return {**job.step._asdict(), "over": bool(job.outcome)}
+
+
+@views.get("/<key>/file")
+def file(key: str) -> Response:
+    outcome = job_named(key).outcome
+    return send_file((outcome and outcome.file) or abort(404), as_attachment=True)

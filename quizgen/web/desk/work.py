@@ -1,0 +1,73 @@
+"""The long work that the desk starts, and what it says when each is done."""
+
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import IO
+
+import quizgen
+from quizgen.course.folder import Course
+from quizgen.grading.intake import plan, read_files
+from quizgen.grading.state import quiz_state
+from quizgen.model.delivery import Mailing
+from quizgen.model.progress import Progress
+from quizgen.submissions.lms_names import Lms
+from quizgen.web.desk.jobs import Outcome
+
+SITE_IS_OPEN = "Open"
+
+
+def build(quiz: Path, redraw: bool, as_recorded: bool, course: Course, bar: Progress) -> Outcome:
+    built = quizgen.build(course, quiz, redraw=redraw, as_recorded=as_recorded, progress=bar)
+    return Outcome(
+        f"The papers are ready for a class of {built.students:,}. {built.length}", built.notes
+    )
+
+
+def export(quiz: Path, to: str, out: Path, course: Course, bar: Progress) -> Outcome:
+    done = quizgen.export(course, quiz, to=to, out=out, progress=bar)
+    return Outcome(f"The file holds {done.questions:,} questions.", done.notes, done.path)
+
+
+def read(quiz: Path, files: Sequence[Path], course: Course, bar: Progress) -> Outcome:
+    state = quiz_state(course, quiz)
+    intake = plan(state, read_files(state, files, progress=bar), bar)
+    return Outcome(
+        files[0].name + (f" and {len(files) - 1} more" if files[1:] else ""), intake=intake
+    )
+
+
+def feedback(quiz: Path, out: Path, course: Course, bar: Progress) -> Outcome:
+    files = quizgen.feedback(course, quiz, progress=bar)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    pack(out, files, files[0].parent)
+    return Outcome(f"The zip holds a PDF for each student with marks ({len(files):,}).", file=out)
+
+
+def feedback_zip(
+    quiz: Path, lms: Lms, worksheet: Path | None, course: Course, bar: Progress
+) -> Outcome:
+    done = quizgen.feedback_zip(course, quiz, lms, worksheet=worksheet, progress=bar)
+    left_out = (f"Left out: {who.name or who.id}: {why}" for who, why in done.left_out)
+    words = f"The zip reaches {len(done.students):,} of the class. Upload it to {lms.title()}."
+    return Outcome(words, [*done.notes, *left_out], done.path)
+
+
+def mail(
+    quiz: Path, what: Mailing, students: list[str], password: str, course: Course, bar: Progress
+) -> Outcome:
+    sent = quizgen.send(
+        course, quiz, what, students=students, password=password, dry_run=False, progress=bar
+    )
+    counts = Counter(letter.status for letter in sent.letters)
+    words = ", ".join(f"{count:,} {status}" for status, count in counts.items())
+    unsent = (e for e in sent.letters if e.status in ("held", "refused", "doubtful"))
+    notes = [f"{e.student.name or e.student.id}: {e.status}: {e.detail}" for e in unsent]
+    return Outcome(f"Letters: {words}. {sent.stopped}", notes, failed=bool(sent.stopped))
+
+
+def pack(target: Path | IO[bytes], files: Iterable[Path], folder: Path) -> None:
+    with zipfile.ZipFile(target, "w", strict_timestamps=False) as archive:
+        for file in files:
+            archive.write(file, file.relative_to(folder))
