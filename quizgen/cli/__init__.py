@@ -9,7 +9,7 @@ import sys
 import typer
 from typer.core import TyperArgument
 
-from quizgen.cli import correcting, desk, handing_out, site, spreadsheets, weekly, writing
+from quizgen.cli import correcting, desk, handing_out, lti, site, spreadsheets, weekly, writing
 from quizgen.cli.arguments import opened
 from quizgen.cli.terminal import Notices, complain
 from quizgen.model.errors import QuizgenError
@@ -30,6 +30,7 @@ for commands in (
     writing.commands,
     desk.commands,
     site.commands,
+    lti.commands,
     correcting.commands,
     handing_out.commands,
     spreadsheets.commands,

@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 
 from msgspec import Meta, Struct
 
+from quizgen.course.platforms import Platform, host_of
+
 DEFAULT_PORT = 8000
 MOST_MINUTES = 7 * 24 * 60
 
@@ -27,6 +29,13 @@ class SiteSettings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True
     """Exercises and topics."""
     extra_time: dict[str, Annotated[float, Meta(ge=1, le=10)]] = {}
     """What each of these students' `minutes` are multiplied by."""
+    lms: tuple[Platform, ...] = ()
+
+    def __post_init__(self) -> None:
+        for address in (each for platform in self.lms for each in platform.addresses):
+            host = host_of(address)
+            if not (host and (address.startswith("https://") or is_loopback(host))):
+                raise ValueError(f"in lms, '{address}' is not an address that starts with https://")
 
     @property
     def address(self) -> str:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Collection
-from typing import cast
+from typing import Any, cast
 
 from flask import Blueprint, abort, current_app, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
@@ -14,6 +14,8 @@ from quizgen.web.site.open_site import OpenSite
 
 views = Blueprint("access", __name__)
 
+IN_A_FRAME: dict[str, Any] = {"secure": True, "samesite": "None", "partitioned": True}
+"""A browser that blocks third-party cookies still keeps such a cookie, apart for each LMS."""
 _HOMES: dict[Role, str] = {"student": "home.page", "ta": "staff.home", "instructor": "staff.home"}
 _SIGNED_OUT = "Open your own link to sign in. If you have none, ask your instructor for it."
 _NO_COOKIE = (
@@ -39,19 +41,25 @@ def link(token: str) -> ResponseReturnValue:
 def sign_out() -> ResponseReturnValue:
     response = redirect(url_for("home.page"), 303)
     response.delete_cookie(_cookie(), path=request.script_root or "/")
+    response.delete_cookie(_cookie(), path=request.script_root or "/", **IN_A_FRAME)
     return response
 
 
-def signed_in(person: Person, address: str) -> Response:
+def signed_in(person: Person, address: str, framed: bool = False) -> Response:
     """Send the browser to that address as this person, until it is closed."""
     response = redirect(address, 303)
+    alone: dict[str, Any] = {"secure": site().settings.secure, "samesite": "Lax"}
+    own, other = (IN_A_FRAME, alone) if framed else (alone, IN_A_FRAME)
+    # A browser would keep both kinds, and the other may be the last user's. An LMS's post
+    # brings no Lax cookie, so there we cannot tell.
+    if framed or _cookie() in request.cookies:
+        response.delete_cookie(_cookie(), path=request.script_root or "/", **other)
     response.set_cookie(
         _cookie(),
         site().store.token(person),
         path=request.script_root or "/",
-        secure=site().settings.secure,
         httponly=True,
-        samesite="Lax",
+        **own,
     )
     return response
 

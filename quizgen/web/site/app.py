@@ -14,7 +14,7 @@ from quizgen.grading.online.photos import MOST_BYTES
 from quizgen.grading.online.sittings import Ended, Refused
 from quizgen.model.errors import QuizgenError
 from quizgen.web.serving import asset, with_safe_headers
-from quizgen.web.site import access, home, marking, marks, pages, practice, staff, work
+from quizgen.web.site import access, home, lti, marking, marks, pages, practice, staff, work
 from quizgen.web.site.bundles import bundle
 from quizgen.web.site.open_site import OpenSite
 
@@ -26,7 +26,7 @@ ROLES: dict[str, tuple[Role, ...]] = {
     "access": ("student", "ta", "instructor"),
 }
 """By blueprint. One that is not named here is open to nobody."""
-PUBLIC = {"asset", "bundle", "access.link"}
+PUBLIC = {"asset", "bundle", "access.link", *lti.PUBLIC}
 
 _TOO_LARGE = f"That is too large. Send up to {MOST_BYTES >> 20} MB at a time."
 _OUR_FAULT = "The site cannot do that just now. Your saved answers are safe. Tell your instructor."
@@ -49,6 +49,7 @@ def create_app(site: OpenSite) -> Flask:
         app.register_blueprint(module.views)
     app.register_blueprint(staff.instructor_views)
     marking.mount(app)
+    lti.mount(app)
     app.add_url_rule("/assets/<path:name>", "asset", asset)
     app.add_url_rule("/static/<version>/<name>", "bundle", bundle)
     for kind in (QuizgenError, OSError, HTTPException):

@@ -5,7 +5,7 @@ import logging
 import socket
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from threading import Thread
 
@@ -39,17 +39,19 @@ def serving(
     root: Path, port: int | None = None, host: str = LOOPBACK
 ) -> Iterator[tuple[OpenSite, int]]:
     """Yield the site, and the port that it listens on."""
-    with closing(OpenSite(root)) as site:
+    with closing(OpenSite(root)) as site, ExitStack() as stack:
         if not (is_loopback(host) or site.settings.secure):
             raise QuizgenError(
                 f"{host} can be reached from other computers, so the site needs https. Put a "
                 "reverse proxy in front of it, and give that address as `url` in [site]."
             )
         site.check_settings()
+        app = create_app(site)
+        stack.enter_context(closing(app.config["LMS"])).open()
         listener = _listening(host, site.settings.port if port is None else port)
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         server = create_server(
-            create_app(site),
+            app,
             sockets=[listener],
             threads=THREADS,
             url_prefix=site.settings.folder,
