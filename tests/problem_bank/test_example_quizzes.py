@@ -4,12 +4,12 @@ import pytest
 from msgspec.structs import replace
 
 import quizgen
+from quizgen.course.minutes import minutes_in
 from quizgen.course.plan import Seeds, plan_of
 from quizgen.model.shown import shown
 from quizgen.render.look import Look
 from quizgen.render.pdf.documents import scannable_pdf
 from quizgen.shipped import EXAMPLES
-from quizgen.workflows.building.length import minutes_in
 from tests.render.papers import ADA
 
 COURSE = quizgen.Course(EXAMPLES / "starter")

@@ -3,10 +3,10 @@
 import pytest
 
 import quizgen
+from quizgen.course.minutes import minutes_in
 from quizgen.course.plan import plan_of
 from quizgen.model.errors import QuizgenError
 from quizgen.shipped import EXAMPLES
-from quizgen.workflows.building.length import minutes_in
 
 COURSE = quizgen.Course(EXAMPLES / "starter")
 MINUTES = {"midterm": 75, "final": 120} | {f"week{n:02}": 20 for n in range(1, 15)}

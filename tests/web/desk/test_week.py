@@ -126,7 +126,7 @@ def test_no_page_names_a_command(desk, room):
     while waiting:
         method, address = waiting.pop(0)
         path = re.sub(r"^(/bank)/.*|\d+", r"\1", urlsplit(address).path)
-        if (method, path) in seen or re.search(r"/assets/|\.(pdf|zip)$|/links$", path):
+        if (method, path) in seen or re.search(r"/assets/|\.(pdf|zip)$|/links$|/file$", path):
             continue
         seen.add((method, path))
         shown = desk.post(address) if method == "POST" else desk.get(address, follow_redirects=True)
