@@ -1,5 +1,6 @@
 """Argument parsing and printing. Commands import their workflows late, to start quickly."""
 
+from quizgen.cli.overview import ByJob
 import gc
 import io
 import logging
@@ -18,6 +19,7 @@ from quizgen.model.errors import QuizgenError
 TyperArgument.display_type_rich = lambda self, ctx: None  # type: ignore[method-assign]
 
 app = typer.Typer(
+    cls=ByJob,
     help="Auto-graded quizzes with different numbers for every student. Start with `quizgen demo`.",
     no_args_is_help=True,
     add_completion=False,

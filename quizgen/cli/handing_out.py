@@ -214,7 +214,7 @@ def export(
     out: Annotated[Path, typer.Option(metavar="FILE", help="The .xml or .zip to write.")],
     draws: Annotated[int, typer.Option(metavar="N", help="How many of each exercise.")] = 40,
 ) -> None:
-    """Write a quiz as pools of questions that Moodle or Canvas grades by itself."""
+    """Write a quiz as questions that Moodle or Canvas grades."""
     done = quizgen.export(course_of(quiz), quiz, to=to, out=out, draws=draws, progress=progress)
     size = f"{counted(done.questions, 'question')} in {counted(done.pools, 'pool')}"
     say(f"Wrote {short(done.path)}, with {size}. It holds the keys.")

@@ -60,7 +60,7 @@ def test_check_takes_a_quiz_or_a_topic_by_name(room, target):
     ("line", "words"),
     [
         ('key = "1"\nkind = "wrod"', "there is no kind 'wrod'"),
-        ('answer = "1"', "`answer` is not a setting here. The settings are"),
+        ('result = "1"', "`result` is not a setting here. The settings are"),
     ],
 )
 def test_a_fault_in_a_written_question_names_its_place_once(room, line, words):

@@ -40,7 +40,19 @@ class Ink:
     def crosses(self, box: Region) -> bool:
         """Whether something is written over an end of the box, whose line hides part of it."""
         ends = (pixels(x - 10, box.y + 3, 20, box.h - 6) for x in (box.x, box.x + box.w))
-        return any(self.faint(end, _SHORTEST // 2) for end in ends)
+        if any(self.faint(end, _SHORTEST // 2) for end in ends):
+            return True
+        # Words are printed left of the box, and its label at the top of its left end.
+        starts = (box.x - 2, min(0.42 * box.h, 26)), (box.x + box.w - 6, 4)
+        beside = (pixels(x, box.y + top, 11, min(box.h - top - 4, 50)) for x, top in starts)
+        return any(_has_stroke(self._beside_line(at), 3) for at in beside)
+
+    def _beside_line(self, where: tuple[slice, slice]) -> Picture:
+        """Where a strip along an upright line is darker than that line and its blur explain."""
+        strip = self.darkness[where].astype(np.float32)
+        line = np.median(strip, axis=0, keepdims=True)
+        blur = cv2.dilate(line, np.ones((1, 3), np.uint8))
+        return np.asarray(strip - line > 0.8 * self.trace + 0.4 * blur)
 
     def shows_frame(self, box: Region) -> bool:
         """Whether all four sides of a printed box can be seen. A fold or glare hides them."""

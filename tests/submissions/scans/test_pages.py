@@ -117,6 +117,14 @@ def test_faint_writing_in_or_near_a_box_is_no_blank(sitting, across, down, photo
     assert readings(sitting, scan(writer.page, sitting.rng, 150, photo)) == ["", "handwritten", ""]
 
 
+def test_one_faint_letter_on_the_line_at_the_end_of_a_box_is_no_blank(sitting):
+    box = sitting.region(ANN, "1b")
+    for inside in range(1, 8):
+        writer = sitting.copy(ANN)[0]
+        writer.words(box.x + box.w - inside, box.y + 19, 1, FAINT)
+        assert readings(sitting, scan(writer.page, sitting.rng, 120))[1] == "handwritten"
+
+
 def test_a_black_and_white_scan_has_no_blanks(sitting):
     page = Image.fromarray(sitting.written(ANN, "B")[0] > 160)
     page.save(file := io.BytesIO(), "TIFF", compression="group4")
