@@ -13,12 +13,23 @@ case's; a dagger (†) marks one that a person marks. See one with `quizgen prev
 them in [the desk](desk.md). Chapters are those of Casella and Berger's *Statistical Inference*, and
 minutes are for all parts. `python docs/catalogue.py` writes this page.
 """
+CHAPTERS = (
+    *("Probability", "Transformations and expectations", "Families of distributions"),
+    *("Several random variables", "Random samples", "Data reduction", "Point estimation"),
+    *("Testing", "Interval estimation", "Asymptotics", "Analysis of variance and regression"),
+    "Regression models",
+)
 HEADER = "| id | title | chapter | level | minutes | cases | parts |"
 
 
 def catalogue() -> str:
     exercises = quizgen.exercises(quizgen.Course(Path(__file__).parent))
-    lines = [INTRODUCTION.format(count=len(exercises))]
+    lines = [INTRODUCTION.format(count=len(exercises)), "## By chapter\n"]
+    lines += ["| chapter | subject | exercises |", "|---|---|---|"]
+    for number, subject in enumerate(CHAPTERS, 1):
+        ids = (f"`{each.id}`" for each in exercises if each.chapter.split(".")[0] == str(number))
+        lines.append(f"| {number} | {subject} | {', '.join(ids)} |")
+    lines.append("")
     for topic, members in groupby(exercises, lambda exercise: exercise.topic):
         lines += [f"## {topic}\n", HEADER, "|---" * 7 + "|"]
         for exercise in members:

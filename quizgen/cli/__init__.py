@@ -1,6 +1,5 @@
 """Argument parsing and printing. Commands import their workflows late, to start quickly."""
 
-from quizgen.cli.overview import ByJob
 import gc
 import io
 import logging
@@ -12,6 +11,7 @@ from typer.core import TyperArgument
 
 from quizgen.cli import correcting, desk, handing_out, lti, site, spreadsheets, weekly, writing
 from quizgen.cli.arguments import opened
+from quizgen.cli.overview import ByJob
 from quizgen.cli.terminal import Notices, complain
 from quizgen.model.errors import QuizgenError
 

@@ -1,5 +1,6 @@
 from fractions import Fraction
 from pathlib import Path
+from statistics import fmean
 
 import pytest
 
@@ -11,6 +12,20 @@ from quizgen.shipped import EXAMPLES
 COURSE = quizgen.Course(Path(__file__).parent)
 BANK = COURSE.bank()
 CONCEPTUAL = {"choice", "multi_choice", "written"}
+# Cases that exist to teach one fixed answer, such as that there is no MLE.
+ONE_ANSWER = {
+    "decision/weighted-bayes edge",
+    "intro/capture-recapture zero",
+    "likelihood/uniform-endpoint open",
+    "sufficiency/uniform-mss shift",
+    "sufficiency/uniform-mss both-ends",
+    "testing/lrt-finite empty",
+    "testing/lrt-t negative",
+    "testing/lrt-shifted-exponential below",
+    "unbiased/binomial-tail certain",
+    "unbiased/binomial-tail impossible",
+    "unbiased/crlb-function zero",
+}
 
 
 @pytest.mark.parametrize("name", BANK.ids)
@@ -19,6 +34,12 @@ def test_every_case_is_audited_and_varied(name):
         assert checked.failures == []
         assert set(checked.unaudited.values()) <= CONCEPTUAL
         assert checked.distinct >= 10
+        assert checked.draws >= 500
+        copied = fmean([part.neighbour for part in checked.copying.values()] or [0])
+        assert copied < 0.2 or f"{name} {checked.case}" in ONE_ANSWER
+    exercise = BANK[name]
+    assert exercise.minutes and exercise.level
+    assert 1 <= int(exercise.chapter.split(".")[0]) <= 12
 
 
 def parts(name, *parameters):
