@@ -23,8 +23,7 @@ def faults(draw: Draw, audit: Mapping[str, object]) -> Iterator[tuple[str, str]]
             found = [*_mistake_faults(part), *_tolerance_faults(part.answer)]
             if part.name in audit:
                 found += _audit_faults(part.answer, audit[part.name])
-            follows = part.follow and keys.keys() >= set(part.follow.parts)
-            if part.follow and follows and not part.follow.agrees(part.answer, keys):
+            if part.follow and not part.follow.agrees(part.answer, keys):
                 found.append("its follow-through rule, fed the true keys, does not give its key")
         yield from ((part.name, fault) for fault in found)
 

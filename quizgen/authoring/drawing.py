@@ -1,7 +1,7 @@
 """Draw an exercise until the draw is fit to issue, or rebuild a recorded draw."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from quizgen.authoring.exercise import Exercise
@@ -112,7 +112,7 @@ def _with_parts(request: Request, problem: Problem) -> Draw:
         if request.parts is not None and name not in request.parts:
             continue
         with request.exercise.blamed(name):
-            parts.append(part := make())
+            part = make()
         if not 0 < part.points <= MOST_POINTS:
             raise request.exercise.error(
                 f"its points must be positive, and at most {MOST_POINTS:,}.", part.name
@@ -121,6 +121,8 @@ def _with_parts(request: Request, problem: Problem) -> Draw:
             raise request.exercise.error(
                 f"it follows through from '{min(later)}', which is not an earlier part.", part.name
             )
+        with request.exercise.blamed(name):
+            parts.append(_following_what_is_set(part, request, dict(offered)))
     if unknown := set(request.parts or ()) - set(names):
         raise QuizgenError(
             f"{request.exercise.id} has no part '{min(unknown)}'"
@@ -128,6 +130,19 @@ def _with_parts(request: Request, problem: Problem) -> Draw:
             f"Its parts are {', '.join(names)}."
         )
     return Draw(request, problem, tuple(parts))
+
+
+def _following_what_is_set(
+    part: Part, request: Request, offered: Mapping[str, Callable[[], Part]]
+) -> Part:
+    """The part, whose follow-through takes the true keys of earlier parts that are left out."""
+    if part.follow is None or request.parts is None:
+        return part
+    left_out = [name for name in part.follow.parts if name not in request.parts]
+    if len(left_out) == len(part.follow.parts):
+        return replace(part, follow=None)
+    keys = {name: offered[name]().answer for name in left_out}
+    return replace(part, follow=part.follow.assuming(keys)) if keys else part
 
 
 def _clash(part: Part) -> tuple[str, str] | None:

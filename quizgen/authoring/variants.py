@@ -4,7 +4,6 @@ import dataclasses
 from collections.abc import Callable, Iterator
 from itertools import count, product
 from string import ascii_lowercase, ascii_uppercase
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -99,9 +98,6 @@ def _item(
     elif (result := answer.check(answer.typed_key)).verdict != "correct":
         raise ValueError(f"its own key {answer.typed_key} is {result.verdict}: {result.message}")
 
-    follow: dict[str, Any] | None = None
-    if part.follow and set(part.follow.parts) <= {each.name for each in draw.parts}:
-        follow = part.follow.to_data()
     return IssuedPart(
         name=part.name,
         label=label,
@@ -118,7 +114,7 @@ def _item(
             | {"feedback": text(mistake.feedback), "shown": answer.mistaken(mistake.key).shown_key}
             for mistake in part.mistakes
         ),
-        follow=follow,
+        follow=part.follow.to_data() if part.follow else None,
         rubric=rubric,
         solution=text(part.solution),
         figure=_filled(part.figure, text),

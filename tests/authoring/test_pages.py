@@ -10,6 +10,7 @@ from quizgen.authoring.drawing import Request, draw, minutes_of, restore
 from quizgen.authoring.search import mentions
 from quizgen.authoring.variants import freeze
 from quizgen.checker.distribution_functions import FUNCTIONS
+from quizgen.grading.judging import following_through
 
 HEAD = "# Title\n\n```python draw\nn, total, b = 6, 40, -3\n```\n\nYou see <<n>>.\n\n"  # 8 lines
 
@@ -153,6 +154,22 @@ def test_only_wanted_parts_are_built(page):
     exercise = page(f"{HEAD}## a\n- number: `n`\n## c\n- number: `1/0`\n## d\n- number: `2*a`\n")
     variant = freeze(draw(Request(exercise, parts=("d",)), Rng(1)), Rng(1), "slot", 1)
     assert [(item.key, item.follow) for item in variant.items] == [("12", None)]
+
+
+@pytest.mark.parametrize(
+    ("left_out", "named"),
+    [
+        ("number: `n`", "a"),
+        ("distribution: `Gamma(n, 2)`", "a[0]"),
+        ("table\n  | x |\n  |---|\n  | [[size: n]] |", "a[size]"),
+    ],
+)
+def test_a_part_that_is_left_out_follows_through_by_its_key(page, left_out, named):
+    parts = f"## a\n- {left_out}\n## c\n- number: `total`\n## d\n- number: `{named}*c + 1`\n"
+    drawn = draw(Request(page(HEAD + parts), parts=("c", "d")), Rng(1))
+    c, d = freeze(drawn, Rng(1), "slot", 1).items
+    credits = [following_through(d, text, {"c": (c, "30")}).credit for text in ("181", "151")]
+    assert (d.key, credits) == ("241", [1, 0])
 
 
 @pytest.mark.parametrize(

@@ -61,6 +61,8 @@ class FollowThrough:
     Earlier answers that fail a condition in `where`,
     such as a negative variance, earn nothing. With `at`, an earlier formula stands for its value
     there: `at={"p": "2/5"}`, or `at={"X": [3, 5, 9]}` for a sample.
+
+    `fixed` gives the names whose parts a paper leaves out; see `assuming`.
     """
 
     key: Any
@@ -68,6 +70,7 @@ class FollowThrough:
     credit: float = 1.0
     where: Sequence[str] = ()
     at: Mapping[str, Any] = field(default_factory=dict)
+    fixed: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if not self.bind or not all(self.bind.values()):
@@ -92,11 +95,18 @@ class FollowThrough:
         """The names of the earlier parts that this builds on."""
         return tuple(dict.fromkeys(_source(source)[0] for source in self.bind.values()))
 
+    def assuming(self, keys: Mapping[str, Answer]) -> Self:
+        """The rule for a paper without some of its parts, whose true keys then stand in."""
+        kept = {name: at for name, at in self.bind.items() if _source(at)[0] not in keys}
+        gone = replace(self, bind={name: at for name, at in self.bind.items() if name not in kept})
+        values = self._evaluated(gone._entries({p: (a, a.key) for p, a in keys.items()}, keys=True))
+        return replace(self, bind=kept, fixed={name: to_text(v) for name, v in values.items()})
+
     def to_data(self) -> dict[str, Any]:
         key = self.key if isinstance(self.key, str) else dict(self.key)
         data = {"key": key, "bind": dict(self.bind), "credit": self.credit}
         at = {name: x if isinstance(x, str) else list(x) for name, x in self.at.items()}
-        optional = {"where": list(self.where), "at": at}
+        optional = {"where": list(self.where), "at": at, "fixed": dict(self.fixed)}
         return data | {name: value for name, value in optional.items() if value}
 
     @classmethod
@@ -113,12 +123,12 @@ class FollowThrough:
         try:
             given = self._entries(earlier)
             true = self._entries({part: (a, a.key) for part, (a, _) in earlier.items()}, keys=True)
-            values, truths = self._evaluated(given), self._evaluated(true)
+            values, truths = self._values(given, answer), self._evaluated(true)
             if not all(holds(text, values) for text in self.where):
                 return None
             derived = self._derive(answer, values)
             for part in self.parts:
-                names = [name for name in values if _source(self.bind[name])[0] == part]
+                names = [name for name in given if _source(self.bind[name])[0] == part]
                 if self._is_no_formula([(given[name], true[name]) for name in names]):
                     return None
                 if _is_trivial([(values[name], truths[name]) for name in names], derived, answer):
@@ -132,7 +142,7 @@ class FollowThrough:
 
     def implied(self, answer: Answer, earlier: Earlier) -> Answer:
         """The part as it would be if these earlier answers were right. It may raise."""
-        return self._derive(answer, self._evaluated(self._entries(earlier)))
+        return self._derive(answer, self._values(self._entries(earlier), answer))
 
     def _check_cells(self, answer: WithCells, text: str, earlier: Earlier) -> Result | None:
         def follow(name: str, typed: Earlier) -> Result | None:
@@ -151,7 +161,7 @@ class FollowThrough:
         rules = {}
         for name, key in answer.keys_by_name(self.key).items():
             declared = answer.cells[name].space.scope
-            scope = scope_of((*declared.variables, *known), declared.samples)
+            scope = scope_of((*declared.variables, *known, *self.fixed), declared.samples)
             tests = (read_condition(test, scope) for test in self.where)
             used = names_in(read_formula(key, scope))
             if not used.isdisjoint(self.bind):
@@ -167,7 +177,7 @@ class FollowThrough:
                 keys = {**earlier_keys, **{f"#{name}": c for name, c in answer.cells.items()}}
                 rules = self._by_cell(answer).items()
                 return bool(rules) and all(r.agrees(answer.cells[name], keys) for name, r in rules)
-            values = self._evaluated(self._entries(earlier, keys=True))
+            values = self._values(self._entries(earlier, keys=True), answer)
             possible = all(holds(text, values) for text in self.where)
             return possible and answer.confirms(self._derive(answer, values).key)
         except ReadError as error:
@@ -203,6 +213,12 @@ class FollowThrough:
             if not _is_possible(answer, values[name]):
                 raise ReadError("no_value", "The earlier answer is no probability.")
         return values
+
+    def _values(self, entries: Mapping[str, Node], answer: Answer) -> dict[str, Node]:
+        """What each name of the rule stands for."""
+        scope = answer.space.scope if isinstance(answer, Notated) else scope_of(())
+        fixed = {name: read_formula(text, scope) for name, text in self.fixed.items()}
+        return fixed | self._evaluated(entries)
 
     def _evaluated(self, entries: Mapping[str, Node]) -> dict[str, Node]:
         """The entries, with each formula replaced by its value if `at` is given."""
