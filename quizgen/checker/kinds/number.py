@@ -41,6 +41,11 @@ _SHORT = 60  # characters of an exact key that anyone would type or want to read
 _LONG_FRACTION = re.compile(r"\d{8}/|/\d{8}")
 _BURIED_FRACTION = re.compile(r"(?!-?\d+/\d+$).*(?:\d{4}/\d|\d/\d{4})")  # sqrt(345/54872)
 _LONG_DECIMAL = 7
+_UNIT_NAMES = {
+    f"{prefix}{symbol}": f"{size}{name}"
+    for prefix, size in {"": "", "k": "kilo", "c": "centi", "m": "milli"}.items()
+    for symbol, name in {"g": "gram", "m": "met(?:er|re)", "l": "lit(?:er|re)"}.items()
+}
 _BEST_FIRST = ("exact", "close", "unsure", "rounded", "wrong")
 _CONDITION = re.compile(r"[^=(\[{]*(?<![-=])[<>≤≥](?!-\s)")
 _ASIDE = re.compile(r"[(\[]\d*\.?\d+(?:%|/\d+)?[)\]]")
@@ -101,6 +106,8 @@ class Number(Notated):
             # Its first three letters abbreviate a word, as min does minutes.
             word = f"(?i:(?:{re.escape(stem)}|{re.escape(stem[:3])})s?)"
             spelled = word if len(unit) > 2 and unit.isalpha() else re.escape(unit)
+            if unit in _UNIT_NAMES:
+                spelled = f"(?:{spelled}|{_UNIT_NAMES[unit]}s?)"
             text = re.sub(rf"(?<![A-Za-z]){spelled}(?=[\s.$}}]*(?:[=≈]|$))", "", text)
         if _CONDITION.match(text):
             raise ReadError("shape", "Give the number alone, not a condition.")

@@ -171,7 +171,7 @@ class Parser(Cursor):
             right = self.signed()
             if sign == "/":
                 even = not self.is_fraction_in_front(left, right)
-                left = apply("div", left, self.extend(right, even))
+                left = apply("div", left, self.divisor(right, even))
             elif sign in _WHOLE_DIVISIONS:
                 left = _divide_whole(sign, left, right, after_factors=count > 0)
             elif (
@@ -210,6 +210,14 @@ class Parser(Cursor):
         while self.juxtaposed(node) and self.fork(even):
             node = apply("mul", node, self.power())
         return node
+
+    def divisor(self, first: Node, even: bool) -> Node:
+        """A denominator. Nobody divides by the indicator in `24/y^4 I(y > 2)`."""
+        whole = self.extend(first, even)
+        last = whole.args[-1] if whole is not first else DOTS
+        if lone(last).op in (*CONDITIONS, "indicator"):
+            raise ReadError("syntax", "An indicator cannot be a divisor.")
+        return whole
 
     def juxtaposed(self, left: Node) -> bool:
         token = self.token
