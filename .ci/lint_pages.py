@@ -18,7 +18,7 @@ RULES = ["--select", "B,C4,E4,E7,E9,F,PIE,UP,W", "--ignore", "E402,E731,E741,F81
 
 
 def module_of(page: str) -> str:
-    sections = sections_of(page)
+    sections = list(sections_of(page))
     lines = [""] * (page.count("\n") + 1)
     for block in (block for section in sections for block in section.blocks):
         code = block.code.split("\n")

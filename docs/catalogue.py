@@ -23,7 +23,8 @@ HEADER = "| id | title | chapter | level | minutes | cases | parts |"
 
 
 def catalogue() -> str:
-    exercises = quizgen.exercises(quizgen.Course(Path(__file__).parent))
+    bank = quizgen.Course(Path(__file__).parent).bank()
+    exercises = [bank[name] for name in bank.ids]
     lines = [INTRODUCTION.format(count=len(exercises)), "## By chapter\n"]
     lines += ["| chapter | subject | exercises |", "|---|---|---|"]
     for number, subject in enumerate(CHAPTERS, 1):

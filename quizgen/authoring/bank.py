@@ -10,13 +10,16 @@ from contextlib import contextmanager
 from dataclasses import is_dataclass
 from pathlib import Path
 from types import ModuleType
+from typing import TYPE_CHECKING
 
 from quizgen.authoring.exercise import Exercise, describe, line_in
 from quizgen.authoring.images import files_named_in
-from quizgen.authoring.problem import Problem
 from quizgen.files import decode
 from quizgen.model.errors import QuizgenError
 from quizgen.shipped import PROBLEM_BANK
+
+if TYPE_CHECKING:
+    from quizgen.authoring.problem import Problem
 
 
 def _digest(paths: Iterable[Path]) -> str:
@@ -26,8 +29,9 @@ def _digest(paths: Iterable[Path]) -> str:
 
 def source_of(path: Path) -> str:
     data = path.read_bytes()
-    # Plain ASCII needs no decoder, which is slow to import.
-    text = data.decode() if data.isascii() and b"\0" not in data else decode(data, str(path)).text
+    # Plain ASCII and the shipped pages need no decoder, which is slow to import.
+    known = (data.isascii() and b"\0" not in data) or path.is_relative_to(PROBLEM_BANK)
+    text = data.decode() if known else decode(data, str(path)).text
     return text.replace("\r\n", "\n")
 
 
@@ -89,6 +93,8 @@ class Bank:
     def _load(self, exercise_id: str, path: Path) -> Exercise:
         if path.suffix == ".md":
             return Exercise(exercise_id, self._page(path), path, self.fingerprint(exercise_id))
+        from quizgen.authoring.problem import Problem
+
         module = self._import(f"{path.parent.name}.{path.stem}", path)
         found = [
             value
@@ -109,7 +115,7 @@ class Bank:
             raise exercise.error("put @classmethod above `def draw(cls, rng)`.")
         return exercise
 
-    def _page(self, path: Path) -> type[Problem]:
+    def _page(self, path: Path) -> "type[Problem]":
         from quizgen.authoring.markdown.loading import problem_of
 
         self.load_kinds()

@@ -10,9 +10,11 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
 
-from quizgen.authoring.problem import Problem
 from quizgen.authoring.rng import Rejected
 from quizgen.model.errors import QuizgenError
+
+if typing.TYPE_CHECKING:
+    from quizgen.authoring.problem import Problem
 
 LEVELS = ("introductory", "standard", "advanced")
 
@@ -39,7 +41,7 @@ def at_line(line: int) -> Iterator[None]:
 @dataclass(frozen=True)
 class Exercise:
     id: str
-    problem: type[Problem]
+    problem: "type[Problem]"
     path: Path
     fingerprint: str
     """Changes when its source does."""

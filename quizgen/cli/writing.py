@@ -14,7 +14,7 @@ from quizgen.cli.terminal import complain, counted, progress, say, say_table, sh
 from quizgen.model.errors import QuizgenError
 
 if TYPE_CHECKING:
-    from quizgen.authoring.exercise import Exercise
+    from quizgen.authoring.listing import Listing
 
 commands = typer.Typer()
 
@@ -48,7 +48,7 @@ def list_bank(
         raise QuizgenError("\n".join(map(str, broken)))
 
 
-def _described(exercise: "Exercise") -> str:
+def _described(exercise: "Listing") -> str:
     cases = f" [{', '.join(exercise.cases)}]" if exercise.cases else ""
     chapter = exercise.chapter and f"ch. {exercise.chapter}"
     facts = [chapter, exercise.level, f"{exercise.minutes:g} min" if exercise.minutes else ""]

@@ -1,41 +1,18 @@
 """Compile and run the Python of a page, so that errors carry the page's own line numbers."""
 
 import ast
-import builtins
-import math
 from collections.abc import Iterable, Iterator
-from fractions import Fraction
 from functools import lru_cache
 from types import CodeType
 from typing import Any
 
-from quizgen.authoring import plots
-from quizgen.authoring.data import Data
 from quizgen.authoring.exercise import Slip
 from quizgen.authoring.markdown.page import Block, Clauses
-from quizgen.authoring.problem import Estimate
-from quizgen.authoring.rng import require
-from quizgen.checker import LikelihoodRatio
-from quizgen.checker.distribution_functions import FUNCTIONS
 
 Names = dict[str, Any]
 
-_MATH = ("sqrt", "exp", "log", "floor", "ceil", "comb", "factorial", "prod")
-_FOR_TEXTS = ("sorted", "round", "float", "int", "set", "list", "enumerate", "any", "all")
-_PLOTS = ("plot", "Dots", "Line", "Stems", "Curve", "Histogram", "BoxPlot")
 DEFINITIONS = ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef
 _COMPREHENSIONS = ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp, ast.Lambda
-
-
-def provided() -> Names:
-    """The names that every block and text has without an import."""
-    return {
-        **{each.__name__: each for each in (Fraction, require, Data, Estimate, LikelihoodRatio)},
-        **{name: getattr(math, name) for name in _MATH},
-        **{name: getattr(builtins, name) for name in _FOR_TEXTS},
-        **{name: getattr(plots, name) for name in _PLOTS},
-        **FUNCTIONS,
-    }
 
 
 def statements(block: Block, path: str) -> list[ast.stmt]:

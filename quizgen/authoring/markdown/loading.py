@@ -5,16 +5,19 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from types import CodeType
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 from quizgen.authoring.data import Data
-from quizgen.authoring.exercise import LEVELS, Slip, at_line
+from quizgen.authoring.exercise import Slip, at_line
 from quizgen.authoring.markdown import code
 from quizgen.authoring.markdown.code import Names
+from quizgen.authoring.markdown.heading import ABOUT, about_of
+from quizgen.authoring.markdown.items import bare, flat, listed
 from quizgen.authoring.markdown.outline import Outline, figure_of, outline_of
 from quizgen.authoring.markdown.page import Item, Section, sections_of
 from quizgen.authoring.markdown.parts import DrawnPart, figure_from
-from quizgen.authoring.markdown.settings import bare, flat, in_force, listed, require_known, word_of
+from quizgen.authoring.markdown.provided import provided
+from quizgen.authoring.markdown.settings import in_force, require_known, word_of
 from quizgen.authoring.markdown.texts import checked, suggestion
 from quizgen.authoring.parameters import to_json
 from quizgen.authoring.problem import Part, Problem
@@ -22,7 +25,6 @@ from quizgen.authoring.rng import Rng
 from quizgen.checker import Answer
 from quizgen.model.figure import Figure
 
-_ABOUT = ("tags", "cases", "chapter", "level", "minutes")
 _SHARED = ("vars", "let")
 _RESERVED = ("question", "figure", "given", "parts", "draw", "audit", "case", "rng")
 
@@ -135,31 +137,15 @@ class PageProblem(Problem):
 def problem_of(source: str, path: str, package: str) -> type[Problem]:
     head, *sections = sections_of(source)
     settings = tuple(flat(head.bullets))
-    require_known(settings, (*_ABOUT, "given", *_SHARED), "the exercise, above its first part")
+    require_known(settings, (*ABOUT, "given", *_SHARED), "the exercise, above its first part")
     script = _script(head, sections, settings, path, package)
-    about = _about(settings)
+    about = about_of(settings)
     namespace = {"_script": script, "_cases": about.pop("cases", ()), "_about": about}
     problem = dataclasses.make_dataclass(
         "Page", list(script.parameters), bases=(PageProblem,), namespace=namespace, frozen=True
     )
     problem.__doc__ = head.name
     return problem
-
-
-def _about(settings: tuple[Item, ...]) -> dict[str, Any]:
-    about: dict[str, Any] = {}
-    for item in settings:
-        if item.name not in _ABOUT:
-            continue
-        if item.clauses or not item.value:
-            raise Slip(f"'{item.name}' takes a value, and no condition.", item.line)
-        if item.name == "level" and item.value not in LEVELS:
-            raise Slip(f"the level is one of {', '.join(LEVELS)}.", item.line)
-        if item.name == "minutes" and not (item.value.isdecimal() and int(item.value)):
-            raise Slip("write whole minutes, as in - minutes: 10.", item.line)
-        words = tuple(map(bare, listed(item.value)))
-        about[item.name] = {"tags": words, "cases": words}.get(item.name, item.value)
-    return about | ({"minutes": int(about["minutes"])} if "minutes" in about else {})
 
 
 def _script(
@@ -196,7 +182,7 @@ def _script(
         for name in code.assigned([statement], definitions=False):
             if not name.startswith("_"):
                 parameters.setdefault(name, statement.lineno)
-    start = code.provided() | {"__package__": package, "__name__": f"{package}.page"}
+    start = provided() | {"__package__": package, "__name__": f"{package}.page"}
     exec(code.compiled(before, path), start)
     # A recorded draw is not run again, so its imports and functions are repeated.
     after[:0] = (each for each in drawing if isinstance(each, code.DEFINITIONS))

@@ -10,9 +10,10 @@ from types import CodeType
 
 from quizgen.authoring.exercise import Slip, at_line
 from quizgen.authoring.markdown import code
+from quizgen.authoring.markdown.items import bare, flat, items_of
 from quizgen.authoring.markdown.keys import holes_of
 from quizgen.authoring.markdown.page import Bullet, Item, Section, item_of
-from quizgen.authoring.markdown.settings import Entry, bare, flat, items_of, require_known
+from quizgen.authoring.markdown.settings import Entry, require_known
 from quizgen.authoring.markdown.texts import checked, suggestion
 from quizgen.checker import KINDS, Answer, Choice, Written
 from quizgen.checker.kinds.follow_through import WithCells

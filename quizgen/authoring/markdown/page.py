@@ -1,6 +1,7 @@
 """Split an exercise's page into sections, and each into text, list items, code and a solution."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from quizgen.authoring.exercise import Slip
@@ -77,6 +78,8 @@ def _of(head: re.Match[str]) -> Clauses:
 
 def split(text: str, separator: str) -> list[str]:
     """The pieces between separators that stand outside backticks, math, quotes and brackets."""
+    if separator not in text:
+        return [text.strip()]
     pieces, depth = [""], 0
     for token in _QUOTED.findall(text):
         depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
@@ -87,20 +90,17 @@ def split(text: str, separator: str) -> list[str]:
     return [piece.strip() for piece in pieces]
 
 
-def sections_of(source: str) -> list[Section]:
-    """The title's section, and then the parts'."""
-    source = _COMMENT.sub(
-        lambda found: found[0] if found[1] else "\n" * found[0].count("\n"), source
-    )
+def sections_of(source: str) -> Iterator[Section]:
+    """The title's section, and then the parts'. Each is read only when it is asked for."""
+    source = _without_comments(source) if "<!--" in source else source
     lines = iter(enumerate(source.expandtabs(4).split("\n"), 1))
     number, first = next(((n, line) for n, line in lines if line.strip()), (1, ""))
     if not re.match(r"#\s+\S", first):
         raise Slip("start with the title, as in '# Estimate an arrival rate'.", number)
-    sections = [Section(number, first[1:].strip())]
+    section, is_part = Section(number, first[1:].strip()), False
     open_bullet: Bullet | None = None
     in_display = after_blank = False
     for number, line in lines:
-        section, is_part = sections[-1], len(sections) > 1
         bullet = None if in_display else _BULLET.fullmatch(line)
         if not line.strip():
             in_display = False
@@ -116,8 +116,8 @@ def sections_of(source: str) -> list[Section]:
             _add_block(section, is_part, number, [line, *body, fence[1]], fence[2].lower())
             open_bullet = None
         elif re.match(r"#+\s|##\w", line):
-            sections.append(_part(line, number))
-            open_bullet = None
+            yield section
+            section, is_part, open_bullet = _part(line, number), True, None
         elif is_part and line.lstrip().startswith(">") and not (open_bullet and line[0] == " "):
             section.solution[number] = line.lstrip()[1:].removeprefix(" ")
             open_bullet = None
@@ -133,7 +133,11 @@ def sections_of(source: str) -> list[Section]:
             in_display ^= line.count("$$") % 2 == 1
             open_bullet = None
         after_blank = not line.strip()
-    return sections
+    yield section
+
+
+def _without_comments(source: str) -> str:
+    return _COMMENT.sub(lambda found: found[0] if found[1] else "\n" * found[0].count("\n"), source)
 
 
 def _part(line: str, number: int) -> Section:

@@ -9,14 +9,13 @@ from typing import Any, TypeVar
 
 from quizgen.authoring.exercise import Slip, at_line
 from quizgen.authoring.markdown.code import Names, expression, occurrences
+from quizgen.authoring.markdown.items import bare, listed
 from quizgen.authoring.markdown.keys import Filler, holes_of
 from quizgen.authoring.markdown.outline import OF_EVERY_PART, Outline, kind_of, options_of
 from quizgen.authoring.markdown.page import Item
 from quizgen.authoring.markdown.settings import (
     Entry,
-    bare,
     in_force,
-    listed,
     pairs,
     value_of,
     word_of,

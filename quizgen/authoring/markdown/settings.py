@@ -1,15 +1,16 @@
 """What the list items of a section say, and their values in one draw."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 from quizgen.authoring.exercise import Slip, at_line
-from quizgen.authoring.markdown.code import Names, expression, occurrences, repetition
+from quizgen.authoring.markdown.code import Names, expression, occurrences
+from quizgen.authoring.markdown.items import bare, listed
 from quizgen.authoring.markdown.keys import Filler
-from quizgen.authoring.markdown.page import Bullet, Item, item_of, split
+from quizgen.authoring.markdown.page import Item
 from quizgen.authoring.markdown.texts import suggestion
 from quizgen.authoring.texts import fill
 
@@ -27,25 +28,6 @@ class Entry:
     settings: tuple[Item, ...] = ()
     members: tuple[Item, ...] = ()
     """The options of a choice, or the steps of a rubric."""
-
-
-def items_of(bullet: Bullet) -> list[Item]:
-    """The settings that share a line. Each has the conditions of the first."""
-    first = item_of(bullet.text, bullet.line)
-    value, *others = split(first.value, ";")
-    rest = (item_of(text, bullet.line) for text in others if text)
-    items = [replace(first, value=value)]
-    items += (replace(item, clauses=first.clauses + item.clauses) for item in rest)
-    for item in items:
-        with at_line(item.line):
-            repetition(item.clauses)
-    return items
-
-
-def flat(bullets: Iterable[Bullet]) -> Iterator[Item]:
-    for bullet in bullets:
-        yield from items_of(bullet)
-        yield from flat(bullet.under)
 
 
 def require_known(items: Iterable[Item], known: Collection[str], place: str) -> None:
@@ -74,15 +56,6 @@ def in_force(items: Iterable[Item], names: Names) -> dict[str, Item]:
                 if occurrences(item.clauses, names):
                     found[item.name] = item
     return found
-
-
-def bare(text: str) -> str:
-    return text[1:-1].strip() if re.fullmatch("`[^`]*`", text) else text
-
-
-@lru_cache(maxsize=4096)
-def listed(text: str) -> tuple[str, ...]:
-    return () if text == "none" else tuple(filter(None, split(text, ",")))
 
 
 @lru_cache(maxsize=4096)

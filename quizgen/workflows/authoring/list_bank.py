@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from quizgen.authoring.exercise import Exercise
+from quizgen.authoring.listing import Listing, listing
 from quizgen.authoring.search import mentions
 from quizgen.course.folder import Course
 from quizgen.model.errors import QuizgenError
@@ -15,7 +15,7 @@ def exercises(
     topic: str | None = None,
     tag: str | None = None,
     on_error: Callable[[QuizgenError], object] | None = None,
-) -> list[Exercise]:
+) -> list[Listing]:
     """The exercises of this topic and tag in which a reader would see every word of the text.
 
     One that does not load raises its error, unless `on_error` takes it.
@@ -28,7 +28,7 @@ def exercises(
             continue
         if not words or mentions(name, bank.paths[name], words):
             try:
-                found.append(bank[name])
+                found.append(listing(bank, name))
             except QuizgenError as error:
                 if on_error is None:
                     raise
