@@ -1,28 +1,22 @@
 """`site.sqlite`: links and sittings. These change, and a save must never wait for the records."""
 
 import secrets
-import sqlite3
-import threading
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import msgspec
 
-from quizgen.model.errors import QuizgenError
+from quizgen.course.working_database import WorkingDatabase
 from quizgen.model.sitting import Sitting
 
 SITE_FILE = "site.sqlite"
-_FORMAT = 1
-_TABLES = f"""
+_TABLES = """
     CREATE TABLE IF NOT EXISTS links (
         token TEXT PRIMARY KEY, role TEXT NOT NULL, holder TEXT NOT NULL, UNIQUE (role, holder));
     CREATE TABLE IF NOT EXISTS sittings (
         quiz TEXT NOT NULL, student TEXT NOT NULL, code TEXT NOT NULL, unrecorded INTEGER NOT NULL,
         body BLOB NOT NULL, PRIMARY KEY (quiz, student, code));
     CREATE INDEX IF NOT EXISTS unrecorded_sittings ON sittings (quiz) WHERE unrecorded;
-    PRAGMA user_version = {_FORMAT};
 """
 _decode = msgspec.json.Decoder(Sitting).decode
 
@@ -35,39 +29,11 @@ class Person(NamedTuple):
     """A student's id, or a TA's name."""
 
 
-class SiteStore:
-    """Threads may share it. With no path it lives in memory, and nothing in it is ever graded."""
+class SiteStore(WorkingDatabase):
+    """One that lives in memory is never graded."""
 
     def __init__(self, path: Path | None = None) -> None:
-        self.path, self._turn = path, threading.RLock()
-        if path and not path.exists():
-            path.touch(mode=0o600)
-        with self._explained():
-            self._connection = self._connect()
-            ((version,),) = self._run("PRAGMA user_version")
-            if version > _FORMAT:
-                raise QuizgenError("a newer quizgen wrote this file. Upgrade quizgen.", path or "")
-            # A commit then outlives the process at once, and a power cut after the next `flush`.
-            self._run("PRAGMA journal_mode = WAL")
-            self._run("PRAGMA synchronous = NORMAL")
-            if not version:
-                self._connection.executescript(_TABLES)
-
-    def close(self) -> None:
-        with self._turn:
-            self._connection.close()
-
-    def flush(self) -> None:
-        """Force what was saved onto the disk, without holding up further saves."""
-        with self._explained(), closing(self._connect()) as apart:
-            apart.execute("PRAGMA wal_checkpoint(PASSIVE)")
-
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """Keep it short: every save waits for it."""
-        with self._turn, self._explained(), self._connection:
-            self._run("BEGIN IMMEDIATE")
-            yield
+        super().__init__(path, _TABLES)
 
     def token(self, person: Person) -> str:
         """The secret part of their link, which stays the same until it is revoked."""
@@ -108,21 +74,3 @@ class SiteStore:
     def _sittings(self, condition: str, *values: str) -> list[Sitting]:
         rows = self._run(f"SELECT body FROM sittings WHERE {condition}", *values)
         return [_decode(body) for (body,) in rows]
-
-    def _connect(self) -> sqlite3.Connection:
-        place = self.path or ":memory:"
-        return sqlite3.connect(place, timeout=30, isolation_level=None, check_same_thread=False)
-
-    def _run(self, statement: str, *values: object) -> list[Any]:
-        with self._turn, self._explained():
-            return self._connection.execute(statement, values).fetchall()
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.DatabaseError as error:
-            raise QuizgenError(
-                f"{error}. Check that the disk has room and that the folder is writable.",
-                self.path or "",
-            ) from error

@@ -104,7 +104,7 @@ def cells(
 
 def sending(tool: Tool) -> FileLock:
     """Held from working scores out until they are sent, so that an older one never comes last."""
-    return FileLock(tool.store.path.with_name(".sending"))
+    return FileLock(tool.store.folder / ".sending")
 
 
 def send(

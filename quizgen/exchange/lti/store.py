@@ -1,23 +1,17 @@
 """`lti/lti.sqlite`: what launches have told of the LMS, and what it has been sent."""
 
-import sqlite3
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
 
+from quizgen.course.working_database import WorkingDatabase
 from quizgen.files import write_file
-from quizgen.model.errors import QuizgenError
 
 FOLDER = "lti"
 KEY_FILE = Path(FOLDER, "private-key.pem")
 _TABLES = """
-    PRAGMA journal_mode = WAL;
-    PRAGMA synchronous = NORMAL;
     CREATE TABLE IF NOT EXISTS facts (kind TEXT, key TEXT, body BLOB, PRIMARY KEY (kind, key));
     CREATE TABLE IF NOT EXISTS nonces (nonce TEXT PRIMARY KEY, until REAL NOT NULL);
 """
@@ -107,26 +101,10 @@ def private_folder(root: Path) -> Path:
     return folder
 
 
-class LtiStore:
-    """Threads may share it, and so may the site and a command."""
-
+class LtiStore(WorkingDatabase):
     def __init__(self, root: Path) -> None:
-        self.path, self._turn = private_folder(root) / "lti.sqlite", threading.RLock()
-        with self._explained():
-            self._connection = sqlite3.connect(
-                self.path, timeout=30, isolation_level=None, check_same_thread=False
-            )
-            self._connection.executescript(_TABLES)
-
-    def close(self) -> None:
-        with self._turn:
-            self._connection.close()
-
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
-        with self._turn, self._explained(), self._connection:
-            self._run("BEGIN IMMEDIATE")
-            yield
+        self.folder = private_folder(root)
+        super().__init__(self.folder / "lti.sqlite", _TABLES)
 
     def put(self, fact: F) -> None:
         self._run(
@@ -154,16 +132,3 @@ class LtiStore:
                 return False
             self._run("INSERT INTO nonces VALUES (?, ?)", nonce, until)
             return True
-
-    def _run(self, statement: str, *values: object) -> list[Any]:
-        with self._turn, self._explained():
-            return self._connection.execute(statement, values).fetchall()
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.DatabaseError as error:
-            raise QuizgenError(
-                f"{error}. Check that the disk has room and that the folder is writable.", self.path
-            ) from error
