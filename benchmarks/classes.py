@@ -17,6 +17,10 @@ def pick_exercises(seed: int, count: int = 5) -> list[str]:
     return random.Random(seed).sample(quizgen.Course().bank().ids, count)
 
 
+def source_of(exercise: str) -> Path:
+    return quizgen.Course().bank().paths[exercise]
+
+
 def make_course(root: Path, students: int, exercises: list[str], parts: int = 0) -> Path:
     """`parts` keeps only that many parts of each exercise."""
     quizgen.init(root).close()

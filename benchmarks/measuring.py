@@ -14,6 +14,12 @@ from pathlib import Path
 import psutil
 
 _SAMPLE_SECONDS = 0.02
+# An installed package has its bytecode, so a checkout must be allowed to keep its own.
+_ENVIRONMENT = {
+    **os.environ,
+    "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
+    "PYTHONDONTWRITEBYTECODE": "",
+}
 
 
 @dataclass(frozen=True)
@@ -37,7 +43,7 @@ def measure(command: Sequence[object], folder: Path) -> Cost:
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
-            env={**os.environ, "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"},
+            env=_ENVIRONMENT,
         )
         while process.poll() is None:
             with suppress(psutil.Error):

@@ -10,17 +10,19 @@ from collections.abc import Callable
 from pathlib import Path
 
 import classes
+import commands
 import peers
 import r_exams
 from classes import QUIZ
-from measuring import Cost, measure, quizgen, report
+from measuring import Cost, quizgen, report
 
 LEADS = ["intro/capture-recapture", "likelihood/binomial-k", "sufficiency/uniform-mss"]
+CLASS = 300
 PEER_STUDENTS = 20
 
 
 def building(scratch: Path, options: argparse.Namespace) -> None:
-    size = options.students
+    size = CLASS
     leads = classes.make_course(scratch / "leads", size, LEADS)
     report("build, lead exercises, all files", quizgen(leads, "build", QUIZ), size)
     for parts in (2, 0):
@@ -34,7 +36,7 @@ def building(scratch: Path, options: argparse.Namespace) -> None:
             theirs = peers.pdflatex(papers, root / "pdflatex")
             report(f"Jinja with pdflatex, {len(papers)} students", theirs, len(papers))
             ratio = theirs.cpu / len(papers) / (ours.cpu / size)
-            print(f"  quizgen is {ratio:.1f}x as fast (goal 8x)")
+            print(f"  quizgen is {ratio:.1f}x as fast")
     with (root / "roster.csv").open("a") as roster:
         roster.write("late,Late Student,late@example.edu,A\n")
     report("rebuild after one student joins", quizgen(root, "build", QUIZ, "--only", "pdf,key"))
@@ -51,50 +53,36 @@ def _beside_r_exams(scratch: Path, size: int, from_bank: Cost) -> None:
     ratios = [theirs / (each.cpu / size) for each in (alike, from_bank)]
     print(
         f"  R/exams takes {1000 * theirs:.0f} ms of CPU each. quizgen is {ratios[0]:.1f}x as fast "
-        f"on its exercises, and {ratios[1]:.1f}x on the bank's (goal 30x)"
+        f"on its exercises, and {ratios[1]:.1f}x on the bank's"
     )
 
 
 def grading(scratch: Path, options: argparse.Namespace) -> None:
-    size = options.students
-    root = classes.make_course(scratch / "course", size, options.exercises)
-    report("build, notebooks only", quizgen(root, "build", QUIZ, "--only", "notebook"), size)
-    folder = classes.hand_in(root)
-    ours = quizgen(root, "grade", QUIZ, folder)
-    report("grade notebooks, with feedback and report", ours, size)
-    if shutil.which("nbgrader"):
-        papers = classes.papers_of(root, PEER_STUDENTS)
-        autograde, feedback = peers.nbgrader(papers, scratch / "nbgrader")
-        report(f"nbgrader autograde, {len(papers)} students", autograde, len(papers))
-        report("nbgrader autograde and feedback", autograde + feedback, len(papers))
-        ratios = [
-            each.cpu / len(papers) / (ours.cpu / size) for each in (autograde, autograde + feedback)
-        ]
-        print(f"  quizgen is {ratios[0]:.0f}x and {ratios[1]:.0f}x as fast (goal 50x)")
-    changed = folder / "0000001.ipynb"
-    changed.write_text(changed.read_text().replace("Answer 1a: ", "Answer 1a: 2*"))
-    report("regrade the folder after one student changes", quizgen(root, "grade", QUIZ, folder))
-    for command in (
-        ("show", QUIZ, "0000001"),
-        ("mark", QUIZ, "0000001", "1a", 0),
-        ("void", QUIZ, "1b", "--yes"),
-        ("amend", QUIZ, "--yes"),
-        ("review", "export", QUIZ),
-        ("gradebook", "--out", "term.xlsx", "--force"),
-        ("makeup", QUIZ, "0000002"),
-        ("feedback", QUIZ),
-    ):
-        report(" ".join(map(str, command)).replace(f" {QUIZ}", ""), quizgen(root, *command))
+    root = classes.make_course(scratch / "course", CLASS, LEADS)
+    quizgen(root, "build", QUIZ, "--only", "notebook")
+    ours = quizgen(root, "grade", QUIZ, classes.hand_in(root))
+    report("grade the lead exercises, with feedback", ours, CLASS)
+    if not shutil.which("nbgrader"):
+        print("  nbgrader is not installed, so it is skipped")
+        return
+    papers = classes.papers_of(root, PEER_STUDENTS)
+    autograde, feedback = peers.nbgrader(papers, scratch / "nbgrader")
+    report(f"nbgrader autograde, {len(papers)} students", autograde, len(papers))
+    report("nbgrader autograde and feedback", autograde + feedback, len(papers))
+    alone, both = (
+        each.cpu / len(papers) / (ours.cpu / CLASS) for each in (autograde, autograde + feedback)
+    )
+    print(f"  quizgen is {alone:.0f}x and {both:.0f}x as fast")
 
 
-def library(scratch: Path, options: argparse.Namespace) -> None:
-    """The same work through the Python API, in a process of its own."""
-    size = options.students
-    root = classes.make_course(scratch / "course", size, options.exercises)
-    call = "import quizgen; quizgen.{}(quizgen.Course(), 'bench', {})".format
-    report("build(), all files", measure([sys.executable, "-c", call("build", "")], root), size)
-    graded = call("grade", repr(classes.hand_in(root).name))
-    report("grade()", measure([sys.executable, "-c", graded], root), size)
+def every_command(scratch: Path, options: argparse.Namespace) -> None:
+    steps = [step for step in commands.STEPS if not step.name.startswith(tuple(options.skip))]
+    for size in options.students:
+        course = classes.make_course(scratch / str(size), size, options.exercises[:4], parts=3)
+        for way in options.through:
+            print(f"{size:,} students, by {way}")
+            for name, cost in commands.run(course, way, steps):
+                report(f"  {name}", cost, size)
 
 
 def starting(scratch: Path, options: argparse.Namespace) -> None:
@@ -121,18 +109,24 @@ def _module(name: str) -> Callable[[Path, argparse.Namespace], None]:
     return lambda scratch, options: __import__(name).main()
 
 
-SUITES = {"building": building, "grading": grading, "library": library, "starting": starting}
+SUITES = {"building": building, "grading": grading, "commands": every_command, "starting": starting}
 SUITES |= {name: _module(name) for name in ("checking", "desk", "scanning")}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suites", nargs="*", help=f"any of {', '.join(SUITES)}; by default, all")
-    parser.add_argument("--students", type=int, default=300)
+    parser.add_argument(
+        "--students", type=int, nargs="+", default=[30, 300, 3000], help="for commands"
+    )
+    parser.add_argument("--through", nargs="+", choices=commands.WAYS, default=list(commands.WAYS))
+    parser.add_argument("--skip", nargs="+", default=[], help="commands, by how their rows begin")
     parser.add_argument("--seed", type=int, default=1, help="picks the five exercises")
     options = parser.parse_args()
+    if unknown := set(options.suites) - set(SUITES):
+        parser.error(f"there is no suite {min(unknown)}")
     options.exercises = classes.pick_exercises(options.seed)
-    print(f"{options.students} students; exercises: {', '.join(options.exercises)}")
+    print(f"Exercises: {', '.join(options.exercises)}")
     for name in options.suites or SUITES:
         print(f"\n{name.capitalize()}")
         with tempfile.TemporaryDirectory() as scratch:

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -22,6 +22,8 @@ from quizgen.model.paper import Paper, Series
 from quizgen.model.submission import Submission
 
 T = TypeVar("T")
+_MOST_UNPACKED = 512
+"""So many papers stay in memory, at about 50 kB each."""
 
 
 @dataclass(frozen=True)
@@ -75,18 +77,12 @@ class Issue(NamedTuple):
 class Papers(Mapping[str, Paper]):
     """A quiz's papers by code, each as last amended, and unpacked only when asked for."""
 
-    _decoder = msgspec.json.Decoder(Paper)
-
-    def __init__(self, database: Database, issues: Mapping[str, Issue]) -> None:
-        self._database = database
+    def __init__(self, records: "Records", issues: Mapping[str, Issue]) -> None:
+        self._records = records
         self.issues = issues
 
     def __getitem__(self, code: str) -> Paper:
-        number = self.issues[code].number
-        ((body,),) = self._database.run("SELECT body FROM papers WHERE number = ?", number)
-        text = zlib.decompress(body)
-        recall_images(self._database, text)
-        return self._decoder.decode(text)
+        return self._records.paper(self.issues[code])
 
     def __contains__(self, code: object) -> bool:
         return code in self.issues
@@ -99,11 +95,13 @@ class Papers(Mapping[str, Paper]):
 
 
 class Records(Database):
+    _paper_decoder = msgspec.json.Decoder(Paper)
     _verdict_decoder = msgspec.json.Decoder(Judgement)
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)
         self._entries: dict[tuple[str, str, int], list[Entry[Any]]] = {}
+        self.paper = lru_cache(_MOST_UNPACKED)(self._unpacked)
 
     @cached_property
     def secret(self) -> bytes:
@@ -195,7 +193,13 @@ class Records(Database):
             "WHERE quiz = ? ORDER BY number",
             quiz,
         )
-        return Papers(self, {row[1]: Issue(*row) for row in rows})
+        return Papers(self, {row[1]: Issue._make(row) for row in rows})
+
+    def _unpacked(self, issue: Issue) -> Paper:
+        ((body,),) = self.run("SELECT body FROM papers WHERE number = ?", issue.number)
+        text = zlib.decompress(body)
+        recall_images(self, text)
+        return self._paper_decoder.decode(text)
 
     def quizzes(self) -> list[str]:
         """The id of each quiz that has papers."""

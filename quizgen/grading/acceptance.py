@@ -2,8 +2,7 @@
 
 import re
 
-from quizgen.checker import KeyProblem, from_data
-from quizgen.grading.judging import with_parameters
+from quizgen import checker
 from quizgen.grading.state import QuizState
 from quizgen.grading.verdicts import key_of
 from quizgen.model.decisions import Acceptance, Void
@@ -21,7 +20,7 @@ def acceptance(
     if student:
         found = find_part([state.paper_of(state.directory.require(student))], name)
     else:
-        found = on_current_papers(state, name)
+        found = find_part((state.papers[code] for code in current_codes(state)), name)
     variant, part = found[0]
     if part.by_hand:
         raise QuizgenError(f"Part {part.label} is marked by a person. Use `quizgen mark`.")
@@ -53,28 +52,30 @@ def acceptance(
 
 
 def voiding(state: QuizState, name: str, *, full_credit: bool, undo: bool) -> Void:
-    variant, part = on_current_papers(state, name)[0]
+    variant, part = find_part(state.one_of_each_make(current_codes(state)), name)[0]
     return Void(slot=variant.slot, part=part.name, full_credit=full_credit, undone=undo)
 
 
-def on_current_papers(state: QuizState, part: str) -> list[tuple[Variant, IssuedPart]]:
-    """The part on the papers that count, or that are still out."""
+def current_codes(state: QuizState) -> list[str]:
+    """Of the papers that count, or that are still out."""
     codes = {sheet.code for sheet in state.sheets() if sheet.code}
     codes.update(
         issue.code for issue in state.history.shared if issue.drawing == state.edition.drawing
     )
-    return find_part((state.papers[code] for code in sorted(codes)), part)
+    return sorted(codes)
 
 
 def _is_a_formula(text: str, variant: Variant, part: IssuedPart) -> bool:
+    from quizgen.grading.judging import with_parameters
+
     filled = with_parameters(text, variant, part)
     return not part.options and filled != text and _is_a_key(part, filled)
 
 
 def _is_a_key(part: IssuedPart, text: str) -> bool:
     try:
-        from_data(part.answer).with_key(text)
-    except KeyProblem:
+        checker.from_data(part.answer).with_key(text)
+    except checker.KeyProblem:
         return False
     return True
 

@@ -8,7 +8,8 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Literal
 
-from quizgen.grading.copying import Key, Keys, PartName, gist, value
+from quizgen.grading.copying import Keys, PartName, gist, value
+from quizgen.grading.outlines import Key
 from quizgen.model.marks import Mark, Sheet, format_points
 
 Pair = tuple[Sheet, Mark]
@@ -18,6 +19,7 @@ _ORDER: dict[Kind, int] = {"mistake": 0, "habit": 0, "wrong": 1, "open": 2, "bla
 _SHARED = 0.02
 """In a large class, fewer than this share may be off by the same amount by chance."""
 _SAME_WORDING = 0.7
+_DIGITS = bytes.maketrans(b"123456789", b"0" * 9)
 _RIGHT = {"follow_through": "Follows from an earlier slip", "accepted": "Accepted by you"}
 
 
@@ -129,13 +131,18 @@ class _Mistakes:
     def __init__(self) -> None:
         self._known: list[str] = []
         self._numbers: dict[tuple[str, ...], list[int]] = {}
+        self._by_shape: dict[bytes, list[int]] = {}
 
     def number(self, text: str, on_paper: tuple[str, ...]) -> int:
         texts = on_paper if text in on_paper else (text,)
-        wordings = tuple(map(_wording, texts))
-        if wordings not in self._numbers:
-            self._numbers[wordings] = self._matched(wordings)
-        return self._numbers[wordings][texts.index(text)]
+        # Most papers differ only in their digits, which are much quicker to blank than values are.
+        shape = "\0".join(texts).encode().translate(_DIGITS)
+        if shape not in self._by_shape:
+            wordings = tuple(map(_wording, texts))
+            if wordings not in self._numbers:
+                self._numbers[wordings] = self._matched(wordings)
+            self._by_shape[shape] = self._numbers[wordings]
+        return self._by_shape[shape][texts.index(text)]
 
     def _matched(self, wordings: Sequence[str]) -> list[int]:
         """The likest are paired first, and two mistakes of one paper are never the same."""

@@ -7,12 +7,14 @@ paper, and that must stay cheap.
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from quizgen.grading.markbook import Markbook
+from quizgen.grading.outlines import Key
 from quizgen.model.marks import Mark, Sheet
-from quizgen.model.paper import IssuedPart, Paper, Variant
+from quizgen.model.paper import IssuedPart, Variant
 from quizgen.model.student import Student
 
 _FALSE_ALARMS = 0.1
@@ -20,14 +22,6 @@ _FALSE_ALARMS = 0.1
 _NUMBER = re.compile(r"(-?\d{1,15}(?:\.\d{1,20})?(?:e[+-]?\d\d?)?)(?:/([1-9]\d{0,15}))?")
 
 PartName = tuple[str, str]
-
-
-class Key(NamedTuple):
-    text: str
-    options: dict[str, str]
-    """The options' ids by letter."""
-    mistakes: tuple[str, ...] = ()
-    """Each named mistake as a `Mark.mistake` has it."""
 
 
 class Fit(NamedTuple):
@@ -40,29 +34,30 @@ class Fit(NamedTuple):
 class Keys:
     """The keys of all papers, without the rest of them."""
 
-    def __init__(self, papers: Iterable[Paper]) -> None:
-        self.examples: dict[PartName, tuple[Variant, IssuedPart]] = {}
+    def __init__(self, markbook: Markbook) -> None:
         self.by_part: dict[PartName, dict[str, Key]] = defaultdict(dict)
-        for paper in papers:
-            for variant, part in paper.parts():
-                where = variant.slot, part.name
-                self.examples[where] = variant, part
-                options = {option.letter.upper(): option.id for option in part.options}
-                named = tuple(m.get("name") or m.get("feedback", "") for m in part.mistakes)
-                self.by_part[where][paper.code] = Key(part.key, options, named)
+        for code in markbook.papers:
+            for key in markbook.outline(code):
+                self.by_part[key.slot, key.name][code] = key
+        self.examples: dict[PartName, tuple[Variant, IssuedPart]] = {
+            where: (variant, part)
+            for where, keys in self.by_part.items()
+            for variant, part in markbook.papers[next(reversed(keys))].parts()
+            if where == (variant.slot, part.name)
+        }
 
     def of(self, sheet: Sheet, mark: Mark) -> Key:
         return self.by_part[mark.slot, mark.part][sheet.code or ""]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=32768)
 def value(text: str) -> float | None:
     """The value of a plain decimal or fraction."""
     found = _NUMBER.fullmatch("".join(text.split()))
     return float(found[1]) / int(found[2] or 1) if found else None
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=32768)
 def gist(text: str) -> str:
     """Equal for two spellings of a number to four digits, or of a formula but for spaces."""
     number = value(text)

@@ -2,20 +2,21 @@
 
 import hashlib
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
 from quizgen.course.records import DECISIONS, SUBMISSIONS, Records
-from quizgen.files import write_file
 from quizgen.grading.history import History
+from quizgen.grading.outlines import Outline, outline_of
 from quizgen.grading.recorded_verdicts import Verdicts
 from quizgen.grading.sheets import sheet_of
+from quizgen.memo import Memo
 from quizgen.model.late_rule import LateRule
 from quizgen.model.marks import Judgement, Sheet
 from quizgen.model.progress import Progress, silent
 from quizgen.model.student import Student
+from quizgen.model.submission import Submission
 
 
 class Markbook:
@@ -29,10 +30,19 @@ class Markbook:
         )
         self.verdicts = Verdicts(records, quiz, memory.reached)
         self._rule, self._memory = rule, memory
+        self._stamps: dict[Student, bytes] = {}
         memory.follow_rollbacks()
         judged = self.verdicts.regradings, list(self.verdicts.kept)
         common = rule, self.history.shared, self.history.class_decisions, judged
         self._common = hashlib.sha256(repr(common).encode()).digest()
+
+    def outline(self, code: str) -> Outline:
+        stamp = self.papers.issues[code].digest.encode()
+        outline = self._memory.outlines.recall(code, stamp)
+        if outline is None:
+            outline = outline_of(self.papers[code])
+            self._memory.outlines.keep(code, stamp, outline)
+        return outline
 
     def sheet(self, student: Student) -> Sheet:
         return self.sheets([student])[0]
@@ -44,11 +54,11 @@ class Markbook:
             self.verdicts.save()
 
     def _sheet(self, student: Student) -> Sheet:
-        stamp = self._stamp(student)
-        sheet = self._memory.recall(student.id, stamp)
+        stamp = self._stamps.get(student) or self._stamps.setdefault(student, self._stamp(student))
+        sheet = self._memory.sheets.recall(student.id, stamp)
         if sheet is None:
             sheet = sheet_of(student, self.history, self.papers, self._rule, self.verdicts)
-            self._memory.keep(student.id, stamp, sheet)
+            self._memory.sheets.keep(student.id, stamp, sheet)
         return sheet
 
     def _stamp(self, student: Student) -> bytes:
@@ -66,52 +76,36 @@ class Markbook:
 
 
 class Memory:
-    """Sheets by student, each with the stamp of its inputs. It only saves adding them up again.
+    """What need not be worked out again about one quiz.
 
     It forgets a sheet whose verdicts the records may lack, after a rollback or a restored backup.
     """
 
-    _decoder = msgspec.msgpack.Decoder(Sheet)
-
-    def __init__(self, records: Records, path: Path, version: str) -> None:
-        self.records, self._path, self._version = records, path, version
+    def __init__(self, records: Records, folder: Path, version: str) -> None:
+        self.records = records
         self.reached: dict[str, Judgement] = {}
-        self._sheets: dict[str, tuple[bytes, Sheet | msgspec.Raw]] = {}
-        self._unsaved: set[str] = set()
+        self.sheets: Memo[Sheet] = Memo(folder / ".sheets", version, Sheet)
+        self.outlines: Memo[Outline] = Memo(folder / ".outlines", version, Outline)
+        self.notebooks: Memo[Submission] = Memo(folder / ".notebooks", version, Submission)
+        """What was read from each file."""
         self._rollbacks = records.rollbacks
-        with suppress(OSError, msgspec.DecodeError):
-            shape = tuple[str, tuple[int, str], dict[str, tuple[bytes, msgspec.Raw]]]
-            written_by, last, packed = msgspec.msgpack.decode(path.read_bytes(), type=shape)
-            if written_by == version and records.last_verdict(last[0]) == last:
-                self._sheets.update(packed)
+        last = self.sheets.note
+        if not last or records.last_verdict(last[0]) != last:
+            self.sheets.clear()
         self._last = records.last_verdict()
 
     def follow_rollbacks(self) -> None:
         if self._rollbacks != self.records.rollbacks:
             self._rollbacks = self.records.rollbacks
             if self.records.last_verdict(self._last[0]) != self._last:
-                self._sheets.clear()
-            while self._unsaved:
-                self._sheets.pop(self._unsaved.pop(), None)
+                self.sheets.clear()
+            self.sheets.forget_unsaved()
             self._last = self.records.last_verdict()
-
-    def recall(self, student: str, stamp: bytes) -> Sheet | None:
-        known, sheet = self._sheets.get(student, (None, None))
-        if known != stamp:
-            return None
-        if isinstance(sheet, msgspec.Raw):
-            sheet = self._decoder.decode(sheet)
-            self._sheets[student] = stamp, sheet
-        return sheet
-
-    def keep(self, student: str, stamp: bytes, sheet: Sheet) -> None:
-        self._sheets[student] = stamp, sheet
-        self._unsaved.add(student)
 
     def save(self) -> None:
         self.follow_rollbacks()
-        if self._unsaved:
+        if self.sheets.unsaved:
             self._last = self.records.last_verdict()
-            content = self._version, self._last, self._sheets
-            write_file(self._path, msgspec.msgpack.encode(content))
-            self._unsaved.clear()
+            self.sheets.save(self._last)
+        self.outlines.save()
+        self.notebooks.save()

@@ -34,6 +34,8 @@ def issued_papers(state: QuizState, scans: ScanStore | None = None) -> IssuedPap
         due=state.timing.rule.due,
         zone=state.timing.rule.local(state.timing.now).tzinfo,
         class_size=len(state.enrolled),
+        notebooks=state.memory.notebooks,
+        edition=" ".join(issue.digest for issue in state.history.issues.values()),
         prints=Prints(
             scans or state.course.scans, layouts, lru_cache(32)(lambda at: _printed(state, at))
         ),

@@ -80,13 +80,13 @@ def _answers(state: QuizState, new: Sequence[Submission]) -> Iterator[_Answers]:
         if not (sheet.code and sheet.marks):
             continue
         given = {r.label for work in works for r in work.responses if r.text and not r.doubt}
-        parts = {part.label: part for _, part in state.papers[sheet.code].parts()}
+        parts = {key.label: key for key in state.markbook.outline(sheet.code)}
         marks = [m for m in sheet.marks if m.label in given and not parts[m.label].by_hand]
         yield _Answers(
             student,
             [mark for mark in marks if not parts[mark.label].options],
             [mark for mark in marks if parts[mark.label].options],
-            all(work.code and state.papers[work.code].student for work in works),
+            all(work.code and state.history.issues[work.code].student for work in works),
         )
 
 

@@ -158,6 +158,15 @@ class QuizState:
             self._sheets = self.markbook.sheets(self.students, progress)
         return self._sheets
 
+    def one_of_each_make(self, codes: Iterable[str]) -> list[Paper]:
+        """Of these papers, a few that have every part under each label and worth that it has."""
+        outline = self.markbook.outline
+        makes = {
+            tuple((key.slot, key.name, key.label, key.points) for key in outline(code)): code
+            for code in codes
+        }
+        return [self.papers[code] for code in makes.values()]
+
     def current(self, series: Series) -> dict[str, Issue]:
         """Each holder's latest paper of this series, unless a redraw has replaced it."""
         return {
@@ -242,7 +251,7 @@ def quiz_state(course: Course, quiz: QuizName | Quiz) -> QuizState:
     if snapshot is None or before != state:
         kinds = files_stamp(course.root / "problem_bank" / "_kinds.py")
         if memory is None or memory.records is not course.records:
-            memory = Memory(course.records, course.output(quiz) / ".sheets", code_stamp() + kinds)
+            memory = Memory(course.records, course.output(quiz), code_stamp() + kinds)
         snapshot = QuizState(course, quiz, memory)
         known[quiz.path] = state, memory, snapshot
     return snapshot

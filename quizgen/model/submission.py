@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
 import msgspec
 from msgspec import Struct
@@ -18,7 +19,7 @@ class Doubt(Struct, frozen=True):
     message: str
 
 
-class Response(Struct, frozen=True, omit_defaults=True):
+class Response(Struct, frozen=True, omit_defaults=True, gc=False):
     """What stands under one label. Empty text with no doubt and no image is a blank."""
 
     label: str
@@ -65,7 +66,7 @@ class Origin(Struct, frozen=True):
     data: str
 
 
-class Submission(Struct, frozen=True, omit_defaults=True, kw_only=True):
+class Submission(Struct, frozen=True, omit_defaults=True, kw_only=True, dict=True):
     """One attempt by one student, or a file that could not be read or matched."""
 
     source: str
@@ -99,7 +100,7 @@ class Submission(Struct, frozen=True, omit_defaults=True, kw_only=True):
         number = self.scan_info.number if self.scan_info else 0
         return not number, number
 
-    @property
+    @cached_property
     def id(self) -> str:
         """The same work has the same id, whatever its file is called."""
         content = msgspec.structs.replace(self, source="", origin=None)

@@ -1,6 +1,7 @@
 """What each file of a build was made from, so that a rebuild can skip it."""
 
 import hashlib
+import os
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -55,7 +56,7 @@ class Manifest:
         write_file(self._folder / _NAME, msgspec.json.encode(self._entries, order="sorted"))
 
     def _entry(self, name: str, inputs: str, pages: int) -> _Entry:
-        status = (self._folder / name).stat()
+        status = os.stat(f"{self._folder}/{name}")  # noqa: PTH116, as a Path costs more than this
         return _Entry(inputs, status.st_size, status.st_mtime_ns, pages)
 
 

@@ -1,5 +1,6 @@
 """Who may hand in what."""
 
+import hashlib
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -7,10 +8,14 @@ from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from functools import cached_property
 
+import msgspec
+
 from quizgen.course.directory import Directory
+from quizgen.memo import Memo
 from quizgen.model.paper import IssuedPart, Paper
 from quizgen.model.paper_codes import tidy_code
 from quizgen.model.student import Student
+from quizgen.model.submission import Submission
 from quizgen.submissions.printed_pages import Prints
 
 
@@ -32,6 +37,19 @@ class IssuedPapers:
     """Without it, scans are not read."""
     groups: Mapping[str, Sequence[Student]] = field(default_factory=dict)
     """The members of each group of a Moodle assignment, by its `plain` name."""
+    notebooks: Memo[Submission] | None = None
+    """What was read from notebooks before."""
+    edition: str = ""
+    """Changes whenever one of the papers does."""
+
+    @cached_property
+    def stamp(self) -> bytes:
+        """Covers all here that the reading of a notebook rests on."""
+        papers = self.quiz, self.edition, self.other_quizzes
+        people = self.students, self.class_size, self.groups
+        return hashlib.sha256(
+            msgspec.json.encode((papers, people, self.due, str(self.zone)))
+        ).digest()
 
     @cached_property
     def directory(self) -> Directory:

@@ -1,14 +1,16 @@
 """From the paths that an instructor names to submissions."""
 
 import hashlib
+import io
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
-from msgspec import structs
+from msgspec import json, structs
 
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper_codes import PATTERN
@@ -69,7 +71,7 @@ def _read_all(
         for entry in walk(paths):
             next(steps, None)
             upload = read_upload(["" if name in ignored else name for name in entry.names], issued)
-            yield from _submissions(entry, upload, issued, scans)
+            yield from _unless_known(entry, upload, issued, scans)
 
     for names, group in groupby(paths, lambda path: chance_names(path, issued)):
         together = list(group)
@@ -86,6 +88,27 @@ def _steps(entry: FoundFile, issued: IssuedPapers) -> int:
         with suppress(QuizgenError), entry.open() as stream:
             return page_count(stream)
     return 1
+
+
+def _unless_known(
+    entry: FoundFile, upload: Upload, issued: IssuedPapers, scans: ScanReader | None
+) -> Iterable[Submission | Skipped | Note]:
+    """A folder is often graded again, so a notebook that is as it was is not read afresh."""
+    known, data = issued.notebooks, None
+    if known and entry.source.endswith(".ipynb") and 0 < entry.size <= _LARGEST_OF_OURS:
+        with suppress(QuizgenError):
+            data = entry.read()
+    if known is None or data is None:
+        return _submissions(entry, upload, issued, scans)
+    inputs = json.encode((_origin(entry, data), entry.names, entry.named, upload))
+    stamp = hashlib.sha256(issued.stamp + inputs).digest()
+    if before := known.recall(entry.source, stamp):
+        return [before]
+    held = replace(entry, open=partial(io.BytesIO, data))
+    found = list(_submissions(held, upload, issued, scans))
+    if len(found) == 1 and isinstance(found[0], Submission):
+        known.keep(entry.source, stamp, found[0])
+    return found
 
 
 def _submissions(

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from itertools import islice
 
 from quizgen.files import Decoded, decode
@@ -90,7 +91,8 @@ def read_delimited(data: bytes, source: str) -> Delimited:
 
 
 def delimited_bytes(rows: Iterable[Sequence[Cell]]) -> bytes:
-    return "".join(",".join(_field(cell, ",") for cell in row) + "\n" for row in rows).encode()
+    field = lru_cache(maxsize=None, typed=True)(partial(_field, separator=","))  # Cells repeat.
+    return "".join(",".join(map(field, row)) + "\n" for row in rows).encode()
 
 
 def _fit(text: str, separator: str) -> tuple[float, int]:

@@ -5,7 +5,8 @@ import pytest
 
 from quizgen.model.marks import Sheet
 from quizgen.model.student import Student
-from quizgen.render.html.pages import feedback_page, markdown_html
+from quizgen.render.html.feedback import FeedbackPages
+from quizgen.render.html.pages import markdown_html
 from quizgen.render.look import Look
 from quizgen.render.pdf.documents import feedback_pdf
 from tests.render.pages import picture, text_of
@@ -15,7 +16,7 @@ ATTACK = '<script>alert(1)</script> #panic("x") $\\frac$ **a** "]'
 
 
 def page_text(*arguments):
-    body = feedback_page(Look(), HEADING, *arguments).partition("<body>")[2]
+    body = FeedbackPages(Look(), HEADING).page(*arguments).html.partition("<body>")[2]
     return " ".join(html.unescape(re.sub("<[^>]*>", " ", body)).split())
 
 
@@ -77,7 +78,7 @@ def test_a_pdf_spells_out_what_no_font_has_and_keeps_a_long_answer_on_the_page()
 
 
 def test_the_page_is_self_contained():
-    page = feedback_page(Look(), HEADING, full_paper(), mixed_sheet(full_paper()))
+    page = FeedbackPages(Look(), HEADING).page(full_paper(), mixed_sheet(full_paper())).html
     assert all(words in page for words in ("<math", "<svg", "url(data:font/woff2"))
     assert not re.search(r'<script|<link|src=|href="[^#]|url\((?!data:)', page)
 

@@ -1,10 +1,16 @@
 """What students get back, whether as files or by mail: their marks and, in time, the solutions."""
 
+from functools import cached_property
+from typing import TYPE_CHECKING
+
 from quizgen.grading.state import QuizState
 from quizgen.grading.withholding import without_keys
 from quizgen.model.marks import Sheet
 from quizgen.model.paper import Paper
 from quizgen.model.student import Student
+
+if TYPE_CHECKING:
+    from quizgen.render.html.feedback import FeedbackPages
 
 
 class Held(Exception):
@@ -61,10 +67,14 @@ class Feedback:
             said.append("Some work is still unmatched, and may change someone's marks.")
         return said
 
-    def page(self, sheet: Sheet) -> str:
-        from quizgen.render.html.pages import feedback_page
+    @cached_property
+    def pages(self) -> "FeedbackPages":
+        from quizgen.render.html.feedback import FeedbackPages
 
-        return feedback_page(self._state.look, self._state.heading, *self.released(sheet))
+        return FeedbackPages(self._state.look, self._state.heading)
+
+    def page(self, sheet: Sheet) -> str:
+        return self.pages.page(*self.released(sheet)).html
 
     def pdf(self, sheet: Sheet) -> bytes:
         from quizgen.render.pdf.documents import feedback_pdf

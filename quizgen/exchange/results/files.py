@@ -1,19 +1,17 @@
 """Write `grades/` from the records: the tables, a feedback page each, and the class report."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from quizgen.exchange.results.feedback import Feedback
+from quizgen.exchange.results.pages import write_feedback
 from quizgen.exchange.results.report import report_html
 from quizgen.exchange.results.tables import answer_rows, grade_rows, labels_of
-from quizgen.files import file_stem, write_file
+from quizgen.files import write_file
 from quizgen.grading.changes import follow_rules
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.marks import Sheet
 from quizgen.model.progress import Progress, silent
 from quizgen.model.submission import Attempt
-from quizgen.render.manifest import Manifest, digest, look_digest
 from quizgen.tables.table import table_bytes
 
 
@@ -46,30 +44,7 @@ def write_results(state: QuizState, progress: Progress = silent) -> Results:
         labels = labels_of(sheets, [state.papers[code] for code in codes[:1]])
         write_file(folder / "grades.csv", table_bytes(grade_rows(sheets, labels)))
         write_file(folder / "answers.csv", table_bytes(answer_rows(sheets)))
-        _write_feedback(state, folder / "feedback", sheets, progress)
+        write_feedback(state, folder / "feedback", sheets, progress)
         write_file(folder / "report.html", report_html(state))
         state.memory.save()
         return Results(folder, tuple(sheets), tuple(state.history.unmatched))
-
-
-def _write_feedback(
-    state: QuizState, folder: Path, sheets: Sequence[Sheet], progress: Progress
-) -> None:
-    """Only those with marks get a page, since it shows the keys."""
-    feedback = Feedback(state)
-    manifest = Manifest(folder.parent)
-    common = digest(look_digest(state.look), state.heading, feedback.withheld)
-    pages = {f"{file_stem(sheet.student.id)}.html": sheet for sheet in sheets if sheet.marks}
-    issues = state.history.issues
-    inputs = {name: digest(common, s, issues[s.code or ""].digest) for name, s in pages.items()}
-    stale = [name for name in pages if not manifest.is_fresh(f"{folder.name}/{name}", inputs[name])]
-    fresh = pages.keys() - stale
-    folder.mkdir(parents=True, exist_ok=True)
-    # A PDF is made on request, and must not outlive the marks that it shows.
-    for path in [*folder.glob("*.pdf"), *folder.glob("*.html")]:
-        if path.with_suffix(".html").name not in fresh:
-            path.unlink()
-    for name in progress(stale, "Writing feedback") if stale else ():
-        write_file(folder / name, feedback.page(pages[name]))
-        manifest.record(f"{folder.name}/{name}", inputs[name])
-    manifest.save()

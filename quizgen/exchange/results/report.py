@@ -13,10 +13,10 @@ _analyses: WeakKeyDictionary[QuizState, Analysis] = WeakKeyDictionary()
 
 
 def keys_of(state: QuizState) -> Keys:
-    """Unpacking every paper is half of a report's work, and marks do not change the papers."""
+    """Kept from one mark to the next, as marks do not change the papers."""
     known = _keys.get(state.memory)
     if known is None or known[0] != state.history.issues:
-        known = _keys[state.memory] = state.history.issues, Keys(state.papers.values())
+        known = _keys[state.memory] = state.history.issues, Keys(state.markbook)
     return known[1]
 
 

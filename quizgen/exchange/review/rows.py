@@ -13,15 +13,6 @@ from quizgen.model.review_rows import Answerer, ReviewItem
 from quizgen.tables.cells import Cell
 
 
-def one_of_each_make(state: QuizState) -> list[Paper]:
-    """Papers that between them have every part, under each label and worth that it has."""
-    makes = {
-        tuple((v.slot, i.name, i.label, i.points) for v, i in paper.parts()): paper
-        for paper in state.papers.values()
-    }
-    return list(makes.values())
-
-
 def parts_meant(papers: Sequence[Paper], name: str) -> set[tuple[str, str]]:
     """A label takes in whichever exercises were picked for its place."""
     pairs = [pair for paper in papers for pair in paper.parts()]

@@ -7,9 +7,6 @@ from functools import lru_cache, partial
 from markupsafe import Markup
 
 from quizgen.model.figure import Figure
-from quizgen.model.marks import Sheet
-from quizgen.model.paper import Heading, Paper
-from quizgen.render.feedback import marked_exercises, standing
 from quizgen.render.figures.drawing import figure_svg
 from quizgen.render.look import Look
 from quizgen.render.markdown import PARSER, Formula, split_math
@@ -30,13 +27,17 @@ _NEEDLESS_STRETCH = re.compile(
     r"<mrow><mo((?: lspace=[^ >]*)?>[(\[{]</mo>"
     r"(?:<m[ino](?: [^>]*)?>[^<∑∏∫]*</m[ino]>)+?)<mo(>[)\]}]</mo></mrow>)"
 )
+_NUMBER = "\ue002"
+# Within a line, with no markup beside it, a number means nothing to Markdown.
+_PLAIN_NUMBER = re.compile(r"([0-9](?:(?<=[|a-z,] .)|(?<=[|a-z,] [-−].))[0-9.]*(?<!\.))(?=[.,]?\s)")
+_MAY_HIDE = re.compile(f"[\\]`~{_NUMBER}]")
 
 
 @lru_cache(maxsize=2048)
 def markdown_html(look: Look, text: str, inline: bool = False) -> Markup:
     """An author's text. With `inline`, a lone paragraph loses its `<p>`. HTML in it stays text."""
     parsed = split_math(text)
-    html = _skeleton(parsed.skeleton)
+    html = _prose(parsed.skeleton)
     if inline and html.startswith("<p>") and html.find("</p>") == len(html) - 4:
         html = html[3:-4]
     return Markup(parsed.fill(html, lambda formula: _formula(formula, look.macros)))
@@ -53,30 +54,32 @@ def math_html(latex: str) -> Markup:
 
 def html_page(look: Look, template: str, **context: object) -> str:
     """Render a template that may call `md`, `inline_md`, `math` and `svg`, and use macros.html."""
-    return look.template(template).render(
-        md=partial(markdown_html, look),
-        inline_md=partial(markdown_html, look, inline=True),
-        math=math_html,
-        svg=partial(_svg, look),
-        **context,
-    )
+    return look.template(template).render(**helpers(look), **context)
 
 
-def feedback_page(look: Look, heading: Heading, paper: Paper, sheet: Sheet) -> str:
-    """A student's marks with the solutions, as one file."""
-    return html_page(
-        look,
-        "feedback.html",
-        heading=heading,
-        paper=paper,
-        sheet=sheet,
-        exercises=marked_exercises(paper, sheet),
-        standing=standing(sheet),
-    )
+def helpers(look: Look) -> dict[str, object]:
+    return {
+        "md": partial(markdown_html, look),
+        "inline_md": partial(markdown_html, look, inline=True),
+        "math": math_html,
+        "svg": partial(_svg, look),
+    }
 
 
+@lru_cache(maxsize=256)
 def _svg(look: Look, figure: Figure) -> Markup:
     return Markup(figure_svg(figure, look))
+
+
+@lru_cache(maxsize=2048)
+def _prose(skeleton: str) -> str:
+    """Draws that differ only in plain numbers, as tables of data do, share one parse."""
+    pieces = [skeleton] if _MAY_HIDE.search(skeleton) else _PLAIN_NUMBER.split(skeleton)
+    html = _skeleton(_NUMBER.join(pieces[::2])).split(_NUMBER) if pieces[1:] else []
+    if len(html) != len(pieces[::2]):
+        return _skeleton(skeleton)
+    pieces[::2] = html
+    return "".join(pieces)
 
 
 @lru_cache(maxsize=2048)

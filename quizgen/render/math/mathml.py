@@ -55,6 +55,7 @@ _RESPELLINGS = [
         (r"(\\(?:left|right|[bB]igg?[lr]?))\s*>", r"\1\\rangle "),
     )
 ]
+_RESPELLED = re.compile("|".join(pattern.pattern for pattern, _ in _RESPELLINGS))
 _ENVIRONMENT = re.compile(r"\\(begin|end)\{([a-z]+)\*?\}")
 _TEXT = re.compile(r"(\\text[a-z]*)\{((?:\\.|[^{}\\]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}")
 _UNTAME = re.compile(
@@ -96,7 +97,7 @@ def css(element: Element) -> dict[str, str]:
 def _simplify(latex: str) -> str:
     if control := re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", latex):
         raise FormulaError(latex, f"it holds the control character {control[0]!r}.")
-    for pattern, replacement in _RESPELLINGS:
+    for pattern, replacement in _RESPELLINGS if _RESPELLED.search(latex) else ():
         latex = pattern.sub(replacement, latex)
     if "{eqnarray" in latex:
         latex = re.sub(r"&([^&]*?)&", r"&\1 ", latex)

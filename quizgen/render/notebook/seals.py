@@ -32,6 +32,7 @@ SEAL = re.compile(
 )
 # Letters only, so that a checksum never happens to spell a number that is an answer.
 _LETTERS = str.maketrans("0123456789", "ghjkmnpqrs")
+_DIGITS = {letter: digit for digit, letter in _LETTERS.items()}
 
 
 def answer_cell_name(label: str) -> str:
@@ -47,12 +48,12 @@ def sealed(text: str, code: str, place: str, python: bool = False) -> str:
 
 def sealed_until(lines: Sequence[str], start: int, checksum: str) -> int | None:
     """Where the text that starts at this line and has this checksum ends; None if it was edited."""
-    running = 0
+    running, wanted = 0, checksum.translate(_DIGITS)
     for index in range(start, len(lines)):
         if " quizgen " in lines[index] and SEAL.search(lines[index]):
             break
         running = zlib.crc32(_essence(lines[index]), running)
-        if _spelled(running) == checksum:
+        if f"{running:08x}" == wanted:
             return index + 1
     return None
 

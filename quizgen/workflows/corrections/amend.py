@@ -16,7 +16,7 @@ from quizgen.course.records import EDITIONS
 from quizgen.grading.changes import Move, marker_name
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.errors import QuizgenError
-from quizgen.model.paper import Paper
+from quizgen.model.paper import IssuedPart, Paper
 from quizgen.model.progress import Progress, silent
 from quizgen.render.class_files import OUTPUTS
 from quizgen.workflows.authoring.proofread import proofread_heading, proofread_paper
@@ -74,7 +74,8 @@ def amendment(
             if last and (new := sorted(amended.labels - paper.labels)):
                 amended = replace(amended, added=paper.added | dict.fromkeys(new, last))
             if _content(amended) != _content(paper):
-                records.add_paper(proofread_paper(amended, plan, look), issue.drawing)
+                proofread_paper(_new_in(amended, paper), plan, look)
+                records.add_paper(amended, issue.drawing)
         for label, papers in spoilt.items():
             logging.getLogger(__name__).warning(
                 f"On {papers:,} of the papers no option of part {label} is right any more, so "
@@ -94,14 +95,27 @@ def amendment(
     return record
 
 
+def _new_in(amended: Paper, paper: Paper) -> Paper:
+    """Without the exercises and parts that are as they were proofread before."""
+    parts = {(variant.slot, part.name): _content(part) for variant, part in paper.parts()}
+    variants = (
+        replace(v, items=tuple(p for p in v.items if _content(p) != parts.get((v.slot, p.name))))
+        for v in amended.variants
+        if v not in paper.variants
+    )
+    return replace(amended, variants=tuple(variants))
+
+
 def _refuse_shifted_parts(paper: Paper, amended: Paper, file: Path) -> None:
     """Parts with no name are known by their order, so a shift would give them another's key."""
     prompts = {(variant.slot, part.name): part.prompt for variant, part in amended.parts()}
     for variant, part in paper.parts():
+        if not re.fullmatch(r"part\d+", part.name):
+            continue
         now = [
             name for (slot, name), p in prompts.items() if (slot, p) == (variant.slot, part.prompt)
         ]
-        if re.fullmatch(r"part\d+", part.name) and now and part.name not in now:
+        if now and part.name not in now:
             names = ", ".join(f'`name = "{each.name}"` for {each.label}' for each in variant.items)
             raise QuizgenError(
                 f"{file}: part {part.label} has moved, so it would lose its answers. Give each "
@@ -123,6 +137,6 @@ def _unchanged_by_redraws(state: QuizState) -> dict[int, set[str]]:
     }
 
 
-def _content(paper: Paper) -> bytes:
+def _content(value: Paper | IssuedPart) -> bytes:
     """As stored, where a tuple and a list are alike."""
-    return json.encode(paper)
+    return json.encode(value)

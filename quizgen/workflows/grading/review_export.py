@@ -9,7 +9,7 @@ from quizgen.course.folder import Course, QuizName
 from quizgen.course.output_paths import OutputFile, output_file
 from quizgen.exchange.review.marks import REVIEW_ITEMS, proposals
 from quizgen.exchange.review.merging import weigh
-from quizgen.exchange.review.rows import grid, one_of_each_make, open_answers, parts_meant
+from quizgen.exchange.review.rows import grid, open_answers, parts_meant
 from quizgen.exchange.review.spreadsheets import read_review
 from quizgen.files import file_stem
 from quizgen.grading.state import QuizState, quiz_state
@@ -46,7 +46,7 @@ def review_export(
 
     target = output_file(course, path, "review export", replaceable=merged)
     sheets = sorted(_in_sections(state, sections), key=lambda sheet: sheet.student.order)
-    papers = one_of_each_make(state) if pen or parts else []
+    papers = state.one_of_each_make(state.papers) if pen or parts else []
     wanted = {pair for part in parts for pair in parts_meant(papers, part)}
     items: list[ReviewItem] = []
     if pen:

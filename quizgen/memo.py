@@ -1,0 +1,70 @@
+"""Work that one command saves for the next. Losing the file only costs time."""
+
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from msgspec import DecodeError, Raw, msgpack
+
+from quizgen.files import write_file
+
+T = TypeVar("T")
+Note = tuple[int, str]
+
+
+class Memo(Generic[T]):
+    """Values by name, each with a stamp of its inputs. They are unpacked only when asked for."""
+
+    def __init__(self, path: Path, version: str, shape: Any) -> None:
+        """What another `version` saved is ignored."""
+        self._path, self._version = path, version
+        self._decoder = msgpack.Decoder(shape)
+        self.unsaved: set[str] = set()
+
+    @cached_property
+    def _saved(self) -> tuple[Note | None, dict[str, tuple[bytes, Any]]]:
+        with suppress(OSError, DecodeError, UnicodeError):
+            shape = tuple[str, Note | None, dict[str, tuple[bytes, Raw]]]
+            version, note, entries = msgpack.decode(self._path.read_bytes(), type=shape)
+            if version == self._version:
+                return note, entries
+        return None, {}
+
+    @cached_property
+    def _entries(self) -> dict[str, tuple[bytes, T | Raw]]:
+        return self._saved[1]
+
+    @property
+    def note(self) -> Note | None:
+        """What the file was saved with."""
+        return self._saved[0]
+
+    def recall(self, name: str, stamp: bytes) -> T | None:
+        known, value = self._entries.get(name, (None, None))
+        if known != stamp:
+            return None
+        if not isinstance(value, Raw):
+            return value
+        try:
+            unpacked: T = self._decoder.decode(value)
+        except (DecodeError, UnicodeError):
+            return None
+        self._entries[name] = stamp, unpacked
+        return unpacked
+
+    def keep(self, name: str, stamp: bytes, value: T) -> None:
+        self._entries[name] = stamp, value
+        self.unsaved.add(name)
+
+    def forget_unsaved(self) -> None:
+        while self.unsaved:
+            self._entries.pop(self.unsaved.pop(), None)
+
+    def clear(self) -> None:
+        self._entries.clear()
+
+    def save(self, note: Note | None = None) -> None:
+        if self.unsaved:
+            write_file(self._path, msgpack.encode((self._version, note, self._entries)))
+            self.unsaved.clear()

@@ -1,0 +1,122 @@
+"""What one command saves for the next never changes a result."""
+
+import shutil
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import quizgen
+from quizgen.render.html.feedback import FeedbackPages
+from quizgen.render.html.pages import markdown_html
+from quizgen.render.look import Look
+from quizgen.render.markdown import PARSER
+from tests.courses import Classroom
+
+MEMOS = ".sheets", ".outlines", ".notebooks", ".feedback"
+
+
+@pytest.fixture
+def room(tmp_path):
+    room = Classroom(tmp_path / "c")
+    room.build()
+    for student in ("001", "002"):
+        text = (room.output / f"students/{student}.ipynb").read_text(encoding="utf-8")
+        key = room.keys(student)["1a"]
+        room.write(f"in/{student}.ipynb", text.replace("Answer 1a: ", f"Answer 1a: {key}"))
+    grade(room, room.root / "in")
+    return room
+
+
+def grade(room, *paths):
+    with quizgen.Course(room.root) as course:
+        return quizgen.grade(course, "q", *paths, yes=True)
+
+
+def results(room):
+    return {path: path.read_bytes() for path in (room.output / "grades").rglob("[!.]*.*")}
+
+
+def from_scratch(room):
+    shutil.rmtree(room.output / "grades")
+    for name in MEMOS:
+        (room.output / name).unlink(missing_ok=True)
+    grade(room)
+    return results(room)
+
+
+def test_each_correction_leaves_the_files_that_a_fresh_start_would(room):
+    def amend():
+        room.edit("quizzes/q.toml", "[[problem]]", "[[problem]]\npoints = 8")
+        quizgen.amend(room.course, "q")
+
+    def restyle():
+        room.write("templates/feedback_pieces.html", PIECES)
+        grade(room)
+
+    for correct in (
+        lambda: quizgen.mark(room.course, "q", "001", "1b", 1, comment="Très bien 𝜃\r\nAgain."),
+        lambda: quizgen.void(room.course, "q", "1c"),
+        amend,
+        lambda: quizgen.extend(room.course, "q", "003", "2999-01-01"),
+        restyle,
+    ):
+        before = results(room)
+        correct()
+        assert before != results(room) == from_scratch(room)
+
+
+PIECES = "{% macro question(v) %}Q{% endmacro %}{% macro part(p, withheld) %}P{% endmacro %}"
+
+
+def test_a_page_that_someone_edited_is_not_reused(room):
+    page = room.output / "grades/feedback/001.html"
+    page.write_bytes(b"Hello" + page.read_bytes())
+    quizgen.void(room.course, "q", "1c")
+    assert results(room) == from_scratch(room)
+
+
+def test_a_failure_while_writing_leaves_no_page_that_is_out_of_date(room, monkeypatch):
+    monkeypatch.setattr(FeedbackPages, "page", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        quizgen.void(room.course, "q", "1c")
+    assert not list((room.output / "grades/feedback").iterdir())
+
+
+def test_a_notebook_is_read_again_when_it_or_the_class_changes(room):
+    assert grade(room, room.root / "in").repeated == 2
+    room.edit("in/001.ipynb", "Answer 1a: ", "Answer 1a: 7+")
+    room.write("in/777.ipynb", '{"cells": [{"source": "Answer 1a: 5"}]}')
+    graded = grade(room, room.root / "in")
+    assert graded.sheets[0].marks[0].answer.startswith("7+")
+    assert len(graded.unmatched) == 1
+    room.edit("roster.csv", "003,", "777,")
+    assert [each.student for each in grade(room, room.root / "in").intake.new] == ["777"]
+
+
+def test_damaged_memos_only_cost_time(room):
+    before = results(room)
+    for name in MEMOS:
+        (room.output / name).write_bytes((room.output / name).read_bytes()[:-9])
+    assert grade(room, room.root / "in").repeated == 2
+    assert results(room) == before
+
+
+WORDS = [
+    *"a,|*_\"'-#>.()[]`<",
+    " ",
+    " ",
+    "\n",
+    " 1",
+    "a 23 ",
+    "a 4.5. ",
+    "| -6 ",
+    "\n|-|-|\n",
+    "&#",
+]
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(WORDS), max_size=16).map("".join))
+def test_numbers_set_apart_from_the_parse_come_back_as_markdown_has_them(text):
+    assert markdown_html(Look(), text) == PARSER.render(text).rstrip()
