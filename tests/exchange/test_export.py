@@ -206,34 +206,40 @@ def test_margins_agree_with_the_checker(key, options):
             assert any(x.holds(Decimal(typed)) for x in margins) == answer.is_right(typed), typed
 
 
-def test_canvas_holds_all_parts_of_a_draw_in_one_item(room):
+def test_canvas_keeps_each_part_s_points_and_its_numbers_numeric(room):
     root, _ = canvas(room, QUIZ)
-    (group,) = root.findall("assessment/section/section")
-    assert [group.findtext(f".//{x}") for x in ("selection_number", "points_per_item")] == [
-        "1",
-        "4",
-    ]
-    for item in group.findall("item"):
-        assert kind_of(item) == "multiple_dropdowns_question"
-        text = item.findtext("presentation/material/mattext")
-        a, b = map(int, re.findall(r'content="[ab] = \{(\d+)', text))
-        letters = {x.get("ident"): x.findtext(".//mattext") for x in item.iter("response_label")}
-        rules = [x for x in item.iter("respcondition") if x.find("setvar") is not None]
-        right = [letters[rule.findtext(".//varequal")] for rule in rules]
-        first, second, _, _ = re.split(r"\[part_\w\]", text)
-        assert f"{right[0]}.&emsp;{a + b}<" in first
-        assert f"{right[1]}.&emsp;{2 * (a + b)}<" in second
+    groups = root.findall("assessment/section/section")
+    assert [group.findtext(".//points_per_item") for group in groups] == ["1", "2", "1"]
+    assert {group.findtext(".//selection_number") for group in groups} == {"1"}
+    for factor, group in enumerate(groups[:2], 1):
+        assert len(group.findall("item")) == 2
+        for item in group.findall("item"):
+            text = item.findtext("presentation/material/mattext")
+            a, b = map(int, re.findall(r'content="[ab] = \{(\d+)', text))
+            ends = {int(item.findtext(f".//{end}")) for end in ("vargte", "varlte")}
+            assert (kind_of(item), ends) == ("numerical_question", {factor * (a + b)})
+    for item in groups[2].findall("item"):
+        (right,) = right_options(item)
+        assert 'content="a"' in right
 
 
-def test_canvas_takes_a_lone_number_unless_four_decimals_cannot_hold_it(room):
+def right_options(item):
+    texts = {x.get("ident"): x.findtext(".//mattext") for x in item.iter("response_label")}
+    (rule,) = (x for x in item.iter("respcondition") if x.find("setvar") is not None)
+    tests = rule.findall("conditionvar/varequal") + rule.findall("conditionvar/and/varequal")
+    return sorted(texts[each.text] for each in tests)
+
+
+def test_canvas_takes_a_number_unless_four_decimals_cannot_hold_it(room):
     root, _ = canvas(room, ALONE.format(7) + ALONE.format(700_001) + TICKS + PROOF)
     groups = root.findall("assessment/section/section")
     assert [{kind_of(item).split("_q")[0] for item in x.iter("item")} for x in groups] == [
         {"numerical"},
         {"multiple_choice"},
-        {"multiple_dropdowns"},
+        {"multiple_answers"},
         {"essay"},
     ]
+    assert right_options(groups[2].find("item")) == ["2", "4"]
     item = groups[0].find("item")
     value = int(re.search(r"Divide (\d+)", item.findtext(".//mattext"))[1]) / 7
     ends = [float(item.findtext(f".//{end}")) for end in ("vargte", "varlte")]
@@ -242,9 +248,9 @@ def test_canvas_takes_a_lone_number_unless_four_decimals_cannot_hold_it(room):
 
 def test_canvas_keeps_awkward_text_and_files(room):
     root, archive = canvas(room, '[[problem]]\nid = "own/awkward"\n')
-    assert kind_of(root.find("assessment/section/item")) == "essay_question"
+    assert kind_of(root.findall(".//item")[-1]) == "essay_question"
     text = root.findtext(".//presentation/material/mattext")
-    assert re.findall(r"\[[\w.-]+\]", text) == ["[part_a]", "[part_b]"]
+    assert re.findall(r"\[[\w.-]+\]", text) == []
     assert unquote(unquote(re.search(r'/equation_images/([^"]+)', text)[1])) == "E[ X] < 1"
     linked = re.findall(r'%24IMS-CC-FILEBASE%24/([^"]+)', text)
     assert len(linked) == 3

@@ -1,7 +1,6 @@
-"""A QTI 1.2 zip as Canvas writes them: a group for each pool, and an item for each draw.
+"""A QTI 1.2 zip as Canvas writes them: a group for each part, and an item for each draw.
 
-Canvas draws from each group by itself, so all parts of an exercise must be one item. The only item
-with several graded parts that compares more than spelling has a drop-down list for each.
+Canvas has no question with several numeric boxes, and draws from each group by itself.
 """
 
 import hashlib
@@ -12,16 +11,14 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from functools import partial
-from itertools import combinations
 from typing import NamedTuple
 from urllib.parse import quote
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from quizgen.authoring.rng import Rng
 from quizgen.checker import Mistake, Number, from_data
 from quizgen.exchange.export.margins import decimal, how_to_type, margins_of
 from quizgen.exchange.export.pools import Draw, Format, Pool
-from quizgen.exchange.export.texts import BOX, Texts, clean, letter_of
+from quizgen.exchange.export.texts import Texts, clean
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import Heading, IssuedPart
 from quizgen.render.look import Look
@@ -29,7 +26,6 @@ from quizgen.render.look import Look
 _LONGEST_TEXT = 16_384
 _PLACES = Decimal("0.0001")
 """Canvas's answer box keeps no more."""
-_MOST_SELECTIONS = 64
 _BLANK = re.compile(r"\[(?=[\w.-]+\])")
 _QTI = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
 _PACKAGE = "http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
@@ -39,11 +35,12 @@ _RESOURCE = "associatedcontent/imscc_xmlv1p1/learning-application-resource"
 
 class Canvas(Format):
     suffix = ".zip"
+    one_part_each = True
 
-    def takes(self, number: Number, parts: int) -> bool:
+    def takes(self, number: Number) -> bool:
         value = margins_of(number)[0].value
         cut = (value.quantize(_PLACES, way) for way in (ROUND_FLOOR, ROUND_CEILING))
-        return parts == 1 and all(any(x.holds(y) for x in margins_of(number)) for y in cut)
+        return all(any(x.holds(y) for x in margins_of(number)) for y in cut)
 
     def write(self, heading: Heading, pools: Sequence[Pool], look: Look) -> bytes:
         texts = Texts(look, _math, partial(_BLANK.sub, "[\u2060"), "%24IMS-CC-FILEBASE%24/files/")
@@ -67,22 +64,12 @@ class Canvas(Format):
 
     def notes(self, pools: Sequence[Pool]) -> Iterator[str]:
         yield "Import it under Settings, Import Course Content, as a QTI .zip file."
-        losses: dict[str, dict[str, None]] = {}
-        for pool in pools:
-            for loss in (loss for draw in pool.draws for loss in _losses(draw.graded)):
-                losses.setdefault(loss, {})[pool.name] = None
-        yield from (f"{loss}: {'; '.join(names)}." for loss, names in losses.items())
-
-
-def _losses(parts: Sequence[IssuedPart]) -> Iterator[str]:
-    if parts[1:] and any(part.offered for part in parts):
-        yield "Canvas takes no typed number in a question of several parts"
-    if len({part.points for part in parts}) > 1:
-        yield "Canvas gives the parts of a question equal points"
-    if any(mistake["credit"] for part in parts for mistake in part.mistakes):
-        yield "Canvas gives no credit for a named mistake"
-    if any(part.kind == "multi_choice" for part in parts):
-        yield "Canvas gives no credit for a partly right selection"
+        yield "Each part is a question of its own, with numbers of its own."
+        parts = [part for pool in pools for draw in pool.draws for part in draw.graded]
+        if any(mistake["credit"] for part in parts for mistake in part.mistakes):
+            yield "Canvas gives no credit for a named mistake."
+        if any(part.kind == "multi_choice" for part in parts):
+            yield "Canvas gives credit for a partly right selection by its own rule."
 
 
 def _math(latex: str, display: bool) -> str:
@@ -149,10 +136,6 @@ def _group(parent: Element, id: str, pool: Pool, texts: Texts) -> None:
     _add(selection, "selection_extension/points_per_item", f"{points:g}")
     for number, draw in enumerate(pool.draws, 1):
         _draw(_Item(group, f"{id}_{number}", f"{pool.name}, draw {number:02}", points), draw, texts)
-    if pool.has_box:
-        box = _Item(parent, f"{id}_written", f"{pool.name}, written parts", pool.essay_points)
-        box.start("essay_question", BOX, texts.marking(pool))
-        box.text_box("String")
 
 
 class _Entry(NamedTuple):
@@ -172,7 +155,6 @@ class _Item:
         self._rules = _add(self._item, "resprocessing")
         limits = {"maxvalue": "100", "minvalue": "0", "varname": "SCORE", "vartype": "Decimal"}
         _add(self._rules, "outcomes/decvar", **limits)
-        self._entries = 0
 
     def _note(self, label: str, entry: str) -> None:
         field = _add(self._about, "qtimetadatafield")
@@ -201,38 +183,30 @@ class _Item:
         _add(_add(response, "render_fib", fibtype=holding), "response_label", ident="answer1")
 
     def accept(self, low: Decimal, high: Decimal) -> None:
-        test = self._scoring("Set", 100)
+        test = self._scoring()
         _add(test, "vargte", decimal(low), respident="response1")
         _add(test, "varlte", decimal(high), respident="response1")
 
-    def _scoring(self, action: str, score: float) -> Element:
-        rule = _add(self._rules, "respcondition", **{"continue": "No"} if action == "Set" else {})
+    def _scoring(self) -> Element:
+        rule = _add(self._rules, "respcondition", **{"continue": "No"})
         test = _add(rule, "conditionvar")
-        _add(rule, "setvar", f"{score:.2f}".removesuffix(".00"), action=action, varname="SCORE")
+        _add(rule, "setvar", "100", action="Set", varname="SCORE")
         return test
 
-    def choose(self, entries: Sequence[_Entry], blank: str = "", share: float = 1) -> None:
-        """With a `blank`, it is one of several lists of plain text."""
-        id = f"response_{blank}" if blank else "response1"
-        response = _add(self._shown, "response_lid", ident=id, rcardinality="Single")
-        if blank:
-            _add(response, "material/mattext", blank)
-        choices, right = _add(response, "render_choice"), []
-        for entry in entries:
-            self._entries += 1
-            own = str(1000 + self._entries)
+    def choose(self, entries: Sequence[_Entry], several: bool) -> None:
+        id, count = "response1", "Multiple" if several else "Single"
+        response = _add(self._shown, "response_lid", ident=id, rcardinality=count)
+        choices = _add(response, "render_choice")
+        numbered = {str(number): entry for number, entry in enumerate(entries, 1001)}
+        for own, entry in numbered.items():
             label = _add(choices, "response_label", ident=own)
-            _add(
-                label,
-                "material/mattext",
-                entry.text,
-                texttype=f"text/{'plain' if blank else 'html'}",
-            )
+            _add(label, "material/mattext", entry.text, texttype="text/html")
             if entry.advice:
                 self._feedback(f"{own}_fb", entry.advice, "varequal", own, respident=id)
-            right += [own] * entry.right
-        test = self._scoring("Add" if blank else "Set", 100 * share)
-        _add(test, "varequal", right[0], respident=id)
+        test = _add(self._scoring(), "and") if several else self._scoring()
+        for own, entry in numbered.items():
+            if entry.right or several:
+                _add(test, "varequal" if entry.right else "not/varequal", own, respident=id)
 
 
 def _draw(item: _Item, draw: Draw, texts: Texts) -> None:
@@ -251,47 +225,19 @@ def _draw(item: _Item, draw: Draw, texts: Texts) -> None:
         item.text_box("Decimal")
         for value, error in margins_of(answer):
             item.accept(value - error, value + error)
-    elif len(parts) == 1 and parts[0].kind == "choice":
-        item.start("multiple_choice_question", texts.question(draw, lambda _: ""), solutions)
-        shown = {x.letter: texts.html(x.text, inline=True) for x in parts[0].options}
-        item.choose([x._replace(text=shown[x.text]) for x in _entries(parts[0], texts)])
     else:
-        text = texts.question(draw, partial(_listed, draw, texts))
-        item.start("multiple_dropdowns_question", text, solutions)
-        for part in parts:
-            item.choose(_entries(part, texts), f"part_{letter_of(draw, part)}", 1 / len(parts))
+        several = parts[0].kind == "multi_choice"
+        kind = "multiple_answers_question" if several else "multiple_choice_question"
+        item.start(kind, texts.question(draw, lambda _: ""), solutions)
+        item.choose(list(_entries(parts[0], texts)), several)
 
 
-def _listed(draw: Draw, texts: Texts, part: IssuedPart) -> str:
-    """A list holds no math, so the options stand above it and it holds their letters."""
-    options = (f"{x.letter}.&emsp;{texts.html(x.text, inline=True)}" for x in part.options)
-    lead = "Answer" if part.kind == "choice" else "All that apply"
-    blank = f"<p>{lead}: [part_{letter_of(draw, part)}]</p>"
-    return f"<p>{'<br>'.join(options)}</p>{blank}"
-
-
-def _entries(part: IssuedPart, texts: Texts) -> list[_Entry]:
+def _entries(part: IssuedPart, texts: Texts) -> Iterator[_Entry]:
     answer, mistakes = from_data(part.answer), [Mistake.from_data(x) for x in part.mistakes]
-    offered = [option.letter for option in part.options]
-    results = (
-        (x, answer.check(x, mistakes))
-        for x in (offered if part.kind == "choice" else _selections(part))
-    )
-    return [
-        _Entry(text, x.verdict == "correct", texts.html(x.mistake.feedback) if x.mistake else "")
-        for text, x in results
-    ]
-
-
-def _selections(part: IssuedPart) -> list[str]:
-    """Every selection of its options or, if those are too many, some of the key's size."""
-    letters = [option.letter for option in part.options]
-    if 2 ** len(letters) <= _MOST_SELECTIONS:
-        every = (x for size in range(len(letters) + 1) for x in combinations(letters, size))
-        return [", ".join(each) or "none" for each in every]
-    rng, size = (
-        Rng(int.from_bytes(hashlib.sha256(repr(part).encode()).digest())),
-        len(part.key.split(", ")),
-    )
-    some = {", ".join(sorted(rng.sample(letters, size))) for _ in range(_MOST_SELECTIONS)}
-    return sorted({*some, part.key, "none"})
+    right = part.key.split(", ")
+    for option in part.options:
+        made = answer.check(option.letter, mistakes).mistake if part.kind == "choice" else None
+        advice = texts.html(made.feedback) if made else ""
+        yield _Entry(texts.html(option.text, inline=True), option.letter in right, advice)
+    if part.kind == "multi_choice":
+        yield _Entry("None of these", part.key == "none", "")

@@ -26,7 +26,7 @@ _EMOTICON = re.compile(r"\((?=(?:h|heart|y|n| )\))|[:;](?=[()]|-[DPpIX/])|-(?=[(
 class Moodle(Format):
     suffix = ".xml"
 
-    def takes(self, number: Number, parts: int) -> bool:
+    def takes(self, number: Number) -> bool:
         return True
 
     def write(self, heading: Heading, pools: Sequence[Pool], look: Look) -> bytes:

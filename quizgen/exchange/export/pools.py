@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice
 
+from msgspec.structs import replace
+
 from quizgen.authoring.drawing import Request
 from quizgen.checker import Number, from_data
 from quizgen.course.plan import Plan, Seeds, Slot
@@ -18,7 +20,7 @@ from quizgen.render.look import Look
 
 @dataclass(frozen=True)
 class Draw:
-    """One question in the LMS. It holds all its parts, so that they share their numbers."""
+    """One question in the LMS. Its parts share their numbers."""
 
     variant: Variant
     graded: tuple[IssuedPart, ...]
@@ -50,10 +52,12 @@ class Format(ABC):
     """To add one, subclass this and add a line to `formats.py`."""
 
     suffix: str
+    one_part_each = False
+    """Whether a question holds one part only, so that each part has a pool of its own."""
 
     @abstractmethod
-    def takes(self, number: Number, parts: int) -> bool:
-        """Whether a student can type this number, in a question with so many graded parts."""
+    def takes(self, number: Number) -> bool:
+        """Whether a student can type this number."""
 
     @abstractmethod
     def write(self, heading: Heading, pools: Sequence[Pool], look: Look) -> bytes: ...
@@ -82,9 +86,27 @@ def pools_of(plan: Plan, to: Format, seeds: Seeds, draws: int, progress: Progres
             cases = [each for each in share if each.exercise.id == id]
             drawn += _draws(slot, list(islice(cycle(cases), draws)), number, to, seeds)
         titles = " or ".join(dict.fromkeys(each.variant.title for each in drawn))
-        pools.append(Pool(f"{number:02} {titles}"[:120], tuple(drawn)))
-        _require_equal(pools[-1], number)
+        whole = Pool(f"{number:02} {titles}"[:120], tuple(drawn))
+        for pool in _by_part(whole, number) if to.one_part_each else [whole]:
+            _require_equal(pool, number)
+            pools.append(pool)
     return pools
+
+
+def _by_part(pool: Pool, number: int) -> Iterator[Pool]:
+    """Any part may be set alone, so each one repeats the question above it."""
+    if len({len(draw.variant.items) for draw in pool.draws}) > 1:
+        raise QuizgenError(
+            f"Problem {number} cannot be one pool: its exercises have different numbers of parts. "
+            "Use `parts` to make them alike, or set one of them."
+        )
+    for place, first in enumerate(pool.draws[0].variant.items):
+        draws = []
+        for draw in pool.draws:
+            alone = (draw.variant.items[place],)
+            graded, essays = (alone, ()) if alone[0] in draw.graded else ((), alone)
+            draws.append(Draw(replace(draw.variant, items=alone), graded, essays))
+        yield Pool(f"{pool.name}, part {first.label}", tuple(draws))
 
 
 def _draws(
@@ -98,9 +120,9 @@ def _draws(
         variant = variant if request.points is None else with_round_points(variant, None)
         drawn.setdefault(repr((variant.case, variant.parameters)), (variant, request, own))
     variants = [variant for variant, _, _ in drawn.values()]
-    made = [(v, part) for v in variants for part in v.items if not (part.options or part.by_hand)]
-    untyped = {part.name for variant, part in made if not _is_typed(part, variant, to)}
-    typed = {part.name for _, part in made} - untyped
+    made = [part for v in variants for part in v.items if not (part.options or part.by_hand)]
+    untyped = {part.name for part in made if not _is_typed(part, to)}
+    typed = {part.name for part in made} - untyped
     for variant, request, own in drawn.values():
         if untyped or (slot.choices and typed):
             leaving = slot.unfit_parts(request) | (set() if slot.choices else typed)
@@ -109,10 +131,9 @@ def _draws(
         yield Draw(variant, graded, tuple(part for part in variant.items if part not in graded))
 
 
-def _is_typed(part: IssuedPart, variant: Variant, to: Format) -> bool:
+def _is_typed(part: IssuedPart, to: Format) -> bool:
     answer = from_data(part.answer)
-    parts = sum(not each.by_hand for each in variant.items)
-    return isinstance(answer, Number) and is_ordinary(answer) and to.takes(answer, parts)
+    return isinstance(answer, Number) and is_ordinary(answer) and to.takes(answer)
 
 
 def _require_equal(pool: Pool, number: int) -> None:
