@@ -67,9 +67,7 @@ def follow_rules(state: QuizState, progress: Progress = silent) -> QuizState:
     if not state.rules_edited:
         return state
     old, new = state.rules, state.stated_rules
-    moves = _moves(
-        state, lambda _: course.records.add(quiz.id, RULES, [signed(new)]), False, "", progress
-    )
+    moves = _moves(state, _record_rules, False, "", progress)
     lines = (
         f"  {m.after.student.id}  {m.after.student.name}  "
         f"{total_of(m.before)} -> {total_of(m.after)}"
@@ -79,6 +77,15 @@ def follow_rules(state: QuizState, progress: Progress = silent) -> QuizState:
     told = f"{quiz.name}: the rules change from {described(old)} to {described(new)}. {outcome}"
     _log.warning("\n".join([told, *lines]))
     return quiz_state(course, quiz)
+
+
+def moves_by_edited_rules(state: QuizState) -> list[Move]:
+    """What `follow_rules` would move. Nothing is recorded."""
+    return change(state, _record_rules, dry_run=True) if state.rules_edited else []
+
+
+def _record_rules(state: QuizState) -> None:
+    state.course.records.add(state.quiz.id, RULES, [signed(state.stated_rules)])
 
 
 def total_of(sheet: Sheet) -> str:

@@ -8,6 +8,7 @@ import socket
 import ssl
 import sys
 import threading
+from contextlib import closing
 from types import SimpleNamespace
 
 import pypdfium2
@@ -20,6 +21,7 @@ import quizgen
 from quizgen.course.records import LAYOUTS
 from quizgen.grading.state import quiz_state
 from tests.courses import QUIZ, start
+from tests.web.desk.visits import Visitor
 
 ADDRESSES = ["001@example.edu", "002@example.edu", "003@example.edu"]
 
@@ -390,3 +392,17 @@ def test_each_gets_their_own_link_once_and_again_when_it_is_renewed(built, serve
     for link, (_, letter) in zip(links, inbox.letters, strict=True):
         assert link.address in letter.get_body().get_content()
         assert not list(letter.iter_attachments())
+
+
+def test_the_desk_shows_the_letters_and_mails_the_ticked_ones_once(room, serve, monkeypatch):
+    room.build()
+    inbox = serve()
+    monkeypatch.delenv("QUIZGEN_SMTP_PASSWORD")
+    desk, address = Visitor(room), "/quiz/q/mail/paper"
+    with closing(desk.opened):
+        assert ADDRESSES[1] in desk.get(address).text
+        assert "Type the password" in desk.post(address, student="001").text
+        assert "did not work" in desk.post(address, student="001", password="wrong").text
+        for _ in range(2):
+            desk.post(address, student=["001", "003"], password="sesame")
+        assert sorted(inbox.addresses) == ADDRESSES[::2]

@@ -8,6 +8,7 @@ from quizgen.grading.acceptance import acceptance, voiding
 from quizgen.grading.actions import Record
 from quizgen.grading.changes import signed
 from quizgen.grading.extensions import extension
+from quizgen.grading.late_rules import described
 from quizgen.grading.state import QuizState
 from quizgen.model.actions import Action
 from quizgen.model.decisions import AnyDecision, Excusal
@@ -64,6 +65,17 @@ def regrade(name: str) -> ResponseReturnValue:
         return "Judged every answer afresh. This cannot be undone."
 
     return show(_perform(name, record, backup="regrade"))
+
+
+@views.post("/rules")
+def rules(name: str) -> ResponseReturnValue:
+    # Every action first follows the edited rules.
+    done = perform(
+        named_quiz(name),
+        lambda state: f"The marks follow the quiz's rules: {described(state.rules)}.",
+        url_for("overview.quiz", name=name),
+    )
+    return show(done)
 
 
 @views.post("/amend")

@@ -7,6 +7,8 @@ from flask import Blueprint, Response, abort, request, send_from_directory, url_
 from quizgen.course.quiz import Quiz
 from quizgen.exchange.results.feedback import Feedback
 from quizgen.exchange.results.report import report_html
+from quizgen.grading.actions import moved_by
+from quizgen.grading.changes import moves_by_edited_rules
 from quizgen.grading.review_queue import tally
 from quizgen.grading.site_work import take_in_site_work
 from quizgen.grading.state import NotBuilt, QuizState, quiz_state
@@ -60,7 +62,8 @@ def quiz(name: str) -> str:
     course = open_course().course
     take_in_site_work(course)
     with suppress(NotBuilt):
-        return week_page("quiz", named_quiz(name))
+        pending = moved_by(moves_by_edited_rules(named_quiz(name)))
+        return week_page("quiz", named_quiz(name), pending=pending)
     quiz, trial, error = course.quiz(quiz_file(name)), None, ""
     try:
         trial = try_quiz(course, quiz)

@@ -33,6 +33,7 @@ REWORDED = {
     r"Say whose paper this fits with --student": "Choose whose paper this fits",
     r"its letter together with --student": "its letter, and choose the student",
     r"that `quizgen desk` printed": "that was printed when it was opened",
+    r"Set QUIZGEN_SMTP_PASSWORD to it": "Type the password, and send again",
     r"add --worksheet": "choose the grading worksheet too",
     r"--missing zero writes": "“Missing work: Zero” writes",
     r"with --column": "in the box “Column”",

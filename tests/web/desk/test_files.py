@@ -175,5 +175,10 @@ def test_a_different_grade_in_the_lms_file_is_replaced_only_if_the_box_is_ticked
 
 def test_an_edited_due_time_is_pointed_out(desk, room):
     assert "was edited" not in desk.get("/quiz/q").text
-    room.edit("quizzes/q.toml", "title", "due = 2020-01-01\ntitle")
-    assert "was edited" in desk.get("/quiz/q").text
+    late = Submission(source="x", student="002", responses=(Response("1a", "5"),), late=True)
+    record(quiz_state(room.course, "q"), Batch([late]))
+    room.edit("quizzes/q.toml", "title", "due = 2020-01-01\nlate_penalty = 0.5\ntitle")
+    assert re.search("was edited.*\n*.*Bob Sample</bdi>: from", desk.get("/quiz/q").text)
+    assert not room.sheet("002").penalty
+    assert "was edited" not in desk.post("/quiz/q/correct/rules").text
+    assert room.sheet("002").penalty

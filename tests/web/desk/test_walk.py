@@ -4,6 +4,7 @@ import socket
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
+from selenium.webdriver import Keys
 
 from quizgen.course.folder import Course
 from quizgen.web.desk.server import serving
@@ -13,6 +14,15 @@ from tests.web.site.browsers import Phone, chromium, firefox
 
 
 class Newcomer(Phone):
+    def __init__(self, driver):
+        super().__init__(driver, 1280)
+        self.checked = set()
+
+    def tap(self, words):
+        """By keyboard, as a click this quick on the same spot would be half of a double click."""
+        path = f'//*[self::a or self::button][starts-with(normalize-space(), "{words}")]'
+        self.driver.find_element("xpath", path).send_keys(Keys.ENTER)
+
     def press(self, words, then):
         self.tap(words)
         self.arrives(then)
@@ -20,7 +30,8 @@ class Newcomer(Phone):
     def arrives(self, words):
         self.sees(words)
         self.until(lambda: self.driver.execute_script("return document.readyState") == "complete")
-        if self.driver.name == "chrome":
+        if self.driver.name == "chrome" and self.driver.title not in self.checked:
+            self.checked.add(self.driver.title)
             assert self.faults() == []
 
     def fill(self, name, text):
@@ -34,7 +45,7 @@ def she(request, monkeypatch):
     monkeypatch.setenv("SE_OFFLINE", "true")
     monkeypatch.setenv("SE_AVOID_STATS", "true")
     with request.param(1280, 900) as driver:
-        yield Newcomer(driver, 1280)
+        yield Newcomer(driver)
 
 
 def test_the_whole_week(she, tmp_path):
@@ -59,11 +70,9 @@ def test_the_whole_week(she, tmp_path):
         she.press("New quiz", "A sample paper appears here")
         she.fill("title", "First quiz")
         she.find("[name=online]").click()
-        she.tap("Add an exercise")
-        she.sees("Draw again")
+        she.press("Add an exercise", "Draw again")
         she.press("Two numbers", "own/sums")
-        she.find("#add button").click()
-        she.arrives("4 points · 3 parts")
+        she.press("Add to the new quiz", "4 points · 3 parts")
         she.press("Save the quiz", "Next: build the papers")
         she.press("Build the papers", "The papers are ready")
         she.press("Continue", "Download the print file")
@@ -81,10 +90,8 @@ def test_the_whole_week(she, tmp_path):
         she.find("[type=file]").send_keys(str(work))
         she.press("Read the files", "Read 3 new submissions")
         she.press("Record it", "Next: mark")
-        she.tap("Review 1 answer")
-        she.sees("Ann Example")
-        she.find("[value=full]").click()
-        she.sees("Undo")
+        she.press("Review 1 answer", "Zero")
+        she.press("Full", "Undo")
         she.press("Corrections", "Void a part")
         she.find("option[value='1c']").click()
         she.press("Void it…", "from 4/4 to 3/3")
