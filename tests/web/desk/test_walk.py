@@ -4,7 +4,6 @@ import socket
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
-from selenium.webdriver import Keys
 
 from quizgen.course.folder import Course
 from quizgen.web.desk.server import serving
@@ -19,9 +18,9 @@ class Newcomer(Phone):
         self.checked = set()
 
     def tap(self, words):
-        """By keyboard, as a click this quick on the same spot would be half of a double click."""
+        """Not by mouse, as a click this quick on the same spot would be half of a double click."""
         path = f'//*[self::a or self::button][starts-with(normalize-space(), "{words}")]'
-        self.driver.find_element("xpath", path).send_keys(Keys.ENTER)
+        self.driver.execute_script("arguments[0].click()", self.driver.find_element("xpath", path))
 
     def press(self, words, then):
         self.tap(words)
