@@ -9,8 +9,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from quizgen.authoring.markdown.code import provided, repetition
+from quizgen.authoring.markdown.code import repetition
 from quizgen.authoring.markdown.page import sections_of
+from quizgen.authoring.markdown.provided import provided
 
 ROOT = Path(__file__).parents[1]
 # An audit sets the parts' names, often to lambdas, and imports what it needs where it stands.
