@@ -68,8 +68,11 @@ class Database:
         self._connection.close()
 
     def run(self, statement: str, *values: object) -> list[Any]:
-        with self._explained():
+        try:
             return self._connection.execute(statement, values).fetchall()
+        except sqlite3.Error:
+            with self._explained():  # Not around each query, which it would slow by a third.
+                raise
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

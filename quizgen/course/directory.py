@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -18,11 +19,15 @@ class Directory:
 
     def __init__(self, students: Iterable[Student]) -> None:
         self.students = {student.id: student for student in students}
-        self._index: dict[tuple[str, str], dict[str, Student]] = defaultdict(dict)
+
+    @cached_property
+    def _index(self) -> dict[tuple[str, str], dict[str, Student]]:
+        index: dict[tuple[str, str], dict[str, Student]] = defaultdict(dict)
         for student in self.students.values():
             for kind, key in _keys(student):
                 if key:
-                    self._index[kind, key][student.id] = student
+                    index[kind, key][student.id] = student
+        return index
 
     def find(self, text: str) -> Student | None:
         """The one student with this id, login, email, LMS number or name."""

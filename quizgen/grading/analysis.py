@@ -112,8 +112,11 @@ def _place(part: PartAnalysis) -> tuple[int, str, int, str]:
 
 def _settled(sheet: Sheet) -> tuple[float, float]:
     """The points earned and the points at stake, on the parts that are settled."""
-    marks = [mark for mark in sheet.marks if not mark.open]
-    return sum(mark.score or 0 for mark in marks), sum(mark.points for mark in marks)
+    earned = at_stake = 0.0
+    for mark in sheet.marks:
+        if mark.score is not None:
+            earned, at_stake = earned + mark.score, at_stake + mark.points
+    return earned, at_stake
 
 
 def _outcome(mark: Mark) -> str:

@@ -137,6 +137,10 @@ def _merged(attempts: Sequence[Attempt]) -> tuple[dict[str, Response], tuple[Att
                 given.setdefault(response.label, {})[attempt] = response
     decisive: dict[Attempt, None] = {}
     for label, by_attempt in given.items():
+        if len(by_attempt) == 1:
+            ((attempt, responses[label]),) = by_attempt.items()
+            decisive[attempt] = None
+            continue
         last = latest(list(by_attempt))
         response = by_attempt[last[-1]]
         if any(_differ(response, by_attempt[other]) for other in last):

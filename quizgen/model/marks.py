@@ -1,5 +1,6 @@
 """The checker's verdicts, which are stored, and the marks and scores that are derived."""
 
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -104,6 +105,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True, kw_only=True):
         return next((mark for mark in marks if mark.label == label), None)
 
 
+@lru_cache(maxsize=4096)
 def format_points(points: float | None) -> str:
     """A score as every output prints it: `2`, `0.6667`, or nothing."""
-    return "" if points is None else f"{points:.4f}".rstrip("0").rstrip(".")
+    return "" if points is None else f"{points + 0.0:.4f}".rstrip("0").rstrip(".")

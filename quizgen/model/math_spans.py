@@ -8,6 +8,7 @@ from typing import NamedTuple
 _INLINE = r"(?:\\(?:text[a-z]*|mbox)\{(?:[^{}]|\{[^{}]*\})*\}|\\.|(?!\n[ \t]*\n)[^$`\\])++"
 _SPAN = re.compile(
     rf"""
+    (?=[`~$\\]) (?:  # Plain text is passed over without trying each form.
       (?P<fence>```+|~~~+).*?(?P=fence)
     | (?P<ticks>`+)(?:(?!\n[ \t]*\n).)+?(?P=ticks)
     | \$\$(?P<display>(?:\\.|[^\\])+?)\$\$
@@ -18,6 +19,7 @@ _SPAN = re.compile(
     | \$(?=\d)(?P<numeric>{_INLINE})(?<!\s)\$(?!\d)  # but "$5 or $10" is money
     | \$(?!\d)(?P<inline>{_INLINE})\$
     | \\.
+    )
     """,
     re.VERBOSE | re.DOTALL,
 )

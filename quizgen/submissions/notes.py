@@ -43,17 +43,20 @@ def without_notes(
     found: Iterable[Submission | Skipped | Note], issued: IssuedPapers
 ) -> Iterator[Submission | Skipped]:
     """Pass over each note whose writer also handed in sound work."""
-    notes, blanks = [], {}
+    notes, sound = [], []
     for each in found:
         if isinstance(each, Note):
             notes.append(each)
             continue
         yield each
         if isinstance(each, Submission) and each.student and each.responses and not each.doubts:
-            answered = {response.label for response in each.responses if response.text}
-            blanks[_uploader(each)] = issued.kinds(each.code).keys() - answered
+            sound.append(each)
+    by_uploader = {_uploader(work): work for work in sound} if notes else {}
     for note, text in notes:
-        left = blanks.get(_uploader(note))
+        left = None
+        if work := by_uploader.get(_uploader(note)):
+            answered = {response.label for response in work.responses if response.text}
+            left = issued.kinds(work.code).keys() - answered
         # While a part is blank, any words but plain courtesy may be meant for it.
         sentences = [each for each in re.split(r"[.!?;\n]", text) if each.strip()]
         if left is not None and (not left or all(map(_COURTESY.search, sentences))):

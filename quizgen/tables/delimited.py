@@ -18,6 +18,7 @@ _SEPARATORS = ",;\t|"
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
 # Apostrophes in front are guarded too, so that reading can take off exactly one.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_QUOTED = re.compile(r'[;\t"\r\n]')
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
 
 
@@ -113,7 +114,7 @@ def _field(cell: Cell, separator: str, quoted: bool = False) -> str:
     if _FORMULA.match(text) and not _NUMBER.fullmatch(text):
         text = "'" + text
     # Quoting the other separators too keeps a spreadsheet in any locale from cutting there.
-    if quoted or separator in text or re.search(r'^ |[;\t"\r\n]', text):
+    if quoted or separator in text or text.startswith(" ") or _QUOTED.search(text):
         return '"' + text.replace('"', '""') + '"'
     return text
 

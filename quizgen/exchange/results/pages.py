@@ -49,11 +49,13 @@ def write_feedback(
         for stem in progress(stale, "Writing feedback") if stale else ():
             from quizgen.render.html.feedback import Page
 
-            old = aside / stem
-            earlier = Page(old.read_bytes().decode(), reusable[stem]) if old.exists() else None
+            earlier = None
+            if stem in reusable:
+                old = aside / stem
+                earlier = Page(old.read_bytes().decode(), reusable[stem])
+                old.unlink()
             page = feedback.pages.page(*feedback.released(pages[stem]), earlier)
             write_file(folder / f"{stem}.html", page.html)
-            old.unlink(missing_ok=True)
             manifest.record(listed[stem], inputs[stem])
             pieces.keep(stem, b"", (inputs[stem], page.pieces))
     manifest.save()
