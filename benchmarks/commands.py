@@ -99,7 +99,12 @@ STEPS = (
         "review_merge(course, quiz, 'grid.csv')",
         _fill_the_grid,
     ),
-    Step("amend, every paper", "amend bench --yes", "amend(course, quiz)", _reword_a_solution),
+    Step(
+        "amend a solution on every paper",
+        "amend bench --yes",
+        "amend(course, quiz)",
+        _reword_a_solution,
+    ),
     Step("regrade", "regrade bench --yes", "regrade(course, quiz)"),
     Step(
         "gradebook",

@@ -51,16 +51,13 @@ class Handout:
         self.student, self.stem, self.fit = student, stem, fit
         self.code, self.shared = paper.code, paper.series == "version"
         self.parts = sum(len(variant.items) for variant in paper.variants)
-        self.data_files = list(shown(paper).data_files(stem)) if _has_tables(paper) else []
+        visible = shown(paper)
+        self.data_files, self.shown_digest = list(visible.data_files(stem)), digest(visible)
         self.packed = zlib.compress(msgspec.msgpack.encode(paper), 1)
 
     @property
     def paper(self) -> Paper:
         return msgspec.msgpack.decode(zlib.decompress(self.packed), type=Paper)
-
-
-def _has_tables(paper: Paper) -> bool:
-    return any(variant.tables for variant in paper.variants)
 
 
 class _Job(NamedTuple):
@@ -91,17 +88,23 @@ def publish(
     manifest = Manifest(folder)
     common = digest(look_digest(look), TYPST_VERSION, heading)
     # The printed name changes when the computer gains a font.
-    inputs = {
-        h.stem: digest(
-            common, h.packed, h.fit, h.student, h.student and printed_name(look, h.student)
-        )
+    setting = {
+        h.stem: digest(common, h.fit, h.student, h.student and printed_name(look, h.student))
         for h in handouts
     }
+    # A corrected key or solution leaves the student's own files as they are.
+    inputs = {h.stem: digest(setting[h.stem], h.shown_digest) for h in handouts}
+    key_inputs = {h.stem: digest(setting[h.stem], h.packed) for h in handouts}
     # A version in large print shares the key of the usual one.
     keyed = [h for h in handouts if not h.shared or h.fit.zoom == 1]
     # Files of one kind follow each other, because Typst remembers only its last few documents.
     jobs = [
-        _Job(name.format(h.stem), output, inputs[h.stem], partial(_make, name, look, heading, h))
+        _Job(
+            name.format(h.stem),
+            output,
+            (key_inputs if output == "key" else inputs)[h.stem],
+            partial(_make, name, look, heading, h),
+        )
         for name, output in _FILES.items()
         for h in (keyed if output == "key" else handouts)
     ]
@@ -114,7 +117,10 @@ def publish(
     ]
     table = [
         _Job(
-            name, "key", digest([inputs[h.stem] for h in rows]), partial(_rows, look, heading, rows)
+            name,
+            "key",
+            digest([key_inputs[h.stem] for h in rows]),
+            partial(_rows, look, heading, rows),
         )
         for name, rows in _table_pieces(() if alone else keyed)
     ]

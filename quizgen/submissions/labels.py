@@ -39,7 +39,7 @@ def _one(label: str, responses: Sequence[Response]) -> Response:
     texts: dict[str, str] = {}
     for response in responses:
         if response.text.strip():
-            texts.setdefault(gist(response.text), response.text)
+            texts.setdefault(gist(response.text) if responses[1:] else "", response.text)
     doubt = next((response.doubt for response in responses if response.doubt), None)
     if len(texts) > 1 and doubt is None:
         doubt = Doubt("two_answers", "Different answers were given to this part.")

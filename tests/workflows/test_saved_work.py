@@ -94,6 +94,19 @@ def test_a_notebook_is_read_again_when_it_or_the_class_changes(room):
     assert [each.student for each in grade(room, room.root / "in").intake.new] == ["777"]
 
 
+def test_a_corrected_solution_rewrites_the_keys_and_not_the_papers(room):
+    room.build(only=["notebook", "key"])
+    paper, key = (room.output / folder / "001.ipynb" for folder in ("students", "keys"))
+    written = paper.stat().st_mtime_ns
+    room.edit("problem_bank/own/sums.py", "Add them.", "Take their total.")
+    quizgen.amend(room.course, "q")
+    assert "Take their total." in key.read_text(encoding="utf-8")
+    assert paper.stat().st_mtime_ns == written
+    room.edit("problem_bank/own/sums.py", "Double it.", "Take it twice.")
+    quizgen.amend(room.course, "q")
+    assert "Take it twice." in paper.read_text(encoding="utf-8")
+
+
 def test_damaged_memos_only_cost_time(room):
     before = results(room)
     for name in MEMOS:
