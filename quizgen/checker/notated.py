@@ -1,47 +1,34 @@
-"""What the kinds written in the notation share: declarations, readings, and how they combine."""
+"""What the kinds written in the notation share: declarations, the key, and judging a text."""
 
 import re
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
-from quizgen.checker.answer import Answer, passing
+from quizgen.checker.answer import passing
+from quizgen.checker.combining import doubted, judge_chain
 from quizgen.checker.errors import KeyProblem, ReadError
-from quizgen.checker.evaluation.space import Space, space_of
+from quizgen.checker.evaluation.space import space_of
 from quizgen.checker.evaluation.tolerance import is_approximate
 from quizgen.checker.evaluation.walker import TooLarge
+from quizgen.checker.line_reader import LineReader, Link
 from quizgen.checker.memory import remembered
-from quizgen.checker.notation.commas import comma_readings, with_range_as_condition
 from quizgen.checker.notation.keys import notation, plain
-from quizgen.checker.notation.labels import is_label, may_be_label, members
 from quizgen.checker.notation.latex import to_latex
-from quizgen.checker.notation.numerals import ASIDE, read_otherwise, ungrouped, visible
+from quizgen.checker.notation.numerals import ASIDE, read_otherwise
 from quizgen.checker.notation.reading import (
     PLAIN_NUMBER,
-    Reading,
-    only_reading,
     read_key,
-    readings,
-    refuse_program,
-    tokenize,
 )
-from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.scope import Scope
 from quizgen.checker.notation.text import to_text
 from quizgen.checker.notation.tree import Node
 from quizgen.checker.printing import exact, key_markdown, without_long_decimals
-from quizgen.checker.prose.lines import IN_DOUBT, Line, final_answer, is_worded
-from quizgen.checker.prose.pieces import Setting, cut
-from quizgen.checker.prose.ranges import with_range
 from quizgen.checker.prose.spoken import written
 from quizgen.checker.result import CORRECT, TOO_LARGE, Mistake, Result
 
-_SEVERITY = {"correct": 0, "undecided": 1, "invalid": 2, "incorrect": 3}
 _REMEMBERED_LENGTH = 200
-_MAY_BE_PROSE = re.compile(r"[\s:=]|[A-Za-z]{3}\W?$")
 _STEP = re.compile(r"\n|[→⟶⇒]|[-=]>|\\(?:to|[rR]ightarrow)\b")
 
 
@@ -53,23 +40,7 @@ def texts(values: Any) -> list[str] | None:
     return [notation(value) for value in (values if many else [values])] or None
 
 
-def _weight(member: Result) -> tuple[bool, int, bool]:
-    """One that cannot be read may be a remark, as in `0.25 when n = 4`, so it decides a chain."""
-    return member.verdict == "invalid", _SEVERITY[member.verdict], not member.is_near_miss
-
-
-def _doubted(result: Result, message: str) -> Result:
-    return replace(result, verdict="invalid", reason="ambiguous", message=message, credit=0.0)
-
-
-class Link(NamedTuple):
-    """One member of a = b = c."""
-
-    tokens: list[Token]
-    readings: list[Reading]
-
-
-class Notated(Answer):
+class Notated(LineReader):
     """An answer that is read into a tree.
 
     A kind says how a raw tree becomes its own form (`shape`) and how that is graded (`grade`).
@@ -86,12 +57,10 @@ class Notated(Answer):
         n: int | None = None,
     ) -> None:
         where = texts(where)
-        let = {name: notation(meaning) for name, meaning in (let or {}).items()}
+        let = {name: notation(meaning) for name, meaning in let.items()} if let else {}
         n = None if n is None else int(n)
         super().__init__(key, vars, where=where, let=let or None, n=n, **(options or {}))
-        self.space: Space = space_of(
-            tuple(self._vars.items()), tuple(where or ()), tuple(let.items()), n
-        )
+        self.space = space_of(tuple(self._vars.items()), tuple(where or ()), tuple(let.items()), n)
         # Papers often differ only in `let` and `where`, which do not change how a text is read.
         kind = (type(self), repr(options))
         self._wording = (*kind, self.space.scope, self.key)
@@ -111,10 +80,6 @@ class Notated(Answer):
     def read_key(self, text: str, scope: Scope) -> Node:
         """The raw tree of a key."""
         return read_key(text, scope)
-
-    @abstractmethod
-    def shape(self, raw: Node) -> Node:
-        """A raw tree in this kind's form, as it is shown. Raises ReadError if it has none."""
 
     @abstractmethod
     def validate(self) -> None:
@@ -156,15 +121,6 @@ class Notated(Answer):
     def entries_of(self, tree: Node) -> Sequence[Node]:
         return [self.space.expand(tree)]
 
-    def sides(self, text: str) -> list[list[Token]]:
-        """The members of a text that must each be right."""
-        return members(tokenize(text), self.space.scope)
-
-    def read(self, tokens: list[Token]) -> list[Reading]:
-        """The raw readings of one member."""
-        variants = comma_readings(with_range_as_condition(tokens))
-        return [found for variant in variants for found in readings(variant, self.space.scope)]
-
     def judge(self, text: str) -> Result:
         if text == self.key and self.key_is_an_answer:
             return Result("correct", "equal", CORRECT.message, *self._shown, 1.0)
@@ -177,74 +133,6 @@ class Notated(Answer):
         """Whether a student may type the key just as the author did."""
         return True
 
-    def _line(self, text: str) -> tuple[Line, list[Link]]:
-        """The final answer of a text, and the links of its chain. The key plays no part."""
-        text, error = visible(text), None
-        if len(ranged := self._with_range(text)) == 1:
-            text = ranged[0]
-        if not (is_worded(text) or (" or " in text and self.kind == "number")):
-            try:
-                return Line(text), self._links(text)
-            except ReadError as unread:
-                if not _MAY_BE_PROSE.search(text):
-                    raise
-                error = unread
-            refuse_program(text)
-        found: dict[str, list[Link]] = {}
-
-        def reads(stretch: str) -> bool:
-            with suppress(ReadError):
-                links = self._links(written(stretch, setting))
-                if all(self._shapes(link) for link in links):
-                    found[stretch] = links
-            return stretch in found
-
-        setting = self._prose_setting(reads)
-        if line := final_answer(text, setting):
-            return line, found[line.answer]
-        prose = [piece for piece in cut(text, setting.scope) if piece.word.isalpha()]
-        if not error and len(prose) < 2:
-            self._shapes(self._links(text)[-1])  # its own complaint says more
-        raise error if error and len(prose) < 2 else ReadError("words", IN_DOUBT)
-
-    def _with_range(self, text: str) -> list[str]:
-        return with_range(text, self._vars) if self.kind in ("expression", "proportional") else []
-
-    def _prose_setting(self, reads: Callable[[str], bool]) -> Setting:
-        unit, gamma = (self._options.get(name, "") for name in ("unit", "gamma"))
-        return Setting(self.kind, self.space.scope, reads, unit, gamma)
-
-    def _links(self, text: str) -> list[Link]:
-        """The members of a chain that can be read. The others must be labels."""
-        sides = self.sides(ungrouped(text) if self.kind == "number" else text)
-        if len(sides) == 1:
-            return [Link(sides[0], self.read(sides[0]))]
-        links, error = [], None
-        for side in sides:
-            try:
-                link = Link(side, self.read(side))
-                self._shapes(link)
-                links.append(link)
-            except ReadError as unread:
-                if not may_be_label(side, last=side is sides[-1]):
-                    raise
-                error = unread
-        if error and not links:
-            raise error
-        return links
-
-    def _shapes(self, link: Link) -> list[Node]:
-        """Each reading by the rules that has this kind's form. Raises ReadError if none has."""
-        trees, errors = [], []
-        for reading in link.readings:
-            try:
-                trees += [self.shape(reading.tree)] if reading.by_the_rules else []
-            except ReadError as error:
-                errors.append(error)
-        if errors and not trees:
-            raise errors[0]
-        return trees
-
     def _judge(self, text: str) -> Result:
         if self.kind == "number" and PLAIN_NUMBER.fullmatch(text):  # the commonest answer
             return self._judge_tree(read_key(text, self.space.scope))
@@ -254,7 +142,7 @@ class Notated(Answer):
             other = self._judge_part(again)
             agrees = other.verdict == "correct" or (other.is_near_miss and not offered)
             if agrees != passing(result) or (offered and not agrees):
-                return _doubted(result, "This gives two values that differ; give one answer.")
+                return doubted(result, "This gives two values that differ; give one answer.")
         if result.verdict == "correct":
             return result
         if self.kind == "number" and (aside := ASIDE.fullmatch(line.answer)):
@@ -266,7 +154,7 @@ class Notated(Answer):
             others = [*line.others, *read_otherwise(line.answer), *self._with_range(text)]
             others += [steps[0], steps[-1]] if steps[1:] else []
             if others and any(self._judge_part(other).verdict == "correct" for other in others):
-                return _doubted(result, "This can be read in two ways; give the answer alone.")
+                return doubted(result, "This can be read in two ways; give the answer alone.")
         return result
 
     def _judge_part(self, text: str) -> Result:
@@ -276,36 +164,7 @@ class Notated(Answer):
             return Result("invalid", error.reason, str(error))
 
     def _judge_chain(self, links: Sequence[Link]) -> Result:
-        results = [self._judge_readings(link.readings) for link in links]
-        if len(results) == 1:
-            return results[0]
-        result = max(reversed(results), key=_weight)
-        wrong = [link for link, r in zip(links, results, strict=True) if r.verdict != "correct"]
-        named = (is_label(link.tokens, self.space.scope) for link in wrong)
-        if result.verdict == "incorrect" and len(wrong) < len(links) and all(named):
-            return _doubted(result, "One side of this may be a name or a value; give the value.")
-        return result
-
-    def _judge_readings(self, found: Sequence[Reading]) -> Result:
-        """One verdict for all readings: theirs if they grade alike, else `ambiguous`."""
-        if len(found) == 1:
-            return self._judge_tree(found[0].tree)
-        ruled = [self._judge_tree(reading.tree) for reading in found if reading.by_the_rules]
-        if all(result.verdict == "correct" for result in ruled):
-            return ruled[0]
-        meant = [self._judge_tree(reading.tree) for reading in found if not reading.by_the_rules]
-        results = [*ruled, *meant]
-        if any(result.verdict == "correct" for result in results):
-            right = next(result for result in results if result.verdict == "correct")
-            other = next(result for result in ruled if result.verdict != "correct")
-            if not other.read_as:  # only one reading makes sense at all
-                return right if right in ruled else other
-            # In the order of reading, so that the message does not say which is right.
-            first, second = (r.read_as for r in sorted((right, other), key=results.index))
-            message = f"This can be read as {first} or as {second}; write it so that it is clear."
-            return Result("invalid", "ambiguous", message, ruled[0].read_as, ruled[0].read_latex)
-        doubtful = (r for r in results if r.is_near_miss or r.verdict == "undecided")
-        return next(doubtful, None) or max(ruled, key=lambda result: _SEVERITY[result.verdict])
+        return judge_chain(links, self._judge_tree, self.space.scope)
 
     def _judge_tree(self, raw: Node) -> Result:
         shown = ("", "")
@@ -321,17 +180,6 @@ class Notated(Answer):
         except TooLarge:
             result = TOO_LARGE
         return Result(result.verdict, result.reason, result.message, *shown, result.credit)
-
-    def shown_readings(self, text: str) -> list[tuple[str, str]]:
-        return [(to_text(tree), to_latex(tree)) for tree in self.trees(text)]
-
-    def trees(self, text: str) -> list[Node]:
-        """Each reading of a text's final answer."""
-        return self._shapes(self._line(text)[1][-1])
-
-    def understand(self, text: str) -> Node:
-        """The tree of a text that has just one reading; of a chain, its last member."""
-        return self.shape(only_reading(self._line(text)[1][-1].readings))
 
     def mistaken(self, key: Any) -> Self:
         key = plain(key)

@@ -110,19 +110,19 @@ def compare_on(key: Node, answer: Node, points: Points, confirm: int = 1) -> Fin
         return Finding("skipped")
     try:
         wanted, key_strained = key_values(key, points)
-        given, strained = watched(answer, points)
+        given, strained = key_values(answer, points)  # kept too, as a diagnosis reads them again
     except TooLarge:
         return Finding("too_large")
     with np.errstate(all="ignore"):
         size = abs(wanted)
         agree = abs(wanted - given) < _FLOAT_AGREEMENT * size
-    places = agree.nonzero()[0][:confirm].tolist()
-    agreed = int(np.count_nonzero(agree))
+    (agreeing,) = agree.nonzero()
+    places, agreed = agreeing[:confirm].tolist(), len(agreeing)
     if agreed < points.count:
         strained = np.logical_or(strained, key_strained)
         agree |= (size == 0) & (given == 0) & ~strained
-        agreed = int(np.count_nonzero(agree))
-        places = places or agree.nonzero()[0][:confirm].tolist()
+        (agreeing,) = agree.nonzero()
+        places, agreed = places or agreeing[:confirm].tolist(), len(agreeing)
         clear = (~(agree | strained) & (size < np.inf)).nonzero()[0].tolist()
         murky = (~agree & strained).nonzero()[0].tolist()
         enough = agreed >= max(_ENOUGH, points.count // 2)
@@ -134,7 +134,7 @@ def compare_on(key: Node, answer: Node, points: Points, confirm: int = 1) -> Fin
         if finding.refutes:
             return finding
         if finding is not SAME and not outcomes:  # other points may tell more
-            places += agree.nonzero()[0][1:9:2].tolist()
+            places += agreeing[1:9:2].tolist()
         agreed += finding is SAME or finding is _HIDDEN
         lost |= bool(finding.point)  # the answer has no value there, perhaps only by saturation
         outcomes.add(finding.outcome)

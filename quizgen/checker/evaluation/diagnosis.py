@@ -26,8 +26,7 @@ MESSAGES = {
 def diagnose(key: Node, answer: Node, batches: list[Points]) -> str | None:
     """The reason code of a pattern that holds between the two at ordinary points."""
     batches = batches[1:3] if len(batches) > 2 else batches
-    wanted = np.concatenate([key_values(key, points)[0] for points in batches])
-    given = _values(answer, batches)
+    wanted, given = _values(key, batches), _values(answer, batches)
     with np.errstate(all="ignore"):
         ratio = given / wanted
         usable = np.isfinite(ratio) & (abs(wanted) > 1e-100) & (abs(wanted) < 1e100)
@@ -54,7 +53,8 @@ def diagnose(key: Node, answer: Node, batches: list[Points]) -> str | None:
 
 
 def _values(node: Node, batches: list[Points]) -> Array:
-    return np.concatenate([points.floats(node) for points in batches])
+    found = [key_values(node, points)[0] for points in batches]
+    return np.concatenate(found) if found[1:] else found[0]
 
 
 def _mostly(values: Array, target: float) -> bool:

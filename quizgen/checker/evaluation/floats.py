@@ -56,6 +56,12 @@ def _pointwise(function: Callable[..., float], arity: int) -> Callable[..., Arra
     return lambda *args: np.asarray(loop(*args), dtype=float)
 
 
+def _gammas(values: Array) -> Array:
+    values = np.asarray(values)
+    found = [math.gamma(x) if 1e-9 < x < 171 else _gamma(x) for x in values.ravel().tolist()]
+    return np.array(found, dtype=float).reshape(values.shape)
+
+
 def _snapped(x: Array) -> Array:
     nearest = np.rint(x)
     return np.where(abs(x - nearest) < _TIE * abs(x), nearest, x)
@@ -93,7 +99,6 @@ def _squares(args: Sequence[Array]) -> Any:
 
 @cache
 def _operations() -> dict[str, Callable[..., Any]]:
-    gammas = _pointwise(_gamma, 1)
     return {
         **dict.fromkeys(("add", "sum"), _fold(operator.add)),
         "mul": operator.mul,
@@ -115,9 +120,9 @@ def _operations() -> dict[str, Callable[..., Any]]:
         "percent": lambda x: x / 100,
         "floor": lambda x: np.floor(_snapped(x)),
         "ceil": lambda x: np.ceil(_snapped(x)),
-        "Gamma": gammas,
-        "factorial": lambda x: gammas(x + 1),
-        "beta": lambda a, b: gammas(a) * gammas(b) / gammas(a + b),
+        "Gamma": _gammas,
+        "factorial": lambda x: _gammas(x + 1),
+        "beta": lambda a, b: _gammas(a) * _gammas(b) / _gammas(a + b),
         "binomial": _pointwise(_binomial, 2),
         "indicator": lambda test: test,
         "piecewise": _piecewise,

@@ -37,28 +37,31 @@ class Walker(ABC, Generic[V]):
     def ordered(self, observations: Any) -> Any: ...
 
     def value(self, node: Node) -> V:
-        op, args, text = node.op, node.args, node.text
+        op = node.op
         if op == "name":
-            found: V = self.values[text]
+            found: V = self.values[node.text]
             return found
         if op == "num":
-            return self.literal(text)
+            return self.literal(node.text)
         if op == "index":
-            return self.indices[text]
+            return self.indices[node.text]
         if op == "loop":
             return self.reduce(node)
         self.steps += 1
         if self.steps > self.most_steps:
             raise TooLarge
+        args = node.args
+        if len(args) == 2:  # most are, and a comprehension costs a call
+            return self.call(op, (self.value(args[0]), self.value(args[1])))
         if op in ("at", "order"):
-            sample = self.values[text]
+            sample = self.values[node.text]
             place = self.whole(self.value(args[0]))
             if place is None or not 1 <= place <= len(sample):
                 return self.literal("nan")
             observations: Sequence[V] = sample if op == "at" else self.ordered(sample)
             return observations[place - 1]
-        if len(args) == 2:  # most are, and a comprehension costs a call
-            return self.call(op, (self.value(args[0]), self.value(args[1])))
+        if len(args) == 1:
+            return self.call(op, (self.value(args[0]),))
         return self.call(op, [self.value(arg) for arg in args])
 
     def reduce(self, loop: Node) -> V:

@@ -164,14 +164,14 @@ class Number(Notated):
     def key_is_an_answer(self) -> bool:
         return not check_form(self.tree, self._options.get("without"))
 
-    @property
+    @cached_property
     def _is_readable(self) -> bool:
         """Whether anyone would want the exact key rather than a decimal."""
         tree = exact(self.tree)
         text = to_text(tree)
         return not (len(text) > _SHORT or is_approximate(tree) or _LONG_FRACTION.search(text))
 
-    @property
+    @cached_property
     def typed_key(self) -> str:
         if self._is_readable and self.key_is_an_answer:
             return super().typed_key
@@ -179,7 +179,7 @@ class Number(Notated):
         text = self._decimal(with_whole_digits(self.value, digits))
         return text if self.check(text).verdict == "correct" else self.key
 
-    @property
+    @cached_property
     def shown_key(self) -> str:
         tree = exact(self.tree)
         if not self.value.is_finite():

@@ -32,6 +32,7 @@ _NOT_VALUES = frozenset(
     | {"matrix", "diag", "eye", "rbind", "cbind", "selection"}
 )
 _LEAVES = frozenset({"num", "name", "pi", "e", "inf"})
+_PLAIN = frozenset({"div", "neg", "sqrt", "exp", "log", "Gamma"})  # common, and with no rule here
 _EACH = Node("index", (), "")  # the index of a bare X, until a sum claims it
 
 
@@ -71,6 +72,8 @@ class _Settler:
         op, args = node.op, node.args
         if op in _LEAVES:
             return node
+        if op in _PLAIN:
+            return Node(op, tuple(map(self.value, args)), node.text)
         if op in ("index", "sample"):
             self.indexed = True
             return node if op == "index" else Node("at", (_EACH,), node.text)

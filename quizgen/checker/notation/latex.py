@@ -91,6 +91,10 @@ def name_to_latex(name: str) -> str:
 
 
 def to_latex(node: Node, floor: int = 0) -> str:
+    if node.op == "num" and node.text.isdigit():
+        return node.text
+    if node.op == "name":
+        return name_to_latex(node.text.rstrip("'"))
     text = _latex(node)
     return _bracket(text, node) if floor and _level(node) < floor else text
 
@@ -122,7 +126,7 @@ def _latex(node: Node) -> str:
     if op == "div" and any(factor.op == "div" for factor in factors(args[0])):
         return _latex(_flattened(*args))
     if op in _TEMPLATES:
-        return _TEMPLATES[op] % tuple(to_latex(arg) for arg in args)
+        return _TEMPLATES[op] % tuple(map(to_latex, args))
     if op == "add":
         terms = [to_latex(args[0], SUM)]
         for term in args[1:]:

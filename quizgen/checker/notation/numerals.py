@@ -33,9 +33,10 @@ _ORDINARY = [
 
 def visible(text: str) -> str:
     """The text without invisible marks, and with ordinary spaces and signs for wide ones."""
-    if text.isascii() and "\\" not in text:
+    if not text.isascii():
+        text = "".join(sign for sign in text if unicodedata.category(sign) != "Cf")
+    elif "\\" not in text:
         return text
-    text = "".join(sign for sign in text if unicodedata.category(sign) != "Cf")
     return _UNUSUAL.sub(lambda m: " " if m[0][1:] else unicodedata.normalize("NFKC", m[0]), text)
 
 

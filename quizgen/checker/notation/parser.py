@@ -49,6 +49,8 @@ _CLOSING = {"(": ")]", "[": "])", "{": "}", "⌊": "⌋", "⌈": "⌉"}
 _WHOLE_DIVISIONS = frozenset({"//", "%", "%/%", "%%"})
 _PRODUCTS = _WHOLE_DIVISIONS | {"*", "/", "@"}
 _ENDS = CLOSERS | {""}
+_AFTER_TERM = _ENDS | {"+", "-", ","}
+_MAY_BE_POSTFIX = frozenset({"!", "%", "'", ".", "binomial", "perm"})
 _OPERANDS = frozenset({"num", "name", "const", "func", "macro", "sample", "index"})
 
 
@@ -92,6 +94,8 @@ class Parser(Cursor):
                 break
             if self.sees("or") or self.sees("and"):  # 1, 2, or 3
                 self.advance()
+        if len(rows) == 1 and rows[0]:
+            return rows[0]
         rows = list(filter(None, rows))
         if len(rows) > 1:
             return [row[0] if len(row) == 1 else Node("list", tuple(row), "[]") for row in rows]
@@ -101,7 +105,8 @@ class Parser(Cursor):
 
     def expression(self, floor: int = 0) -> Node:
         self.descend()
-        left = apply("not", self.expression(4)) if self.accept("not") else self.sum()
+        negated = self.token.text == "not" and self.accept("not")
+        left = apply("not", self.expression(4)) if negated else self.sum()
         while self.token.text not in _ENDS:
             if self.token.text == "," and self.peek().text == "if":
                 self.advance()
@@ -163,6 +168,8 @@ class Parser(Cursor):
         left = self.signed()
         for count in range(limits.DEPTH):
             sign = self.token.text
+            if sign in _AFTER_TERM:
+                return left
             explicit = sign in _PRODUCTS
             if not (explicit or self.juxtaposed(left)) or (loop and self.ends_loop(left, loop)):
                 return left
@@ -250,7 +257,9 @@ class Parser(Cursor):
         return operand if sign == "+" else apply("neg", operand)
 
     def power(self) -> Node:
-        base = self.postfix(self.atom())
+        base = self.atom()
+        if self.token.text in _MAY_BE_POSTFIX:
+            base = self.postfix(base)
         if self.token.text != "^":
             return base
         self.advance()

@@ -50,7 +50,7 @@ def tokenize(text: str) -> list[Token]:
     if body.endswith(".") and not body.endswith(("..", "\\right.")):
         body = body[:-1]
     start = len(body) - len(body.lstrip().removeprefix("'"))  # a spreadsheet's escape
-    if emphasis := _EMPHASIS.fullmatch(body, start):
+    if body.endswith("**") and (emphasis := _EMPHASIS.fullmatch(body, start)):
         body, start = body[: emphasis.end(1)], emphasis.start(1)
     if lead_in := _LEAD_IN.match(body, start):
         start = lead_in.end()

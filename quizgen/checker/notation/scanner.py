@@ -24,6 +24,7 @@ class Token(Struct, frozen=True, gc=False):
 _TOKEN = re.compile(
     r"""
     (?P<op>[(),^]|/(?!/)|\*(?!\*)|\+(?!/)|-(?!>))
+  | (?P<letter>[A-Za-z](?![A-Za-z.]))
   | (?P<num>(?:[0-9]+\.(?!\.)[0-9]*|\.[0-9]+|[0-9]+)(?:[eE][-+−]?[0-9]+)?)
   | (?P<module>(?:np|numpy|math|sp|sym|sympy|scipy|special|statistics|mpmath|mp)\.
       (?=[A-Za-z]{2}|e\b)|S\.(?=[A-Z][a-z]))
@@ -74,13 +75,13 @@ class _Scanner:
     def read(self, text: str, origin: int | None = None) -> None:
         """Scan `text`; what stands for one typed character is all placed at its `origin`."""
         for match in _TOKEN.finditer(text):
-            group, piece = match.lastgroup, match.group()
+            group, piece = match.lastgroup, match[0]
             at = match.start() if origin is None else origin
             if group == "op":
                 self.add(group, piece, at)
             elif group == "sign":
                 self.sign(piece, at)
-            elif group == "word":
+            elif group in ("letter", "word"):
                 word = NUMPY.get(piece, piece) if self.after_module else piece
                 self.add("word", word.replace(".", ""), at)
             elif group == "num":

@@ -87,18 +87,20 @@ class Scope:
         if bound:
             words = words | {word: ("index", word) for word in bound if word not in self.declared}
         resolved: list[Token] = []
-        place = 0
-        while place < len(tokens):
+        place, end = 0, len(tokens)
+        while place < end:
             token = tokens[place]
             if token.kind != "word":
                 resolved.append(token)
                 place += 1
                 continue
-            following = tokens[place + 1].text if place + 1 < len(tokens) else ")"
+            following = tokens[place + 1].text if place + 1 < end else ")"
             if token.text in self.declared and following in _AFTER_A_NAME:
-                meanings, place = [self.declared[token.text]], place + 1
-            else:
-                meanings, place = self._read_word(tokens, place, words)
+                kind, text = self.declared[token.text]
+                resolved.append(Token(kind, text, token.at, token.spaced))
+                place += 1
+                continue
+            meanings, place = self._read_word(tokens, place, words)
             for count, (kind, text) in enumerate(meanings):
                 resolved.append(Token(kind, text, token.at, token.spaced and not count))
         return resolved

@@ -39,6 +39,7 @@ _WORDS = {
     "integers": "Integers",
     "naturals": "Naturals",
 }
+_LEAVES = frozenset({"num", "name", "index", "sample"})
 _JOINTS = {"and": " and ", "or": " or ", "cup": " ∪ ", "cap": " ∩ ", "setminus": " ∖ "}
 
 
@@ -65,14 +66,14 @@ def over_sample(loop: Node) -> bool:
 
 
 def to_text(node: Node, floor: int = 0) -> str:
+    if node.op in _LEAVES:
+        return node.text.rstrip("'")
     text = _text(node)
     return f"({text})" if floor and level(node) < floor else text
 
 
 def _text(node: Node) -> str:
     op, args = node.op, node.args
-    if op in ("num", "name", "index", "sample"):
-        return node.text.rstrip("'")
     if op in _WORDS:
         return _WORDS[op]
     if op == "add":
@@ -94,7 +95,7 @@ def _text(node: Node) -> str:
     if op in RELATIONS:
         return f"{to_text(args[0], UNION)} {RELATIONS[op]} {to_text(args[1], UNION)}"
     if is_chain(node):
-        return f"{_text(args[0])} {RELATIONS[args[1].op]} {to_text(args[1].args[1], UNION)}"
+        return f"{to_text(args[0])} {RELATIONS[args[1].op]} {to_text(args[1].args[1], UNION)}"
     if op in _JOINTS:
         return _JOINTS[op].join(to_text(arg, level(node) + (arg.op != op)) for arg in args)
     if op == "not":

@@ -44,10 +44,7 @@ _KNOWN = {apply("exp", ZERO): ONE, apply("log", ONE): ZERO, apply("log", Node("e
 def rational(node: Node) -> Fraction | None:
     """The value of a numeral or of one over another, with or without a sign."""
     if node.op == "num":
-        exponent = node.text.lower().partition("e")[2]
-        if len(node.text) > _LONGEST or abs(int(exponent or 0)) > _LONGEST:
-            return None
-        return Fraction(node.text)
+        return _numeral(node.text)
     if node.op == "neg":
         value = rational(node.args[0])
         return None if value is None else -value
@@ -55,6 +52,14 @@ def rational(node: Node) -> Fraction | None:
         top, bottom = map(rational, node.args)
         return top / bottom if top is not None and bottom else None
     return None
+
+
+@remembering
+def _numeral(text: str) -> Fraction | None:
+    exponent = text.lower().partition("e")[2]
+    if len(text) > _LONGEST or abs(int(exponent or 0)) > _LONGEST:
+        return None
+    return Fraction(int(text)) if text.isdigit() else Fraction(text)
 
 
 def written(value: Fraction, decimal: bool = False, places: int = _PLACES) -> Node:
@@ -128,6 +133,7 @@ def _factors(node: Node, above: bool = True) -> tuple[int, list[tuple[Node, bool
     return signs + more_signs, found + more
 
 
+@remembering
 def _split(node: Node) -> tuple[Fraction, tuple[tuple[Node, bool], ...]] | None:
     """A product's coefficient and its other factors, unless that would not be safe."""
     signs, factors = _factors(node)

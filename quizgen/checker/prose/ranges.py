@@ -15,12 +15,15 @@ _NAMED = re.compile(
     rf"{_LEAD} ?(?P<range>\\?\w+ ?(?:∈|\\in\b| in\b) ?{_INTERVAL}"
     rf"|(?<=[a-z:] )[^\s,;<>≤]+ ?[<>≤][^,;]*?){_LAST}"
 )
+_HINT = re.compile(",|on|over|support|range|with|otherwise|elsewhere")
 _TYPESET = re.compile(r" ?\\text\{ ?(on|over) ?\} ?")
 _ELSEWHERE = re.compile(r"(?<=[\w)\]∞])(?:,? and|,) (?=0 (?:otherwise|elsewhere)\W*$)")
 
 
 def with_range(text: str, variables: Iterable[str]) -> list[str]:
     """The text with `for x in ...` as its range, for each variable that may be meant."""
+    if not _HINT.search(text):
+        return []
     typed, text = text, _ELSEWHERE.sub("; ", _TYPESET.sub(r" \1 ", text))
     unranged = [text] if text != typed else []
     if match := _UNNAMED.search(text):
