@@ -47,12 +47,15 @@
 #let side-by-side(room, ..parts) = {
   let (gutter, parts) = (18pt, parts.pos())
   let free = (text-width - gutter) / 2 - indent
-  grid(
-    columns: (1fr, 1fr), column-gutter: gutter, row-gutter: room + 8pt,
-    ..parts.map(((label, prompt, ..)) => part(label, prompt)),
-    ..parts.map(((label, _, kind, due)) => grid.cell(
-      align: bottom, inset: (left: indent), short-answer(label, kind, free, due),
-    )),
+  // A grid would set each cell twice, first to measure it.
+  let half = block.with(width: free + indent)
+  let beside = stack.with(dir: ltr, spacing: gutter)
+  stack(
+    spacing: room + 8pt,
+    beside(..parts.map(((label, prompt, ..)) => half(part(label, prompt)))),
+    beside(..parts.map(((label, _, kind, due)) => align(
+      bottom, half(inset: (left: indent), short-answer(label, kind, free, due)),
+    ))),
   )
 }
 
