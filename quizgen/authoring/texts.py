@@ -110,7 +110,7 @@ def fill(source: str, owner: object, values: Mapping[str, object] | None = None)
     if isinstance(compiled, str):
         return compiled
     template, names = compiled
-    context = dict(values or {})
+    context = {name: values[name] for name in names if name in values} if values else {}
     for name in names - context.keys():
         if hasattr(type(owner), name) or name in vars(owner):
             try:

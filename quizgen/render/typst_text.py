@@ -8,9 +8,10 @@ from markdown_it.tree import SyntaxTreeNode
 
 from quizgen.render.look import Look
 from quizgen.render.markdown import PLACEHOLDER, Formula, image_of, split_math, syntax_tree
-from quizgen.render.math.macros import FormulaError
+from quizgen.render.math.macros import FormulaError, expand_macros
 from quizgen.render.math.mathml import parse_math
 from quizgen.render.math.typst import is_fenced, typst_math
+from quizgen.render.number_holes import converted
 from quizgen.render.typst_images import image_path
 from quizgen.render.typst_values import Code, literal, quote
 
@@ -20,6 +21,9 @@ _SHORT = 10
 """An inline formula of up to this many characters is not broken across lines."""
 _WIDE = 48
 """A displayed formula with this many characters is measured, and shrunk if it would overflow."""
+_NUMBER_IN_MATH = re.compile(r"(?<=[{(\[ =,+<>/&-])([0-9]+(?:\.[0-9]+)?)(?![\w.])")
+_NUMBER_IN_PROSE = re.compile(r"(?<=[A-Za-z,:|\ue000] )([0-9]+(?:\.[0-9]+)?)(?!\w|\.[0-9])")
+"""It follows a word, and so is never the number of a list's item."""
 _WRAPPERS = {"em": "emph", "strong": "strong", "s": "strike"}
 
 
@@ -30,7 +34,8 @@ def typst_content(look: Look, text: str, large: bool = False) -> Code:
     parsed = split_math(text)
     if large:
         parsed = parsed._replace(formulas=tuple(map(enlarged, parsed.formulas)))
-    markup = parsed.fill(_skeleton(parsed.skeleton), lambda f: typst_formula(f, look.macros))
+    (prose,) = converted(_prose, _NUMBER_IN_PROSE, parsed.skeleton)
+    markup = parsed.fill(prose, lambda f: typst_formula(f, look.macros))
     return Code(f"[{markup}]")
 
 
@@ -41,22 +46,32 @@ def enlarged(formula: Formula) -> Formula:
 
 @lru_cache(maxsize=4096)
 def typst_formula(formula: Formula, macros: tuple[tuple[str, str], ...]) -> str:
-    root = parse_math(*formula, macros)
     try:
-        pieces = [typst_math(piece) for piece in _breakable(root)]
-    except KeyError as error:
-        raise FormulaError(formula.latex, f"a PDF cannot show its {error.args[0]}.") from None
+        latex = expand_macros(formula.latex, macros)
+        code, characters = converted(_math, _NUMBER_IN_MATH, latex, formula.display)
+    except FormulaError as error:
+        raise FormulaError(formula.latex, error.fault) from None
+    pieces = code.split("\0")
     alt = quote(formula.latex)
     if len(pieces) > 1:
         markup = "#h(0.1667em,weak:true);".join(f"${piece}$" for piece in pieces)
         return f"#align(center)[{markup}];" if formula.display else markup
     if not pieces[0]:
         return ""
-    length = sum(map(len, root.itertext()))
+    length = len(characters.replace("\0", ""))
     if formula.display:
         return f"#{'wide' if length > _WIDE else 'display'}-math({alt},${pieces[0]}$);"
     inline = f"inline-math({alt},${pieces[0]}$)"
     return f"#box({inline});" if 2 < length <= _SHORT else f"#{inline};"
+
+
+def _math(latex: str, display: bool) -> tuple[str, str]:
+    """The code of a formula's pieces, and the characters of its atoms. Nulls part them."""
+    root = parse_math(latex, display)
+    try:
+        return "\0".join(map(typst_math, _breakable(root))), "\0".join(root.itertext())
+    except KeyError as error:
+        raise FormulaError(latex, f"a PDF cannot show its {error.args[0]}.") from None
 
 
 def _breakable(root: Element) -> list[list[Element]]:
@@ -87,8 +102,8 @@ def _atoms(row: Element) -> list[Element]:
 
 
 @lru_cache(maxsize=2048)
-def _skeleton(skeleton: str) -> str:
-    return _children(syntax_tree(skeleton))
+def _prose(skeleton: str) -> tuple[str]:
+    return (_children(syntax_tree(skeleton)),)
 
 
 def _children(node: SyntaxTreeNode) -> str:

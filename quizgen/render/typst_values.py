@@ -16,7 +16,7 @@ class Code(str):
 def quote(text: str) -> str:
     for character, escape in _ESCAPES.items():
         text = text.replace(character, escape)
-    return '"' + _UNPRINTABLE.sub("\ufffd", text) + '"'
+    return '"' + (text if text.isprintable() else _UNPRINTABLE.sub("\ufffd", text)) + '"'
 
 
 def literal(value: object) -> str:

@@ -121,8 +121,10 @@ class Filler:
     def _meaning(self, hole: Hole, follow: bool, depth: int) -> Any:
         if hole.arithmetic:
             folded = self._exact(hole.arithmetic)
-            fits = folded is not None and max(map(abs, folded.as_integer_ratio())) < 10**12
-            return folded if fits and len(str(folded)) <= _LONGEST_FOLDED else None
+            if folded is None:
+                return None
+            fits = max(map(abs, folded.as_integer_ratio())) < 10**12
+            return Fraction(folded) if fits and len(str(folded)) <= _LONGEST_FOLDED else None
         if hole.python:
             value = eval(expression(hole.python), self.names)
         elif hole.name in self.symbols:
@@ -148,23 +150,28 @@ class Filler:
         filled = self._filled(value, False, depth) if isinstance(value, str) else value
         return with_values(filled) if isinstance(filled, str) else filled
 
-    def _exact(self, node: ast.expr) -> Fraction | None:
+    def _exact(self, node: ast.expr) -> int | Fraction | None:
         if isinstance(node, ast.Constant):
-            return Fraction(node.value) if type(node.value) is int else None
+            return node.value if type(node.value) is int else None
         if isinstance(node, ast.Name):
             free = node.id not in self.symbols and node.id not in self.earlier
             value = self.names.get(node.id) if free else None
-            return Fraction(value) if value is not None and type(value) in (int, Fraction) else None
+            return value if type(value) in (int, Fraction) else None
         if not isinstance(node, ast.BinOp | ast.UnaryOp) or type(node.op) not in _ARITHMETIC:
             return None
         sides = [node.left, node.right] if isinstance(node, ast.BinOp) else [node.operand]
         values = [value for side in sides if (value := self._exact(side)) is not None]
         if len(values) < len(sides):
             return None
-        if isinstance(node.op, ast.Pow) and (values[1] % 1 or abs(values[1]) > _LARGEST_POWER):
+        if isinstance(node.op, ast.Pow) and (
+            values[1] % 1 or abs(values[1].numerator) > _LARGEST_POWER
+        ):
             return None
+        if isinstance(node.op, ast.Div | ast.Pow):  # these would make floats of integers
+            values[0] = Fraction(values[0])
         try:
-            return Fraction(_ARITHMETIC[type(node.op)](*values))
+            result: int | Fraction = _ARITHMETIC[type(node.op)](*values)
+            return result
         except ZeroDivisionError:
             return None
 
