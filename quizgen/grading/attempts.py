@@ -9,6 +9,8 @@ from quizgen.course.records import Issue
 from quizgen.grading.history import StudentHistory
 from quizgen.model.submission import NOT_ASKED, Attempt, Doubt, Response, Submission
 
+SITE_SOURCE = "the site"
+
 
 @dataclass(frozen=True)
 class CountedWork:
@@ -123,11 +125,16 @@ def _replaces(coded: Attempt, uncoded: Attempt) -> bool:
 
 
 def _merged(attempts: Sequence[Attempt]) -> tuple[dict[str, Response], tuple[Attempt, ...]]:
-    """The latest answer to each part. A blank never erases one."""
+    """The latest answer to each part. A blank erases none, unless it was cleared on the site."""
     given: dict[str, dict[Attempt, Response]] = {}
     responses: dict[str, Response] = {}
+    # The site shows a student their earlier answers, so there an empty box was emptied on purpose.
+    sat = [each for each in attempts if _is_from_site(each.submission)]
+    cleared = {each.label for each in sat[-1].submission.responses if each.blank} if sat else set()
     for attempt in attempts:
         for response in attempt.submission.responses:
+            if response.label in cleared and attempt in sat[:-1]:
+                continue
             unasked = not response.text and response.doubt and response.doubt.reason == NOT_ASKED
             if unasked:
                 responses.setdefault(response.label, response)
@@ -152,6 +159,10 @@ def _merged(attempts: Sequence[Attempt]) -> tuple[dict[str, Response], tuple[Att
         first = (one for one in same if not any(precedes(other, one) for other in same))
         decisive[next(first, same[0])] = None
     return responses, tuple(decisive)
+
+
+def _is_from_site(work: Submission) -> bool:
+    return work.source == SITE_SOURCE and work.origin is None
 
 
 def _differ(one: Response, other: Response) -> bool:

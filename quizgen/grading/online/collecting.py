@@ -10,6 +10,7 @@ from quizgen.course.folder import Course
 from quizgen.course.links import open_store
 from quizgen.course.records import SUBMISSIONS
 from quizgen.course.site_store import SiteStore
+from quizgen.grading.attempts import SITE_SOURCE
 from quizgen.grading.online.offers import Offer, moment, online_states
 from quizgen.grading.online.photos import as_one
 from quizgen.grading.online.tries import texts_that_count
@@ -19,7 +20,6 @@ from quizgen.model.decisions import Extension
 from quizgen.model.sitting import Sitting
 from quizgen.model.submission import Doubt, Response, Submission
 
-SOURCE = "the site"
 _PHOTOGRAPHED = Doubt("written", "A person will mark this answer.")
 
 
@@ -62,7 +62,10 @@ def collect(
     sat = (
         each
         for each in sittings
-        if each.record_now or offer.timed or not all(draft.blank for draft in each.drafts.values())
+        if each.record_now
+        or each.recorded_as
+        or offer.timed
+        or not all(draft.blank for draft in each.drafts.values())
     )
     made = {(each.student, each.code): _submission(state, offer, each) for each in sat}
     work = list(made.values())
@@ -101,7 +104,7 @@ def _submission(state: QuizState, offer: Offer, sitting: Sitting) -> Submission:
             response = replace(response, doubt=_PHOTOGRAPHED, image=image)
         responses.append(response)
     return Submission(
-        source=SOURCE,
+        source=SITE_SOURCE,
         student=sitting.student,
         code=sitting.code,
         responses=tuple(responses),
@@ -116,4 +119,6 @@ def _extra_time(state: QuizState, offer: Offer, work: Submission) -> Extension |
     past = work.sent and rule.due and due and rule.due < work.sent <= moment(due)
     if not (due and past) or state.history.by_student[who].extension():
         return None
-    return Extension(student=who, due=rule.local(moment(due)), marker=SOURCE, reason="Extra time")
+    return Extension(
+        student=who, due=rule.local(moment(due)), marker=SITE_SOURCE, reason="Extra time"
+    )

@@ -146,6 +146,23 @@ def test_a_sitting_is_reopened_after_the_due_time_without_a_penalty(opening):
     assert room.sheet("001").score == 4
 
 
+@pytest.mark.parametrize(("on_paper", "score"), [([], 1), (["1b"], 3)])
+def test_an_answer_cleared_in_a_reopened_sitting_no_longer_counts(quiz, on_paper, score):
+    room, keys = quiz.room, quiz.room.keys("001")
+    if on_paper:
+        room.hand_in("001", {label: keys[label] for label in on_paper})
+    ann = quiz.start("001")
+    ann.press("Hand in", keys)
+    quiz.open.keep()
+    assert room.sheet("001").score == 4
+    assert room.run("reopen", "q", "001", "10").status == 0
+    quiz.open.keep()
+    quiz.wait(1)
+    ann.get("/work/q").press("Hand in", {"1b": "", "1c": ""})
+    quiz.open.keep()
+    assert room.sheet("001").score == score
+
+
 def test_extra_time_runs_past_the_due_time_and_holds_solutions_back(opening):
     site = opening("minutes = 120", top="late_penalty = 0.5")
     ann, cy = site.start("001"), site.start("003")
