@@ -19,7 +19,7 @@ from quizgen.course import choices, upgrades
 from quizgen.course.points import with_round_points
 from quizgen.course.pools import requests_of
 from quizgen.course.quiz import Quiz, QuizProblem
-from quizgen.course.slots import is_issued, places_of
+from quizgen.course.slots import is_issued, places_of, unset_since
 from quizgen.model.edition import Edition, Place
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import Paper, Series, Variant
@@ -65,6 +65,8 @@ class Slot:
     """Whether it was issued with a choice of `parts`, and now has none."""
     choices: bool = False
     """Whether its parts are to be multiple choice."""
+    unset: Collection[str] = ()
+    """Which of `points` and `title` it was issued with, and now lacks."""
 
     def converted(
         self, variant: Variant, request: Request, seeds: Seeds, leaving: Collection[str]
@@ -211,6 +213,10 @@ class Plan:
         if variant.problem in self.upgraded:
             if slot.widened and not variant.retired:
                 raise upgrades.cannot_add(variant.problem, "its other parts")
+            if "title" in slot.unset:
+                request = replace(request, title=request.exercise.title)
+            if "points" in slot.unset:
+                variant, request = upgrades.unscaled(variant, request, slot.requests)
             return upgrades.rearranged(variant, request)
         rng = seeds.rng(variant.slot, "order")
         restored = freeze(restore(request, variant), rng, variant.slot, variant.number, variant)
@@ -252,7 +258,9 @@ def plan_of(quiz: Quiz, bank: Bank, edition: Edition | None = None, *, anew: boo
             raise QuizgenError(str(trouble), quiz.path) from error
         widened = _is_widened(entry, requests[0].exercise, place, issued)
         slot = Slot(place.slot, requests, entry.pick or 1, bool(entry.among), widened)
-        slots.append(replace(slot, choices=quiz.has_choices(entry)))
+        slots.append(
+            replace(slot, choices=quiz.has_choices(entry), unset=unset_since(place, issued))
+        )
     plan = Plan(tuple(slots), places, upgraded)
     return replace(plan, untouched=_untouched(quiz, plan, bank, edition)) if edition else plan
 

@@ -47,6 +47,7 @@ def _place(entry: QuizProblem) -> Place:
         name=entry.name,
         ids=tuple(each.id for each in entry.entries if each.id),
         words=tuple(" ".join(filter(None, texts)).split()),
+        leaves=tuple(name for name in ("points", "title") if getattr(entry, name) is None),
     )
 
 
@@ -54,6 +55,12 @@ def is_issued(place: Place, issued: Sequence[Place]) -> bool:
     """Whether papers were drawn from it as it stands."""
     same = (old for old in issued if old.slot == place.slot and not old.retired)
     return any((set(old.ids), set(old.words)) == (set(place.ids), set(place.words)) for old in same)
+
+
+def unset_since(place: Place, issued: Sequence[Place]) -> frozenset[str]:
+    """Which of `points` and `title` have been taken out of it."""
+    before = (old for old in issued if old.slot == place.slot)
+    return frozenset(place.leaves) - set(next(before, place).leaves)
 
 
 def _same_name(new: Place, old: Place) -> float:

@@ -5,6 +5,7 @@ are rearranged from the record alone, and a new one is drawn afresh and cut to t
 """
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import replace as changed
 from math import isclose
 
@@ -12,7 +13,8 @@ from msgspec.structs import replace
 
 from quizgen import shipped
 from quizgen.authoring.bank import Bank
-from quizgen.authoring.drawing import Request
+from quizgen.authoring.drawing import Request, draw
+from quizgen.authoring.rng import Rng
 from quizgen.course.points import with_round_points
 from quizgen.model.edition import Edition
 from quizgen.model.errors import QuizgenError
@@ -55,6 +57,24 @@ def shaped_like(variant: Variant, model: Variant) -> Variant:
 
     items, retired = (tuple(map(like, parts)) for parts in (model.items, model.retired))
     return replace(variant, items=items, retired=retired)
+
+
+def unscaled(
+    variant: Variant, request: Request, pool: Sequence[Request]
+) -> tuple[Variant, Request]:
+    """With the points that today's exercise gives its parts. A pool's entries stay equal."""
+
+    def points(asked: Request) -> dict[str, float]:
+        asked = changed(asked, case=asked.exercise.case_named(asked.case or None))
+        return {part.name: part.points for part in draw(asked, Rng(0)).parts}
+
+    own = points(request_like(request, variant))
+    items, retired = (
+        tuple(replace(part, points=own[part.name]) for part in each)
+        for each in (variant.items, variant.retired)
+    )
+    worth = max(sum(points(each).values()) for each in pool) if len(pool) > 1 else None
+    return replace(variant, items=items, retired=retired), changed(request, points=worth)
 
 
 def rearranged(variant: Variant, request: Request) -> Variant:

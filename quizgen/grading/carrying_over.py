@@ -13,7 +13,8 @@ from msgspec.structs import replace
 
 from quizgen.course.folder import Course
 from quizgen.course.quiz import Quiz
-from quizgen.course.records import DECISIONS, KEPT, RULES, SUBMISSIONS
+from quizgen.course.records import DECISIONS, EDITIONS, KEPT, RULES, SUBMISSIONS
+from quizgen.course.slots import places_of
 from quizgen.files import file_stem, write_file
 from quizgen.grading.history import History
 from quizgen.grading.last_results import Written, differences, said, written_rows
@@ -43,8 +44,20 @@ def carry_over(course: Course, quiz: Quiz) -> None:
             if name == each.id and not records.entries(name, RULES):
                 rules = stated_rules(course, each)
                 records.add(name, RULES, [rules])
+                _complete_places(course, each)
                 if records.has_marks(name):
                     _tell(course, each, rules.late, list(_settle(course, each, rules.late)))
+
+
+def _complete_places(course: Course, quiz: Quiz) -> None:
+    """Format 1 did not say which problems set `points` or `title`. An unedited file still does."""
+    from quizgen.course.plan import QUIZ_FILE, edited_since
+
+    edition = course.records.latest(quiz.id, EDITIONS)
+    if edition and QUIZ_FILE not in edited_since(edition, quiz, course.bank()):
+        places = places_of(quiz.file.problem, edition.places)
+        if places != edition.places:
+            course.records.add(quiz.id, EDITIONS, [replace(edition, places=places)])
 
 
 def _settle(course: Course, quiz: Quiz, rule: LateRule) -> Iterator[str]:

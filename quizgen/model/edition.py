@@ -14,6 +14,8 @@ class Place(Struct, frozen=True, omit_defaults=True, kw_only=True):
     ids: tuple[str, ...] = ()
     words: tuple[str, ...] = ()
     retired: bool = False
+    leaves: tuple[str, ...] = ()
+    """Which of `points` and `title` it is known to leave to the exercise."""
 
 
 class Edition(Struct, frozen=True, omit_defaults=True, kw_only=True):

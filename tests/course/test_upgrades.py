@@ -90,6 +90,18 @@ def test_parts_and_points_are_amended_from_the_record(room, upgrade):
     assert shape(room.paper("004")) == shape(before)
 
 
+def test_taking_out_points_and_title_gives_the_exercise_its_own(room, upgrade):
+    upgrade(SHIPPED + "points = 7\ntitle = 'Mine'\n")
+    room.hand_in("001", room.keys("001"))
+    room.edit("quizzes/q.toml", "title = 'Mine'\n", "")
+    quizgen.amend(room.course, "q")
+    assert (room.paper("001").variants[0].title, room.sheet("001").score) == ("Two numbers", 7)
+    room.edit("quizzes/q.toml", "points = 7\n", "")
+    quizgen.amend(room.course, "q")
+    assert [points for *_, points in shape(room.paper("001"))] == [1, 3, 1]
+    assert room.sheet("001").score == 5
+
+
 @pytest.mark.parametrize("parts", ["", "parts = ['sum', 'c']\n"])
 def test_no_new_part_is_keyed_on_old_numbers(room, upgrade, parts):
     issued = upgrade(SHIPPED + "parts = ['sum']\n")

@@ -218,7 +218,8 @@ class CopyMerge:
                     ours.put(theirs.get(name))
 
     def _note_the_rest(self) -> None:
-        if self._new(EDITIONS):
+        ours = [entry.value for entry in self._ours.entries(self._quiz.id, EDITIONS)]
+        if any(entry.value not in ours for entry in self._new(EDITIONS)):
             self._merged.notes.append(
                 f"{self._path}: the quiz was amended or drawn there. That is not merged: make the "
                 "same change here."
