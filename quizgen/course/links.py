@@ -2,7 +2,7 @@
 
 from quizgen.course.folder import SETTINGS_FILE, Course
 from quizgen.course.online import SiteSettings
-from quizgen.course.site_store import SITE_FILE, Person, SiteStore
+from quizgen.course.site_store import Person, SiteStore
 from quizgen.model.errors import QuizgenError
 
 INSTRUCTOR = Person("instructor", "Instructor")
@@ -18,7 +18,7 @@ def site_settings(course: Course) -> SiteSettings:
 
 def open_store(course: Course) -> SiteStore:
     course.records  # noqa: B018 (outside a course, this says so)
-    return SiteStore(course.root / SITE_FILE)
+    return SiteStore(course.root)
 
 
 def staff_of(settings: SiteSettings) -> list[Person]:

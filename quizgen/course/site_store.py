@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
+from quizgen.course.site_backups import SITE_FILE
 from quizgen.course.working_database import WorkingDatabase
 from quizgen.model.sitting import Sitting
 
-SITE_FILE = "site.sqlite"
 _TABLES = """
     CREATE TABLE IF NOT EXISTS links (
         token TEXT PRIMARY KEY, role TEXT NOT NULL, holder TEXT NOT NULL, UNIQUE (role, holder));
@@ -32,8 +32,8 @@ class Person(NamedTuple):
 class SiteStore(WorkingDatabase):
     """One that lives in memory is never graded."""
 
-    def __init__(self, path: Path | None = None) -> None:
-        super().__init__(path, _TABLES)
+    def __init__(self, root: Path | None = None) -> None:
+        super().__init__(root, SITE_FILE, _TABLES)
 
     def token(self, person: Person) -> str:
         """The secret part of their link, which stays the same until it is revoked."""

@@ -7,19 +7,23 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+from quizgen.course import site_backups
 from quizgen.model.errors import QuizgenError
 
 _FORMAT = 1
 
 
 class WorkingDatabase:
-    """Threads may share it, and so may the site and a command. With no path it lives in memory."""
+    """Threads may share it, and so may the site and a command. With no root it is in memory."""
 
-    def __init__(self, path: Path | None, tables: str) -> None:
-        self.path, self._turn = path, threading.RLock()
-        if path and not path.exists():
-            path.touch(mode=0o600)
+    def __init__(self, root: Path | None, name: str, tables: str) -> None:
+        self._root, self._name, self._turn = root, name, threading.RLock()
+        self.path = path = root and root / name
         with self._explained():
+            if root:
+                site_backups.put_back(root, name)
+            if path and not path.exists():
+                path.touch(mode=0o600)
             self._connection = self._connect()
             ((version,),) = self._run("PRAGMA user_version")
             if version > _FORMAT:
@@ -33,6 +37,8 @@ class WorkingDatabase:
     def close(self) -> None:
         with self._turn:
             self._connection.close()
+        if self._root:
+            site_backups.keep_up(self._root)
 
     def flush(self) -> None:
         """Force what was saved onto the disk, without holding up further saves."""
@@ -59,7 +65,5 @@ class WorkingDatabase:
         try:
             yield
         except sqlite3.DatabaseError as error:
-            raise QuizgenError(
-                f"{error}. Check that the disk has room and that the folder is writable.",
-                self.path or "",
-            ) from error
+            advice = site_backups.advice(self._root or Path(), self._name, error)
+            raise QuizgenError(advice, self.path or "") from error

@@ -6,6 +6,7 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
+from quizgen.course.site_backups import LTI_FILE
 from quizgen.course.working_database import WorkingDatabase
 from quizgen.files import write_file
 
@@ -104,7 +105,7 @@ def private_folder(root: Path) -> Path:
 class LtiStore(WorkingDatabase):
     def __init__(self, root: Path) -> None:
         self.folder = private_folder(root)
-        super().__init__(self.folder / "lti.sqlite", _TABLES)
+        super().__init__(root, LTI_FILE, _TABLES)
 
     def put(self, fact: F) -> None:
         self._run(

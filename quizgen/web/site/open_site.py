@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from werkzeug.exceptions import ServiceUnavailable
 
+from quizgen.course import site_backups
 from quizgen.course.directory import Directory
 from quizgen.course.folder import RECORDS_FILE, SETTINGS_FILE, Course
 from quizgen.course.links import open_store, site_settings, staff_of
@@ -31,6 +32,7 @@ from quizgen.web.site.shelf import Shelf
 _ROUND_SECONDS = 0.5
 _RUSH, _MOST_PUT_OFF = 40, 60
 """With more requests in a round, recording is put off, for up to so many rounds."""
+_BACKUP_ROUNDS = 120
 _HOMEWORK_PAUSE = 300
 """Homework goes into the records after so many seconds without an edit."""
 _log = logging.getLogger(__name__)
@@ -140,7 +142,7 @@ class OpenSite:
             each.close()
 
     def _keep(self) -> None:
-        spent, put_off = 0, 0
+        spent, put_off, rounds = 0, 0, 0
         while not self._closing.wait(_ROUND_SECONDS):
             rush, spent = self.rates.spent - spent > _RUSH, self.rates.spent
             put_off = put_off + 1 if rush and put_off < _MOST_PUT_OFF else 0
@@ -150,6 +152,8 @@ class OpenSite:
                 else:
                     self.keep()
                 self.store.flush()
+                if (rounds := rounds + 1) % _BACKUP_ROUNDS == 0:
+                    site_backups.keep_up(self._course.root)
 
     def _read(self) -> None:
         """Follow the course's files and records, working out again only what they have changed."""

@@ -10,7 +10,7 @@ from quizgen.course.last_record import NOTE
 from quizgen.course.output_paths import WRITTEN
 from quizgen.course.records import Records
 from quizgen.course.setting_up import checked_settings
-from quizgen.course.site_store import SITE_FILE
+from quizgen.course.site_backups import SITE_FILE
 from quizgen.course.zones import computer_zone
 from quizgen.files import decode, write_file
 from quizgen.model.errors import QuizgenError
