@@ -11,7 +11,7 @@ import msgspec
 from quizgen.model.layout import USUAL_FIT, Fit, Layout, Stamp
 from quizgen.model.marks import Mark, Sheet
 from quizgen.model.paper import Heading, Paper
-from quizgen.model.shown import ShownExercise, ShownPaper
+from quizgen.model.shown import ShownPaper
 from quizgen.model.student import Student
 from quizgen.render.feedback import marked_exercises, standing
 from quizgen.render.figures.drawing import figure_typst
@@ -20,6 +20,7 @@ from quizgen.render.markdown import Formula
 from quizgen.render.math.macros import FormulaError
 from quizgen.render.math.mathml import is_tame
 from quizgen.render.pdf.fitting import Plan, Sizes, plan_for
+from quizgen.render.pdf.forecast import Forecast
 from quizgen.render.pdf.layout import qr_svg, read_record
 from quizgen.render.pdf.marked_scans import FRAME, ScannedPage, with_scans
 from quizgen.render.pdf.rows import rows
@@ -74,28 +75,22 @@ def scannable_pdf(
         return (pdf := compile_pdf(look, whole)), *read_record(pdf)
 
     # The plan, and the number of pages that the QR codes state, are known only afterwards.
-    seen = _plans((look, heading, fit, paper.series, *(v.title for v in paper.variants)))
-    shape = tuple(len(text) // 8 for v in paper.variants for text in _texts(v))
-    plan = seen.get(shape) or seen.get((), Plan())
+    forecast = _forecast((look, heading, fit, paper.series, *(v.title for v in paper.variants)))
+    plan = forecast.plan(paper.variants)
     pdf, layout, sizes = compile_as(plan)
     if sizes and plan.steps and not sizes.are_true(plan):
         sizes = compile_as(Plan())[2]
-    if sizes and (right := plan_for(sizes)) != plan:
+    if sizes and (right := plan_for(sizes)).steps != plan.steps:
         pdf, layout, _ = compile_as(plan := right)
     if layout and layout.pages != plan.pages:
         pdf, layout, _ = compile_as(plan := plan._replace(pages=layout.pages))
-    seen[shape] = seen[()] = plan
+    forecast.learn(paper.variants, plan, sizes)
     return pdf, layout and msgspec.structs.replace(layout, fit=fit)
 
 
 @lru_cache(maxsize=256)
-def _plans(make: tuple[object, ...]) -> dict[tuple[int, ...], Plan]:
-    """The latest plans of such papers. A good guess saves a compile, and changes no byte."""
-    return {}
-
-
-def _texts(exercise: ShownExercise) -> list[str]:
-    return [exercise.question, *(part.prompt for part in exercise.items)]
+def _forecast(make: tuple[object, ...]) -> Forecast:
+    return Forecast()
 
 
 def booklet_pdf(look: Look, heading: Heading, papers: Sequence[Paper]) -> bytes:

@@ -5,6 +5,7 @@ that takes twice as long as setting the paper. Lengths are in points.
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 from math import floor
 from typing import NamedTuple
 
@@ -32,7 +33,7 @@ class Plan(NamedTuple):
     pages: int = 1
 
 
-class _Edge(msgspec.Struct):
+class Edge(msgspec.Struct):
     page: int
     y: float
     gap: float = 0
@@ -47,7 +48,11 @@ class Sizes(msgspec.Struct):
 
     top: float
     bottom: float
-    edges: list[_Edge]
+    edges: list[Edge]
+
+    def by_exercise(self) -> list[list[Edge]]:
+        starts = [place for place, edge in enumerate(self.edges) if edge.opens]
+        return [self.edges[start:end] for start, end in pairwise([*starts, len(self.edges)])]
 
     def are_true(self, plan: Plan) -> bool:
         """Whether each piece stood where this plan meant it to, and so was not cramped."""

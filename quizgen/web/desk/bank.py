@@ -2,6 +2,7 @@
 
 from flask import Blueprint, request
 
+from quizgen.authoring.exercise import Exercise
 from quizgen.grading.trial_marks import try_answers
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import Paper
@@ -21,14 +22,15 @@ def browse(chosen: str = "") -> str:
     draft = named_draft()
     broken: list[QuizgenError] = []
     found = exercises(course, words, on_error=broken.append)
-    exercise = course.bank()[chosen] if chosen else next(iter(found), None)
+    chosen = chosen or next((each.id for each in found), "")
+    exercise = course.bank()[chosen] if chosen else None
     return page(
         "bank",
         words=words,
         found=found,
         error="\n".join(map(str, broken)),
         exercise=exercise,
-        variant=exercise and _sample(exercise.id).variants[0],
+        variant=exercise and _sample(exercise).variants[0],
         seed=_seed(),
         quiz=draft.name or None,
         version=version_of(draft),
@@ -38,7 +40,7 @@ def browse(chosen: str = "") -> str:
 
 @views.post("/<path:chosen>")
 def verdicts(chosen: str) -> dict[str, str]:
-    paper = _sample(chosen)
+    paper = _sample(open_course().course.bank()[chosen])
     answers = {part.label: request.form.get(part.label, "") for _, part in paper.parts()}
     return {
         mark.label: fragment("verdict", mark=mark) if mark.answer.strip() else ""
@@ -50,6 +52,6 @@ def _seed() -> int:
     return request.args.get("seed", 1, int)
 
 
-def _sample(chosen: str) -> Paper:
+def _sample(exercise: Exercise) -> Paper:
     course = open_course().course
-    return sample(course.bank()[chosen], request.args.get("case") or None, _seed(), look_of(course))
+    return sample(exercise, request.args.get("case") or None, _seed(), look_of(course))
