@@ -48,7 +48,7 @@ def test_a_paper_is_the_same_whatever_was_printed_before_it():
     cases = [numbers(n, words) for n, words in ((6, 40), (6, 200), (9, 2), (6, 900), (6, 41))]
     in_turn = [printed(*parts)[0] for parts in cases]
     for parts, pdf in zip(cases, in_turn, strict=True):
-        documents._plans.cache_clear()
+        documents._forecast.cache_clear()
         assert printed(*parts)[0] == pdf
 
 
