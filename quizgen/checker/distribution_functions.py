@@ -1,5 +1,6 @@
 """R's distribution functions, which an author may use and a student may not."""
 
+import math
 import re
 from collections.abc import Callable, Mapping
 from functools import lru_cache
@@ -31,25 +32,49 @@ _LAWS: dict[str, Callable[..., tuple[Any, ...]]] = {
     "nbinom": lambda size, prob: ("nbinom", size, prob),
     "hyper": lambda m, n, k: ("hypergeom", m + n, m, k),
 }
+# The everyday tables, by the routines that scipy.stats calls: it takes half a second to import.
+_TABLES: dict[tuple[str, str], Callable[..., Any]] = {
+    ("norm", "cdf"): lambda special, x, mean, sd: special.ndtr((x - mean) / sd),
+    ("norm", "sf"): lambda special, x, mean, sd: special.ndtr((mean - x) / sd),
+    ("norm", "ppf"): lambda special, p, mean, sd: special.ndtri(p) * sd + mean,
+    ("norm", "isf"): lambda special, p, mean, sd: -special.ndtri(p) * sd + mean,
+    ("t", "cdf"): lambda special, x, df: special.stdtr(df, x),
+    ("t", "sf"): lambda special, x, df: special.stdtr(df, -x),
+    ("t", "ppf"): lambda special, p, df: special.stdtrit(df, p) + 0,
+    ("t", "isf"): lambda special, p, df: 0 - special.stdtrit(df, p),
+    ("chi2", "cdf"): lambda special, x, df: special.chdtr(df, x),
+    ("chi2", "sf"): lambda special, x, df: special.chdtrc(df, x),
+    ("chi2", "ppf"): lambda special, p, df: 2 * special.gammaincinv(df / 2, p),
+    ("chi2", "isf"): lambda special, p, df: special.chdtri(df, p),
+}
 _DIGITS = 15  # SciPy's last bits differ between machines
 _NAMED = re.compile(r"\s*([A-Za-z][\w.]*)\s*=(?!=)(.*)", re.DOTALL)
+
+
+def _value(law: str, method: str, x: float, *arguments: float) -> Any:
+    ordinary = math.isfinite(x + sum(arguments)) and arguments[-1] > 0
+    inside = 0 < x < 1 if method in ("ppf", "isf") else x > 0 or law != "chi2"
+    if ordinary and inside and (direct := _TABLES.get((law, method))):
+        from scipy import special
+
+        return direct(special, x, *arguments)
+    from scipy import stats
+
+    family = getattr(stats, law)
+    return getattr(family, method if hasattr(family, method) else "pmf")(x, *arguments)
 
 
 def _function(prefix: str, law: str) -> Callable[..., float]:
     @lru_cache(maxsize=1024)
     def function(x: Any, *given: Any, lower_tail: Any = True, **named: Any) -> float:
-        from scipy import stats
-
         try:
             name, *arguments = _LAWS[law](*map(float, given), **{k: float(named[k]) for k in named})
         except (TypeError, ZeroDivisionError):
             code = _LAWS[law].__code__
             wanted = ", ".join(code.co_varnames[: code.co_argcount])
             raise KeyProblem(f"{prefix}{law} takes a value, and then {wanted}.") from None
-        family = getattr(stats, name)
-        density = "pmf" if hasattr(family, "pmf") else "pdf"
         methods = {"p": "cdf", "q": "ppf"} if lower_tail else {"p": "sf", "q": "isf"}
-        value = getattr(family, methods.get(prefix, density))(float(x), *arguments)
+        value = _value(name, methods.get(prefix, "pdf"), float(x), *arguments)
         return float(f"{value:.{_DIGITS}g}")
 
     return function
