@@ -20,6 +20,7 @@ _FILLER = re.compile(
     r"\\[a-z]+|\b(?:and|options?|choices?|answers?|letters?|only|both|the|is|are)\b", re.IGNORECASE
 )
 _NONE = ("none", "noneofthem", "noneofthese", "noneoftheabove", "nothing", "∅")
+_ARTICLE = re.compile(r"^(?:[Tt]he|[Aa]n?) (?=[a-z]\w)")
 _SPELLED = str.maketrans(GREEK)
 _LETTER_AND_TEXT = (
     re.compile(r"\W*(?P<letter>[A-Za-z])\b[\s).:,\-–—]+\(?(?P<words>.+?)\)?", re.DOTALL),
@@ -148,6 +149,9 @@ class Choice(Answer):
         by_words = [id for id, words in self.choices.items() if _bare(words) == bare]
         if not by_words and not set(bare.upper()) <= {*by_letter, ","}:
             by_words = [id for id, words in self.choices.items() if _opening(words) == bare]
+        if not by_words and not set(bare.upper()) <= {*by_letter, ","}:
+            shortened = {id: _ARTICLE.sub("", words) for id, words in self.choices.items()}
+            by_words = [id for id, words in shortened.items() if _bare(words) == bare]
         if len(by_words) == 1 and bare:
             return frozenset(by_words)
         for both in filter(None, (pattern.fullmatch(text) for pattern in _LETTER_AND_TEXT)):

@@ -45,6 +45,8 @@ class Matrix(Notated):
         )
 
     def sides(self, text: str) -> list[list[Token]]:
+        if "[,1]" in text:  # R prints the number of each column and row
+            text = re.sub(r"\[(?:,\d+|\d+,)\]", "", text).strip()
         if not re.search(r"[;\\]|\[\s*\[", text):
             text = lines_joined(text, ";")
         tokens = tokenize(text)

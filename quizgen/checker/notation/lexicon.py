@@ -59,13 +59,14 @@ STATISTICS = _words("min minimum max maximum largest smallest sum total product 
 HEDGES = _words(
     "maybe perhaps possibly probably might either guess guessing unsure sure idk dunno unless "
     "alternatively alternative otherwise depending depends possibility oops kidding vs versus "
-    "doubt ?"
+    "doubt ? sorry typo"
 )
 MODALS = _words("may could")
 DENIALS = _words(
     "not no never neither nor cannot cant isnt arent doesnt dont wont wrong incorrect false "
     "mistake mistaken except excluding unlike outside anything nothing nowhere impossible hardly "
-    "fail fails accept retain diverges diverge infinite undefined rather instead"
+    "fail fails accept retain diverges diverge infinite undefined rather instead nope nah "
+    "excluded exclusive omitted"
 )
 CONTRASTS = _words("or but however although though else actually together along alongside")
 BOUNDS = _words(
@@ -102,7 +103,8 @@ TERMS = re.compile(
     r"|least squares?|chi squared?|log likelihood|half (?:life|width)|most (?:powerful|likely)"
     r"|negative binomial|inverse (?:gamma|transform|cdf|fisher|information)|complement rule"
     r"|degrees? of freedom|factorial moments?|(?:second|third) (?:moment|derivative)"
-    r"|false (?:positive|negative|alarm)|of times|(?:waiting|arrival) times|\d+ percent)\b"
+    r"|false (?:positive|negative|alarm)|of times|(?:waiting|arrival) times|\d+ percent"
+    r"|mutually exclusive)\b"
 )
 # After one of these, the subject describes an event: `the chance of at least one six`.
 EVENTS = _words("probability prob chance chances number proportion ways time size")

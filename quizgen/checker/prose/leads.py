@@ -176,6 +176,8 @@ def _subject(pieces: list[Piece], predicate: list[str], setting: Setting) -> lis
         return []
     words = _without_terms([*pieces, *(Piece(word, 0, word) for word in predicate)])[: len(pieces)]
     subordinate, yields = _is_subordinate(pieces), not RESULTS.isdisjoint(predicate)
+    if yields and not any(words) and pieces[0].has_digit and _is_operator(predicate):
+        return None
     event = next((k for k, word in enumerate(words[:-1]) if word in EVENTS), None)
     if event is not None and words[event + 1] in ("of", "that", "to", "for", "we", "until"):
         # `... is not equal to` and `... is less than or equal to` are past the event.
@@ -203,6 +205,11 @@ def _subject(pieces: list[Piece], predicate: list[str], setting: Setting) -> lis
     return (
         [text_of(pieces)] if not any(words_of(pieces)) and opens_with_value and not yields else []
     )
+
+
+def _is_operator(predicate: Sequence[str]) -> bool:
+    """Whether a verb does not agree with the value before it, as in `8 pick 3`."""
+    return len(predicate) == 1 and not predicate[0].endswith(("s", "ed", "ing", "gave"))
 
 
 def _main_clause(words: Sequence[str]) -> int:

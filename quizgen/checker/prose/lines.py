@@ -24,7 +24,8 @@ from quizgen.checker.prose.pieces import (
     unmarked,
     words_of,
 )
-from quizgen.checker.prose.tails import tail
+from quizgen.checker.prose.spoken import with_signs
+from quizgen.checker.prose.tails import explains_none, tail
 
 IN_DOUBT = "No single final answer could be told from these words; give the answer alone."
 _LONE_WORD = re.compile(rf"(?<![\\\w.])[A-Za-z'’]{{2,}}(?![\w(\[{{^])|{ARROW}")
@@ -65,6 +66,12 @@ class Line(NamedTuple):
     rest: str = ""
     """All that follows the answer."""
 
+    @property
+    def ranged(self) -> str:
+        """The answer with the range that a `where` gives it, if one does."""
+        condition = re.match(r"[,\s(]*where (.*[<>≤≥][^)]*)", self.rest)
+        return f"{self.answer} if {condition[1]}" if condition else ""
+
 
 def is_worded(text: str) -> bool:
     """Whether this may be more than a formula with a label. It is quick, and errs towards yes."""
@@ -79,6 +86,9 @@ def is_worded(text: str) -> bool:
 def final_answer(text: str, setting: Setting) -> Line | None:
     """The line's answer, or None if there is none or it is in doubt."""
     text = unmarked(text)
+    text = re.sub(r"(?i)\bno\. of\b", "num of", text)
+    if setting.kind == "set":
+        text = with_signs(text, setting)
     if setting.kind != "expression" or "constant" not in text:
         text = _PRECISION.sub(lambda match: "approx".ljust(len(match[0])), text)
     pieces = cut(_LEVEL.sub(lambda match: " " * len(match[0]), text), setting.scope)
@@ -118,6 +128,8 @@ def _clause(pieces: list[Piece], setting: Setting) -> Line | None:
     for start, end, claims in islice(_stretches(pieces, setting), limits.STRETCHES):
         answer = " " * pieces[start].at + text_of(pieces[start:end])
         restated = tail(pieces[end:], setting)
+        if restated is None and explains_none(pieces[start:end], pieces[end:], setting):
+            restated = []
         if restated is None or not setting.reads(answer):
             continue
         rest = text_of(pieces[end:])
@@ -147,8 +159,16 @@ def _stretches(pieces: list[Piece], setting: Setting) -> Iterator[tuple[int, int
             noun = after and after.word.isalpha() and after.word not in lexicon.GRAMMAR
             if noun and first.text == "a" and end == start + 1:  # the article
                 continue
+            if noun and after and _is_modifier(pieces[end - 1], after, setting):
+                continue
             if setting.is_choice or _may_be_answer(pieces[start:end], setting):
                 yield start, end, claims
+
+
+def _is_modifier(last: Piece, noun: Piece, setting: Setting) -> bool:
+    """Whether a statistic's name only qualifies the next noun: `the maximum likelihood`."""
+    named = last.text.lower() in lexicon.STATISTICS | {"average", "variance"}
+    return named and not setting.is_choice and noun.word not in ("estimator", "statistic")
 
 
 def _may_be_answer(pieces: Sequence[Piece], setting: Setting) -> bool:
@@ -194,6 +214,8 @@ def _redefines(rest: str, answer: str, setting: Setting) -> bool:
     """Whether a remark gives a law's parameter another meaning: `N(0, 4), where 4 is the sd`."""
     if setting.kind != "distribution" or not rest:
         return False
+    if re.match(r"[,\s(]*(?:given|conditional)\b[^=]*[<>≤≥]", rest):  # a truncated law
+        return True
     law = re.split(r"[~=]", answer.lower())[-1].strip().removeprefix("a ")
     last = re.split(r"[(,]", law)[-1].strip(" )")
     for family, words in _CONVENTIONS.items():
@@ -206,8 +228,6 @@ def _redefines(rest: str, answer: str, setting: Setting) -> bool:
 
 def _meant_otherwise(answer: str, rest: str) -> list[str]:
     """The answer as its reason may have modified it."""
-    if condition := re.match(r"[,\s(]*where (.*[<>≤≥][^)]*)", rest):
-        return [f"{answer} if {condition[1]}"]
     if re.search(r"\b[Ss]\b|divisor|denominator|divid|biased|1/n", rest):
         variance = r"\b[Ss](?:_n)?(?:\^\{?2\}?|²)|(?:the )?sample variance"
         return [re.sub(variance, "((n-1)*S^2/n)", answer)] if re.search(variance, answer) else []

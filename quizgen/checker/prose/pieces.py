@@ -26,7 +26,7 @@ _WORD = re.compile(
 )
 _MARKUP = re.compile(
     r"\\(?:text\w{0,2}|mbox)\s*\{([^{}]*)\}|\$|(?<!\\)\\(?:[,;! ()\[\]]|q?quad\b)"
-    r"|(?<!\S)\*\*(?=\S)|(?<=\S)\*\*(?![^\s.,])"
+    r"|(?<!\S)\*\*(?=\S)|(?<=\S)\*\*(?![^\s.,])|[✓✔∎□]\s*$"
 )
 _OPERATORS = "+-−*/^×·_"
 
@@ -40,6 +40,7 @@ class Setting(NamedTuple):
     """Whether a text is, just as it stands, an answer of this kind."""
     unit: str = ""
     gamma: str = ""
+    var: str = ""
 
     @property
     def is_region(self) -> bool:
@@ -129,6 +130,8 @@ def _is_prose(pieces: Sequence[Piece], place: int, scope: Scope) -> bool:
         if text not in scope.declared:
             return text == "a" or bool(re.fullmatch(r"[a-z']{2,}", after.text))
         return text == "I" and plain(after.text) in GRAMMAR
+    if text == "choose" and before and after and _is_operand(before) and _is_operand(after):
+        return False
     if text in scope.declared or (len(text) == 1 and text != "?"):
         return False
     if (before and not before.word and before.text[-1] in _OPERATORS) or (
@@ -140,6 +143,11 @@ def _is_prose(pieces: Sequence[Piece], place: int, scope: Scope) -> bool:
     if after and after.text in ("law", "distribution"):
         return True
     return not (text in FUNCTIONS or text in CONSTANTS or _resembles_name(text, scope))
+
+
+def _is_operand(piece: Piece) -> bool:
+    """Whether this is plainly formula, as both sides of `30 choose k` are."""
+    return not piece.word and not re.fullmatch(r"[A-Za-z'’]{2,}|[Ii]", piece.text)
 
 
 def _spells_names(word: str, scope: Scope) -> bool:

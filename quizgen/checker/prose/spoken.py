@@ -24,6 +24,8 @@ _ORDERED = {"first|1st": "min({})", "last|n-?th": "max({})"}
 _ITEMS = r"observations?|observed values?|data(?: points?| values?)?|sample(?: values?)?|values?"
 _ENDS = r"(?=\s*(?:$|[,;)/*]|(?:and|over|divided|times)\b))"
 _OPENS = re.compile(r"(?i)(?:^|[^a-z\s]|\b(?:and|times|over|by|twice|double|half|of))\s*$")
+_IN_REMARK = re.compile(r"[^\s+\-−*/^×·=,(]\s+\($")  # xbar (the sample mean)
+_BOTH = re.compile(r"(?i)^(\s*)both (?=.* and )")
 _TERM = r"(?:[^\s,;=+\-−()]|\([^()]*\))+"
 _SIMPLE = r"(?:[^\s,;=+\-−()/]|\((?:[^()]|\([^()]*\))*\))+"
 _ARITHMETIC = [
@@ -32,7 +34,7 @@ _ARITHMETIC = [
         rf"(?:twice|double|two times) ({_TERM})": r"\1 2*(\2)",
         rf"(?:one )?half (?:of )?({_TERM})": r"\1 (\2)/2",
         rf"(?:negative|minus) ((?=[\d.]){_TERM})": r"\1 -(\2)",
-        rf"(?:the )?reciprocal of ({_SIMPLE})": r"\1 1/(\2)",
+        rf"(?:(?:the )?reciprocal of|one over) ({_SIMPLE})": r"\1 1/(\2)",
         rf"({_SIMPLE}) (?:over|divided by) ({_SIMPLE})": r"\1 (\2)/(\3)",
         r"(\d+) out of (\d+)": r"\1 \2/\3",
         r"([\d.]+) per cent": r"\1 \2%",
@@ -50,6 +52,41 @@ _LAWS = [
         r"\bd\.[fo]\.?(?:f\.?)?|\bdof\b": "df",
     }.items()
 ]
+_COMPARISONS = {
+    "(?:less|smaller) than or equal to|at most|no (?:more|greater|larger) than": "<=",
+    "(?:greater|larger|more) than or equal to|at least|no (?:less|smaller) than": ">=",
+    "(?:strictly )?(?:(?:less|smaller|lower) than|below)": "<",
+    "(?:strictly )?(?:(?:greater|larger|bigger|more|higher) than|above|exceeds)": ">",
+}
+_COMPARED = rf"(?:is |must be |has to be )?({'|'.join(_COMPARISONS)}) ([-−]?{_TERM})"
+_BOUND = re.compile(
+    r"(?i)\s*(?:at (?:(?P<least>least)|most) (?P<end>-?\d*\.?\d+)"
+    r"|(?P<start>-?\d*\.?\d+) or (?:(?P<more>more|above|greater)|less|fewer|below))[.\s]*"
+)
+_RUN = re.compile(
+    r"(?i)(?:(?:all|any|every) )?(?:the )?(?:integers?|whole numbers?) "
+    rf"(?:from |between (?=.* inclusive))?([-−]?{_TERM}) "
+    rf"(?:to|through|and(?= \S+ inclusive)) ([-−]?{_TERM}?)(?:,? inclusive)?(?=\.?(?:\s|$)|,)"
+)
+
+
+def with_signs(text: str, setting: Setting) -> str:
+    """A set's comparisons and runs in the notation: `k is at most 3`, `integers from 0 to 9`."""
+
+    def compared(match: re.Match[str]) -> str:
+        name, words, end, joint, more_words, other_end = match.groups()
+        first = f"{name} {_meaning(_COMPARISONS, words, '')} {end}"
+        if not joint:
+            return first
+        return f"{first} {joint} {name} {_meaning(_COMPARISONS, more_words, '')} {other_end}"
+
+    if setting.var and (bound := _BOUND.fullmatch(text)):
+        sign = ">=" if bound["least"] or bound["more"] else "<="
+        return f"{setting.var} {sign} {bound['end'] or bound['start']}"
+    if names := "|".join(map(re.escape, setting.scope.variables)):
+        subject = rf"(?<!\S)(\|?(?:{names}|[α-ω])\|?)"
+        text = re.sub(rf"{subject} {_COMPARED}(?: (and|or) {_COMPARED})?", compared, text)
+    return _RUN.sub(r"{\1, ..., \2}", text)
 
 
 def written(text: str, setting: Setting) -> str:
@@ -60,7 +97,7 @@ def written(text: str, setting: Setting) -> str:
         return text
     if len(setting.scope.samples) == 1:
         label, link, last = text.rpartition("=")
-        text = label + link + _statistics(last, setting.scope.samples[0])
+        text = label + link + _statistics(_BOTH.sub(r"\1", last), setting.scope.samples[0])
     for pattern, notation in _ARITHMETIC if setting.is_single and len(text) < 300 else ():
         if match := pattern.fullmatch(text):
             return match.expand(notation)
@@ -89,6 +126,8 @@ def _statistics(text: str, sample: str) -> str:
 
     def notation(match: re.Match[str]) -> str:
         if not _OPENS.search(text[: match.start()]):  # a word before it may alter it
+            return match[0]
+        if _IN_REMARK.search(text[: match.start()]) and text[match.end() :].strip() == ")":
             return match[0]
         if match["all"]:
             return f"sort({sample})"
