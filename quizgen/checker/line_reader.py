@@ -28,6 +28,7 @@ from quizgen.checker.prose.pieces import Setting, cut
 from quizgen.checker.prose.ranges import with_range
 from quizgen.checker.prose.spoken import written
 
+_DOLLARS = re.compile(r"(?i)\$|dollar|peso|usd|cad|aud")
 _MAY_BE_PROSE = re.compile(r"[\s:=]|[A-Za-z]{3}\W?$")
 
 
@@ -70,6 +71,8 @@ class LineReader(Answer):
     def _line(self, text: str) -> tuple[Line, list[Link]]:
         """The final answer of a text, and the links of its chain. The key plays no part."""
         text, error = visible(text), None
+        if text.count("$") == 1 and not _DOLLARS.search(self._options.get("unit", "$")):
+            raise ReadError("words", f"Give the answer in {self._options['unit']}, without $.")
         if len(ranged := self._with_range(text)) == 1:
             text = ranged[0]
         if not (is_worded(text) or (" or " in text and self.kind == "number")):
@@ -101,8 +104,8 @@ class LineReader(Answer):
         return with_range(text, self._vars) if self.kind in ("expression", "proportional") else []
 
     def _prose_setting(self, reads: Callable[[str], bool]) -> Setting:
-        unit, gamma = (self._options.get(name, "") for name in ("unit", "gamma"))
-        return Setting(self.kind, self.space.scope, reads, unit, gamma)
+        unit, gamma, var = (self._options.get(name, "") for name in ("unit", "gamma", "var"))
+        return Setting(self.kind, self.space.scope, reads, unit, gamma, var)
 
     def _links(self, text: str) -> list[Link]:
         """The members of a chain that can be read. The others must be labels."""

@@ -149,10 +149,15 @@ class Notated(LineReader):
             first, second = map(self._judge_part, aside.groups())
             if first.verdict == second.verdict == "correct":
                 return first
+        if self.kind in ("expression", "proportional") and line.rest and line.ranged:
+            ranged = self._judge_part(line.ranged)
+            if ranged.verdict == "correct":
+                return ranged
         if result.verdict == "incorrect":
             steps = _STEP.split(line.answer.strip())
             others = [*line.others, *read_otherwise(line.answer), *self._with_range(text)]
             others += [steps[0], steps[-1]] if steps[1:] else []
+            others += [line.ranged] if line.ranged else []
             if others and any(self._judge_part(other).verdict == "correct" for other in others):
                 return doubted(result, "This can be read in two ways; give the answer alone.")
         return result

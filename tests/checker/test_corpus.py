@@ -16,6 +16,7 @@ CASES = [
 # Spellings that are not read; they must go to review, not be marked wrong.
 UNREAD = {f"n1-{k}" for k in (210, 268, 309, 320, 333, 340)}
 UNREAD |= {f"n2-{k}" for k in (172, 175, 176, 184, 196)}
+UNREAD |= {f"lines2-{k:03}" for k in (9, 12, 141, 173, 192, 313)}
 ALLOWED = {"not_correct": ("incorrect", "invalid"), "not_incorrect": ("correct", "invalid")}
 MATHML = LatexToMathML()
 

@@ -47,6 +47,8 @@ class Matrix(Notated):
     def sides(self, text: str) -> list[list[Token]]:
         if "[,1]" in text:  # R prints the number of each column and row
             text = re.sub(r"\[(?:,\d+|\d+,)\]", "", text).strip()
+        if "\n" in text and re.fullmatch(r"(?:[\d.\s]|-(?=[\d.]))+", text):  # 4 -1 is a row
+            text = f"[{lines_joined(text.strip(), ';')}]"
         if not re.search(r"[;\\]|\[\s*\[", text):
             text = lines_joined(text, ";")
         tokens = tokenize(text)

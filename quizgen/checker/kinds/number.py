@@ -48,6 +48,7 @@ _UNIT_NAMES = {
 }
 _BEST_FIRST = ("exact", "close", "unsure", "rounded", "wrong")
 _CONDITION = re.compile(r"[^=(\[{]*(?<![-=])[<>≤≥](?!-\s)")
+_DOT_GROUPED = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _ASIDE = re.compile(r"[(\[]\d*\.?\d+(?:%|/\d+)?[)\]]")
 
 
@@ -128,6 +129,9 @@ class Number(Notated):
             return check_form(tree, self._options.get("without")) or result
         if result is WRONG_VALUE and is_nearer_end(self.formula, answer):
             return BY_MATCH["rounded"]
+        if _DOT_GROUPED.fullmatch(tree.text) and self.value == int(tree.text.replace(".", "")):
+            message = "This point may mark decimals or thousands; write it so that it is clear."
+            return Result("invalid", "ambiguous", message)
         return self._diagnose(constant(answer)) if result is WRONG_VALUE else result
 
     def _explain(self, result: Result, text: str, mistakes: Iterable[Mistake]) -> Result:

@@ -53,6 +53,12 @@ NOUNS = _words(
     "choices letter letters statement statements point points"
 )
 
+# What a number may cite: `table 3`.
+SOURCES = _words(
+    "table theorem lemma equation eq formula lecture section chapter page slide example rule part "
+    "step question problem exercise row line"
+)
+
 LAWS = _words("normal binomial poisson gamma beta exponential uniform geometric bernoulli")
 STATISTICS = _words("min minimum max maximum largest smallest sum total product mean median")
 
@@ -66,7 +72,7 @@ DENIALS = _words(
     "not no never neither nor cannot cant isnt arent doesnt dont wont wrong incorrect false "
     "mistake mistaken except excluding unlike outside anything nothing nowhere impossible hardly "
     "fail fails accept retain diverges diverge infinite undefined rather instead nope nah "
-    "excluded exclusive omitted"
+    "excluded exclusive omitted ignore disregard disagree acceptance keep"
 )
 CONTRASTS = _words("or but however although though else actually together along alongside")
 BOUNDS = _words(

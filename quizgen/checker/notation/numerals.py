@@ -17,13 +17,26 @@ _GROUPED = re.compile(
 _MAY_BE_GROUPED = re.compile(r"\d(?:[ '’_]|[.,]\d+[.,])\d")
 _UNUSUAL = re.compile(r"[\u00a0\u2000-\u200a\u202f\uff01-\uff5e\u3000]|\\[, ](?<=\d..)(?=\d)")
 # A number with another form of it in brackets, which by the rules multiplies it.
-ASIDE = re.compile(r"(.*\d%?) \(((?:\d+/\d+)|[\d.]+%|(?<=\d \()\d*\.\d+)\)\s*")
-_MAY_READ_OTHERWISE = re.compile(r"\d[\s*]*[eE·]|10\s*[-+−–\d]|\d[ -]+\d+/")
+ASIDE = re.compile(r"(.*\d%?) \((\d+(?:/| choose )\d+|[\d.]+%|(?<=\d \()\d*\.\d+)\)\s*")
+_MAY_READ_OTHERWISE = re.compile(
+    r"\d[\s*×]*[eE·]|10\s*[-+−–‐\d]|\d[ -]+\d+/|\d(?: -0|\^\(?[-−]|⁻|[.,]\d*\()|e[-−–(]| : |^\s*- "
+)
+_EXPONENT = r"\s*[({]?([-+−–]?)(\d+)[)}]?\s*$"
 _ORDINARY = [
     (re.compile(pattern), meant)
     for pattern, meant in {
         r"(?<=\d)\s*\*?\s*[eE]\s*([-+−–]?)\s*(\d+)": r"*10^(\1\2)",
-        r"(?<=\d)\s*(?:[xX×*·⋅]|\\times|\\cdot)\s*10\s*([-+−–]?)\s*(\d+)": r"*10^(\1\2)",
+        r"(?<=\d)\s*(?:[xX×*·⋅]|\\times|\\cdot)\s*10\s*([-+−–‐]?)\s*(\d+)": r"*10^(\1\2)",
+        rf"(?<=\d)\s*[*×]?\s*(?:[eE]\^?|EE|exp){_EXPONENT}": r"*10^(\1\2)",
+        rf"(?<=\d)(?<![\^/]\d)\^{_EXPONENT}": r"*10^(\1\2)",
+        r"(?<=\d)\s*\(10\s*([-−–])(\d+)\)\s*$": r"*10^(\1\2)",
+        r"(?<=\d)(?=⁻)": "*10",
+        r"(?<=\d) -0(\d)\s*$": r"*10^(-\1)",  # a calculator's display
+        r"(\d[.,]\d*)\((\d+)\)\s*$": r"\1\2\2\2\2\2\2",  # digits that recur
+        r"(?<![A-Za-z]{2})(?!(?<=\d)e-\d)e[-−–]([\w/.]+)": r"e^(-\1)",  # a raised power, lost in a paste
+        r"(?<![A-Za-z]{2})e\(": "e^(",
+        r"^([^:=]+) : ([^:=]+)$": r"(\1)/(\2)",
+        r"^\s*- ": "",  # a bullet
         r"^\s*10\s*[-−–](\d+)\s*$": r"10^(-\1)",
         r"^\s*([-−]?)(\d+)[ -]+(\d+/\d+)\s*$": r"\1(\2+\3)",
         r"^\s*([-−]?\d+)·(\d+)\s*$": r"\1.\2",

@@ -176,7 +176,7 @@ def _subject(pieces: list[Piece], predicate: list[str], setting: Setting) -> lis
         return []
     words = _without_terms([*pieces, *(Piece(word, 0, word) for word in predicate)])[: len(pieces)]
     subordinate, yields = _is_subordinate(pieces), not RESULTS.isdisjoint(predicate)
-    if yields and not any(words) and pieces[0].has_digit and _is_operator(predicate):
+    if not any(words) and pieces[0].has_digit and _is_operator(predicate):
         return None
     event = next((k for k, word in enumerate(words[:-1]) if word in EVENTS), None)
     if event is not None and words[event + 1] in ("of", "that", "to", "for", "we", "until"):
@@ -209,7 +209,8 @@ def _subject(pieces: list[Piece], predicate: list[str], setting: Setting) -> lis
 
 def _is_operator(predicate: Sequence[str]) -> bool:
     """Whether a verb does not agree with the value before it, as in `8 pick 3`."""
-    return len(predicate) == 1 and not predicate[0].endswith(("s", "ed", "ing", "gave"))
+    verb = len(predicate) == 1 and predicate[0] in RESULTS | {"take"}
+    return verb and not predicate[0].endswith(("s", "ed", "ing", "gave"))
 
 
 def _main_clause(words: Sequence[str]) -> int:

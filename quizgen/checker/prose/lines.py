@@ -14,6 +14,7 @@ from typing import NamedTuple
 from quizgen.checker import limits
 from quizgen.checker.notation import lexicon
 from quizgen.checker.notation.lexicon import CONCLUSIONS, DOUBTS, LINKS, REASONS, STOPS, VERBS
+from quizgen.checker.prose.asides import explains_none
 from quizgen.checker.prose.leads import lead_in
 from quizgen.checker.prose.pieces import (
     ARROW,
@@ -25,7 +26,7 @@ from quizgen.checker.prose.pieces import (
     words_of,
 )
 from quizgen.checker.prose.spoken import with_signs
-from quizgen.checker.prose.tails import explains_none, tail
+from quizgen.checker.prose.tails import tail
 
 IN_DOUBT = "No single final answer could be told from these words; give the answer alone."
 _LONE_WORD = re.compile(rf"(?<![\\\w.])[A-Za-z'’]{{2,}}(?![\w(\[{{^])|{ARROW}")
@@ -43,6 +44,7 @@ _PRECISION = re.compile(
 _LEVEL = re.compile(
     r"(?i)\b\d+(?:\.\d+)? ?(?:%|percent) (?=confiden|certain|credible|prediction|interval|C\.?I\b)"
 )
+_DATA = frozenset({"estimator", "statistic", "observation", "value", "number", "count"})
 _TENDS = ("→", "->", "⟶", r"\to", r"\rightarrow")
 _DECISION = re.compile(
     r"(?i)(?:(?:we|i|it|it's|its|they|is|are|the|do|does|don't|not|can|cannot|fail|to|an?|result"
@@ -143,7 +145,7 @@ def _clause(pieces: list[Piece], setting: Setting) -> Line | None:
 def _stretches(pieces: list[Piece], setting: Setting) -> Iterator[tuple[int, int, list[str]]]:
     """Where the answer may start and end, and what its lead-in claims."""
     for start, first in enumerate(pieces):
-        if first.word in STOPS or (start and not pieces[start - 1].word):
+        if first.word in (*STOPS, "of") or (start and not pieces[start - 1].word):
             continue
         before = pieces[start - 1].word if start else "the"
         modified = before in lexicon.NOUNS | {"true", "expected", "estimated"}
@@ -168,7 +170,7 @@ def _stretches(pieces: list[Piece], setting: Setting) -> Iterator[tuple[int, int
 def _is_modifier(last: Piece, noun: Piece, setting: Setting) -> bool:
     """Whether a statistic's name only qualifies the next noun: `the maximum likelihood`."""
     named = last.text.lower() in lexicon.STATISTICS | {"average", "variance"}
-    return named and not setting.is_choice and noun.word not in ("estimator", "statistic")
+    return named and not setting.is_choice and noun.word.removesuffix("s") not in _DATA
 
 
 def _may_be_answer(pieces: Sequence[Piece], setting: Setting) -> bool:

@@ -31,6 +31,7 @@ from quizgen.checker.notation.lexicon import (
     STOPS,
     VERBS,
 )
+from quizgen.checker.prose.asides import alters_object, loose_value
 from quizgen.checker.prose.pieces import Piece, Setting, cut, text_of, words_of
 
 _SAME = ROUGHLY | {"=", "≈", "~", "i.e", "ie", ".", ",", "which", "that", "is", "equals", "or"}
@@ -38,10 +39,8 @@ _SAME |= {"so", "=>", "round", "rounded", "rounds", "up", "down", "to", "exactly
 _RETRACTIONS = frozenset({"wrong", "incorrect", "false", "mistake", "actually", "instead"})
 _FRAMES = FILLERS | PREPOSITIONS | VERBS | STOPS | {"and", "all", "but", "whole", "thing"}
 _PRONOUNS = frozenset({"which", "it", "it's", "its", "this", "that", "they", "as", "by", "from"})
-_EMPTY = frozenset({"none", "dne", "no", "not"})
-_SPEAKERS = frozenset({"i", "it", "it's", "its"})
+_DISMISSALS = frozenset({"out", "off"})  # ruled out
 _HOLDS = re.compile(r"(?:which|it|this) (?:(?:does )?not )?(?:contain|include|cover|exclude)s? #")
-_SUBJECTS = frozenset({"the", "it", "it's", "there"})
 _SPELT_SCALES = ("percent", "thousand", "million", "squared", "hundred")
 
 
@@ -59,6 +58,7 @@ def tail(pieces: Sequence[Piece], setting: Setting) -> list[tuple[str, bool]] | 
             continue
         if _opens_reason(rest):
             reason = [piece for later in stretches[count:] for piece in later]
+            restated += loose_value(reason[stopped:], setting)
             return restated if is_reason(reason[stopped:], setting) else None
         remark = rest[0].inside if len(rest) == 1 else None
         said = rest if remark is None else cut(remark, setting.scope)
@@ -67,27 +67,10 @@ def tail(pieces: Sequence[Piece], setting: Setting) -> list[tuple[str, bool]] | 
         elif remark is not None:
             if not _is_remark(said, setting):
                 return None
+            restated += loose_value(said, setting)
         elif not _is_comment(rest, setting, apart=stopped or count > 0):
             return None
     return restated
-
-
-def explains_none(answer: Sequence[Piece], rest: Sequence[Piece], setting: Setting) -> bool:
-    """Whether a clause that offers no value follows the empty set: `none, L keeps rising`."""
-    denied = _EMPTY.intersection(piece.text.lower() for piece in answer)
-    if setting.kind != "set" or not denied or not _is_spoken(answer[1:]):
-        return False
-    if len(rest) < 4 or rest[0].word not in STOPS or rest[1].word in GRAMMAR - _SUBJECTS:
-        return False
-    words = words_of(rest[1:])
-    if not any(word in VERBS or word.endswith("s") for word in words[1:]):
-        return False
-    barred = (DOUBTS - {"no", "not", "never"}) | NUMBERS | lexicon.SELECTORS | LINKS | STOPS
-    if not (barred | {"answer", "also", "at"}).isdisjoint(words[:-1] if words[-1] == "." else words):
-        return False
-    named = "no" not in words and any(p.text in lexicon.STATISTICS | {"average"} for p in rest)
-    formulas = [piece for piece in rest[1:] if not piece.word]
-    return not named and not any(p.has_digit or setting.reads(p.text) for p in formulas)
 
 
 def _stretches(pieces: Sequence[Piece]) -> list[list[Piece]]:
@@ -151,8 +134,6 @@ def is_reason(pieces: Sequence[Piece], setting: Setting) -> bool:
         return False
     if "or" in inner or "?" in text_of(pieces) or "not sure" in " ".join(words):
         return False
-    if _ends_on_value(pieces):
-        return False
     for place, word in enumerate(words[1:], 1):
         rest, before = words[place + 1 :], words[place - 1]
         valued = any(not later for later in rest) or setting.is_choice
@@ -168,23 +149,6 @@ def is_reason(pieces: Sequence[Piece], setting: Setting) -> bool:
         if word in ("and", ",", ";", ".") and rest[:2] in (["", "because"], ["", "since"]):
             return False
     return True
-
-
-def _ends_on_value(pieces: Sequence[Piece]) -> bool:
-    """Whether the last clause gives a value to nothing that it names: `..., it is 65`."""
-    pieces = pieces[:-1] if pieces[-1].word in STOPS else pieces
-    if not pieces or pieces[-1].word or not pieces[-1].has_digit:
-        return False
-    words = words_of(pieces[:-1])
-    start = max((k + 1 for k, word in enumerate(words) if word in (*STOPS, "(")), default=0)
-    clause = [piece.word or piece.text.lower() for piece in pieces[start:-1]]
-    if not clause:  # unless it ends a list
-        return start > 1 and bool(words[start - 2]) and pieces[-1].inside is None
-    if clause[1:] == [":"]:
-        return clause[0] not in NOUNS - {"answer", "ans", "result"} and bool(words[start])
-    if clause[0] == "no":
-        return clause[1:2] == ["wait"] or _FRAMES.issuperset(clause[1:2])
-    return clause[0] in _SPEAKERS and (_FRAMES | {"mean", "meant"}).issuperset(clause)
 
 
 def _changes_value(words: Sequence[str], setting: Setting) -> bool:
@@ -212,6 +176,8 @@ def _is_remark(pieces: Sequence[Piece], setting: Setting) -> bool:
         return False
     if not pieces or not (prose or (named and pieces[0].text.isupper())):
         return bool(named) and pieces[0].text in ("max", "min", "mean", "gamma", "beta")
+    if alters_object(words, setting) or words[-1] in _DISMISSALS:
+        return False
     if words[0] == "otherwise" and "#" not in words and words[2:]:  # what would go wrong
         return True
     if not is_reason([Piece("(", 0, "("), *pieces], setting) or not HEDGES.isdisjoint(words[:1]):
@@ -239,6 +205,8 @@ def _is_comment(pieces: Sequence[Piece], setting: Setting, apart: bool) -> bool:
         return True
     if setting.kind == "interval" and _HOLDS.fullmatch(" ".join(words)):
         return True
+    if alters_object(words, setting) or words[-1] in _DISMISSALS or "other" in words:
+        return False
     if words[0] == "was" and {"answer", "result", "got"}.isdisjoint(words):  # and is no longer
         return False
     if words[0] == "and" and words[-1] == "answer" and _FRAMES.issuperset(words[:-1]):
@@ -264,7 +232,9 @@ def _is_comment(pieces: Sequence[Piece], setting: Setting, apart: bool) -> bool:
         return False
     if setting.scope.samples and words[0] not in VERBS | {"which", "for"}:
         joined = not apart or setting.kind == "minimal_sufficient"
-        if words[0] in ("of", "with", "after") or (joined and lexicon.STATISTICS.intersection(words)):
+        if words[0] in ("of", "with", "without", "after") or (
+            joined and lexicon.STATISTICS.intersection(words)
+        ):
             return False
     if words[0] in GRAMMAR or words[0] in NOUNS or setting.is_own_unit(words[0]):
         listed = apart and not setting.is_single and words[0] not in _PRONOUNS | ROUGHLY
@@ -272,6 +242,8 @@ def _is_comment(pieces: Sequence[Piece], setting: Setting, apart: bool) -> bool:
         return not (listed and words[0] not in PREPOSITIONS) and not bounded
     if apart:
         return setting.is_single or setting.kind == "distribution"
+    if setting.kind == "distribution":  # N(0, 4) mixture
+        return words[0] in ("random", "rv", "variable", "curve", "model", "dist")
     if setting.unit or setting.is_choice:  # an unknown noun may be another unit
         return False
     if setting.scope.declared:  # or a misspelt name
