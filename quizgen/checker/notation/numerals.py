@@ -33,7 +33,7 @@ _ORDINARY = [
         r"(?<=\d)(?=⁻)": "*10",
         r"(?<=\d) -0(\d)\s*$": r"*10^(-\1)",  # a calculator's display
         r"(\d[.,]\d*)\((\d+)\)\s*$": r"\1\2\2\2\2\2\2",  # digits that recur
-        r"(?<![A-Za-z]{2})(?!(?<=\d)e-\d)e[-−–]([\w/.]+)": r"e^(-\1)",  # a raised power, lost in a paste
+        r"(?<![A-Za-z]{2})(?!(?<=\d)e-\d)e[-−–]([\w/.]+)": r"e^(-\1)",  # a lost superscript
         r"(?<![A-Za-z]{2})e\(": "e^(",
         r"^([^:=]+) : ([^:=]+)$": r"(\1)/(\2)",
         r"^\s*- ": "",  # a bullet
