@@ -141,6 +141,14 @@ def test_moodle_gets_forty_draws_whose_parts_share_their_numbers(room):
         assert "Add them." in question.findtext("generalfeedback/text")
 
 
+@pytest.mark.parametrize(("values", "questions"), [(20, 12), (3, 3)])
+def test_a_repeated_draw_is_replaced_while_there_are_others(room, values, questions):
+    page = f"# Few\n\n```python draw\nn = rng.integer(1, {values})\n```\n\nTake <<n>>.\n\n"
+    room.write("problem_bank/own/few.md", page + "## twice\nDouble it.\n\n- number: `2*n`\n")
+    found = moodle(room, '[[problem]]\nid = "own/few"\n', draws=12)
+    assert len({each.findtext("questiontext/text") for each in found}) == len(found) == questions
+
+
 def test_no_graded_paper_is_exported_and_none_is_recorded(room):
     room.build()
     before = set(room.course.records.papers("q").issues)

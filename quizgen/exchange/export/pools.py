@@ -17,6 +17,9 @@ from quizgen.model.paper import Heading, IssuedPart, Variant
 from quizgen.model.progress import Progress
 from quizgen.render.look import Look
 
+_MOST_REPEATS = 30
+"""After so many repeats in a row, a case is taken to have no further draws."""
+
 
 @dataclass(frozen=True)
 class Draw:
@@ -112,13 +115,19 @@ def _by_part(pool: Pool, number: int) -> Iterator[Pool]:
 def _draws(
     slot: Slot, requests: Sequence[Request], number: int, to: Format, seeds: Seeds
 ) -> Iterator[Draw]:
-    """Of one exercise. A part is typed in all of them or in none, and equal draws count once."""
+    """Of one exercise. A part is typed in all of them or in none, and no two are equal."""
     drawn: dict[str, tuple[Variant, Request, Seeds]] = {}
+    spent: set[str] = set()
     for turn, request in enumerate(requests):
-        own = Seeds(seeds.secret, seeds.quiz, seeds.series, f"{seeds.holder} {turn}")
-        variant = own.variant(request, slot.name_of(request), number)
-        variant = variant if request.points is None else with_round_points(variant, None)
-        drawn.setdefault(repr((variant.case, variant.parameters)), (variant, request, own))
+        for again in range(0 if request.case in spent else _MOST_REPEATS):
+            own = Seeds(seeds.secret, seeds.quiz, seeds.series, f"{seeds.holder} {turn}", again)
+            variant = own.variant(request, slot.name_of(request), number)
+            variant = variant if request.points is None else with_round_points(variant, None)
+            if (numbers := repr((variant.case, variant.parameters))) not in drawn:
+                drawn[numbers] = variant, request, own
+                break
+        else:
+            spent.add(request.case)
     variants = [variant for variant, _, _ in drawn.values()]
     made = [part for v in variants for part in v.items if not (part.options or part.by_hand)]
     untyped = {part.name for part in made if not _is_typed(part, to)}
