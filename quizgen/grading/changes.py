@@ -60,8 +60,11 @@ def change(
     return _moves(state, record, dry_run, backup, progress)
 
 
-def follow_rules(state: QuizState, progress: Progress = silent) -> QuizState:
-    """Record an edit of the due time, a penalty, the weight or the zone, and say what it moves."""
+def follow_rules(state: QuizState, progress: Progress = silent, trial: bool = False) -> QuizState:
+    """Record an edit of the due time, a penalty, the weight or the zone, and say what it moves.
+
+    In a `trial`, the caller rolls this back.
+    """
     course, quiz = state.course, state.quiz
     state = quiz_state(course, quiz)
     if not state.rules_edited:
@@ -73,8 +76,9 @@ def follow_rules(state: QuizState, progress: Progress = silent) -> QuizState:
         f"{total_of(m.before)} -> {total_of(m.after)}"
         for m in moves
     )
-    outcome = "That moves these marks:" if moves else "That moves no mark."
-    told = f"{quiz.name}: the rules change from {described(old)} to {described(new)}. {outcome}"
+    changes, moved = ("would change", "would move") if trial else ("change", "moves")
+    outcome = f"That {moved} these marks:" if moves else f"That {moved} no mark."
+    told = f"{quiz.name}: the rules {changes} from {described(old)} to {described(new)}. {outcome}"
     _log.warning("\n".join([told, *lines]))
     return quiz_state(course, quiz)
 

@@ -115,7 +115,8 @@ def read_files(
 
 def plan(state: QuizState, batch: Batch, progress: Progress = silent) -> Intake:
     """What `record` would do. Nothing is recorded."""
-    return _take(state, batch, lambda _: False, progress)
+    with _on_trial(state):
+        return _take(follow_rules(state, progress, trial=True), batch, lambda _: False, progress)
 
 
 def record(

@@ -149,6 +149,8 @@ def test_an_edited_rule_is_shown_with_its_moves_and_recorded(
     room.edit(file, old, new)
     waiting = room.run("show", "q", "001").out
     assert ("2/4" in waiting, "rules were edited" in waiting) == (True, True)
+    trial = room.run("grade", "q", "--dry-run").out
+    assert "rules would change" in trial and f"2/4 -> {score}/4" in trial
     assert f"2/4 -> {score}/4" in room.run(*command).out
     assert room.grades()["001"]["score"] == score
     assert "Rules edited by" in room.run("show", "q", "001").out
