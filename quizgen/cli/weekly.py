@@ -93,7 +93,10 @@ def build(
     )
     students, drawn = counted(built.students, "student"), counted(built.drawn, "new paper")
     say(f"Built {short(built.folder)} for {students} ({drawn}).")
-    say_table([row for row in _BUILT.items() if (built.folder / row[0]).exists()], "  ")
+    if student:
+        say("Only their own files were written.")
+    else:
+        say_table([row for row in _BUILT.items() if (built.folder / row[0]).exists()], "  ")
     if built.length:
         say(built.length)
     for note in built.notes:
