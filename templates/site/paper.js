@@ -3,6 +3,8 @@ import { secondsLeft, setClock, startClock } from "./clock.js";
 import { boxesOf, form, partOf, press, showTrouble, textOf } from "./parts.js";
 import { Answer } from "./saving.js";
 
+const HELD = "That did not go through. Press Hand in again once the top of the page says Saved.";
+
 const parts = [...form.querySelectorAll(".part")];
 const answers = new Map();
 let leaving = false;
@@ -84,7 +86,9 @@ form.addEventListener("submit", async (event) => {
   }
   await saveAll();
   const saved = ![...answers.values()].some((answer) => answer.dirty);
-  if (button?.name === "hand_in" && saved) setTimeout(() => form.requestSubmit(button));
+  if (button?.name !== "hand_in") return;
+  if (saved) setTimeout(() => form.requestSubmit(button));
+  else document.getElementById("held").textContent = HELD;
 });
 
 addEventListener("online", saveAll);

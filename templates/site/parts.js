@@ -75,8 +75,10 @@ export async function press(part, button, body = new FormData(form)) {
     for (const input of part.querySelectorAll("[type=file]")) input.value = "";
     return showTrouble(part, `${text} ${status ? "" : "Try again."}`);
   }
-  const fresh = new DOMParser().parseFromString(text, "text/html").getElementById(part.id);
+  const page = new DOMParser().parseFromString(text, "text/html");
+  const fresh = page.getElementById(part.id);
   if (!fresh) return location.reload();
+  document.getElementById("progress")?.replaceWith(page.getElementById("progress"));
   showTrouble(part);
   const [place, hadFocus] = [boxesOf(fresh).length ? ".told" : null, part.contains(document.activeElement)];
   const [old, now] = [part, fresh].map((each) => (place ? each.querySelector(place) : each));
@@ -91,8 +93,11 @@ function isOption(box) {
   return box.type === "radio" || box.type === "checkbox";
 }
 
+let lastBox = null;
+
 function typeSymbol(button) {
-  const [box] = boxesOf(partOf(button));
+  const boxes = boxesOf(partOf(button));
+  const box = boxes.includes(lastBox) ? lastBox : boxes[0];
   const { before, after } = button.dataset;
   const start = box.selectionStart;
   const inside = after ? box.value.slice(start, box.selectionEnd) : "";
@@ -106,7 +111,9 @@ function typeSymbol(button) {
 
 // They stay once shown: hiding them would move the button that a finger is on its way to.
 form.addEventListener("focusin", ({ target }) => {
-  if (target.matches("[name^=answer-]")) partOf(target).querySelector(".symbols")?.removeAttribute("hidden");
+  if (!target.matches("[name^=answer-]")) return;
+  lastBox = target;
+  partOf(target).querySelector(".symbols")?.removeAttribute("hidden");
 });
 // The phone's keyboard stays up as long as the box keeps the focus.
 form.addEventListener("mousedown", (event) => event.target.closest(".symbols") && event.preventDefault());

@@ -169,3 +169,10 @@ def test_a_students_latex_never_raises_and_stays_inert(latex):
     html = math_html(latex)
     assert html.startswith(("<math", "<code>"))
     assert not any(tag in html for tag in ("<script", "<img", "<a "))
+
+
+def test_a_formula_keeps_its_comma_and_gives_a_heading_its_words():
+    html = markdown_html(Look(), "So $x$, and\n\n| $a^2$ | |\n|-|-|\n| $b$ | 1 |")
+    assert html.count('<span class="unbroken"><math') == html.count("</math>,</span>") == 1
+    assert html.count("aria-label") == html.count('<th><math aria-label="a^2"') == 1
+    assert "<th></th>" not in html

@@ -248,7 +248,8 @@ def _listed(texts: Mapping[str, str]) -> str:
 
 def _shown(cells: Mapping[str, tuple[str, str]]) -> tuple[str, str]:
     pairs = (rf"\text{{{name.replace('_', ' ')}}} = {tex}" for name, (_, tex) in cells.items())
-    return _listed({name: text for name, (text, _) in cells.items()}), r",\ ".join(pairs)
+    texts = {name: text for name, (text, _) in cells.items()}
+    return _listed(texts), r",\ \allowbreak ".join(pairs)
 
 
 def _joined(names: Sequence[str]) -> str:

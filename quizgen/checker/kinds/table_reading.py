@@ -35,13 +35,8 @@ def by_name(text: str, names: Sequence[str]) -> dict[str, str]:
     """The values of `A = 2, B = 15`; none if the text does not start with a blank's name."""
     text = text[2:] if text.startswith(("- ", "* ")) else text
     spelled = {name.lower(): name for name in names}
-    labels = [
-        label
-        for label in re.finditer(rf"(?<![^\s,;]){_label(names)}", text, re.IGNORECASE)
-        # In `B = 30 / A = 15` the A is working, and in `max(1, A)` an argument.
-        if not re.search(r"(?:[+/^]|\w ?[-*]) *$", text[: label.start()][-9:])
-        and _is_balanced(text[: label.start()], closers=False)
-    ]
+    named = re.finditer(rf"(?<![^\s,;]){_label(names)}", text, re.IGNORECASE)
+    labels = [label for label in named if _starts_a_value(text[: label.start()], label[0])]
     if not labels or labels[0].start():
         return {}
     found: dict[str, str] = {}
@@ -52,6 +47,15 @@ def by_name(text: str, names: Sequence[str]) -> dict[str, str]:
         if runs_on or found.setdefault(name, value) != value:
             raise ReadError("ambiguous", f"Give {name} one value, and put a comma after it.")
     return found
+
+
+def _starts_a_value(before: str, label: str) -> bool:
+    """A line that starts `B =` is B's, however unfinished the one before it is."""
+    if before.endswith("\n") and label.endswith("="):
+        return True
+    # In `B = 30 / A = 15` the A is working, and in `max(1, A)` an argument.
+    working = re.search(r"(?:[+/^]|\w ?[-*]) *$", before[-9:])
+    return not working and _is_balanced(before, closers=False)
 
 
 def _is_balanced(text: str, closers: bool = True) -> bool:

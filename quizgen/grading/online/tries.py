@@ -1,6 +1,7 @@
 """A try at a part of homework, and the little that a student is told of it."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -9,8 +10,8 @@ from quizgen.grading.history import ClassDecisions
 from quizgen.grading.online.sittings import Refused, Seat
 from quizgen.grading.trial_marks import try_part
 from quizgen.model.paper import Paper
-from quizgen.model.shown import ShownPart
-from quizgen.model.sitting import Draft, Try
+from quizgen.model.shown import ShownPaper, ShownPart
+from quizgen.model.sitting import Draft, Sitting, Try
 from quizgen.render.feedback import outcome
 
 
@@ -48,7 +49,7 @@ def make_try(seat: Seat, paper: Paper, part: ShownPart, now: float) -> bool:
     if allowed is None or part.by_hand:
         raise NoTry("This answer is not checked until it is handed in.")
     # Only tries are followed through from: a draft could be varied for nothing.
-    answers = {each: _standing(draft) for each, draft in sitting.drafts.items() if draft.tries}
+    answers = {each: _standing(d).text for each, d in sitting.drafts.items() if d.tries}
     answers[label] = sitting.draft(label).text
     made = judge_try(paper, part, answers, seat.offer.history.class_decisions)
     with seat.changing(now) as sitting:
@@ -76,5 +77,21 @@ def texts_that_count(draft: Draft, allowed: int | None) -> list[str]:
     return [*(each.text for each in draft.tries), *last]
 
 
-def _standing(draft: Draft) -> str:
-    return next((each for each in draft.tries if each.right), draft.tries[-1]).text
+class Progress(NamedTuple):
+    tries: dict[str, Try | None]
+    """By label, for each part that can be checked: its right try, or else its last."""
+
+    @property
+    def words(self) -> str:
+        right = sum(each.tone == "right" for each in self.tries.values() if each)
+        return f"{right} of {len(self.tries)} right so far" if self.tries else ""
+
+
+def progress(paper: ShownPaper, sitting: Sitting) -> Progress:
+    """It rests only on what the student has been told."""
+    drafts = {p.label: sitting.draft(p.label) for _, p in paper.parts() if not p.by_hand}
+    return Progress({label: _standing(d) if d.tries else None for label, d in drafts.items()})
+
+
+def _standing(draft: Draft) -> Try:
+    return next((each for each in draft.tries if each.right), draft.tries[-1])

@@ -4,12 +4,13 @@ import re
 from contextlib import suppress
 from functools import lru_cache, partial
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from quizgen.model.figure import Figure
+from quizgen.model.math_spans import text_and_math
 from quizgen.render.figures.drawing import figure_svg
 from quizgen.render.look import Look
-from quizgen.render.markdown import PARSER, Formula, split_math
+from quizgen.render.markdown import INLINE, PARSER, PLACEHOLDER, Formula, plain_text, split_math
 from quizgen.render.math.macros import FormulaError
 from quizgen.render.math.mathml import is_tame, to_mathml
 
@@ -27,6 +28,9 @@ _NEEDLESS_STRETCH = re.compile(
     r"<mrow><mo((?: lspace=[^ >]*)?>[(\[{]</mo>"
     r"(?:<m[ino](?: [^>]*)?>[^<∑∏∫]*</m[ino]>)+?)<mo(>[)\]}]</mo></mrow>)"
 )
+# A browser would start a line with the comma after a formula.
+_BEFORE_A_STOP = re.compile(f"{INLINE}[.,;:?!)]+")
+_EMPTY_HEADING = re.compile(r"<th(?: [^>]*)?></th>")
 _NUMBER = "\ue002"
 # Within a line, with no markup beside it, a number means nothing to Markdown.
 _PLAIN_NUMBER = re.compile(r"([0-9](?:(?<=[|a-z,] .)|(?<=[|a-z,] [-−].))[0-9.]*(?<!\.))(?=[.,]?\s)")
@@ -40,12 +44,38 @@ def markdown_html(look: Look, text: str, inline: bool = False) -> Markup:
     html = _prose(parsed.skeleton)
     if inline and html.startswith("<p>") and html.find("</p>") == len(html) - 4:
         html = html[3:-4]
-    return Markup(parsed.fill(html, lambda formula: _formula(formula, look.macros)))
+    places = (found.start() for found in PLACEHOLDER.finditer(html))
+
+    def typeset(formula: Formula) -> str:
+        place, mathml = next(places), _formula(formula, look.macros)
+        in_heading = html.rfind("<thead>", 0, place) > html.rfind("</thead>", 0, place)
+        return _named(look, formula, mathml) if in_heading else mathml
+
+    return Markup(parsed.fill(html, typeset))
+
+
+@lru_cache(maxsize=256)
+def heading_html(look: Look, text: str) -> Markup:
+    """What stands in a heading of a table that a template draws itself."""
+    parsed = split_math(text)
+    html = PARSER.renderInline(parsed.skeleton)
+    return Markup(parsed.fill(html, lambda each: _named(look, each, _formula(each, look.macros))))
+
+
+def _named(look: Look, formula: Formula, mathml: str) -> str:
+    """A screen reader says a column's heading with each cell, and needs it as text for that."""
+    words = escape(plain_text(look, f"${formula.latex}$"))
+    return mathml.replace("<math", f'<math aria-label="{words}"', 1)
 
 
 @lru_cache(maxsize=2048)
 def math_html(latex: str) -> Markup:
     """LaTeX made from a student's text. What cannot be typeset is shown as it is."""
+    # Chromium breaks no line within a formula.
+    return Markup(" ").join(map(_students_formula, latex.split(r"\allowbreak ")))
+
+
+def _students_formula(latex: str) -> Markup:
     if is_tame(latex):
         with suppress(FormulaError):
             return Markup(_formula(Formula(latex, False), ()))
@@ -53,7 +83,7 @@ def math_html(latex: str) -> Markup:
 
 
 def html_page(look: Look, template: str, **context: object) -> str:
-    """Render a template that may call `md`, `inline_md`, `math` and `svg`, and use macros.html."""
+    """Render a template that may call the `helpers`, and use macros.html."""
     return look.template(template).render(**helpers(look), **context)
 
 
@@ -61,7 +91,10 @@ def helpers(look: Look) -> dict[str, object]:
     return {
         "md": partial(markdown_html, look),
         "inline_md": partial(markdown_html, look, inline=True),
+        "heading_md": partial(heading_html, look),
+        "plain": partial(plain_text, look),
         "math": math_html,
+        "prose": text_and_math,
         "svg": partial(_svg, look),
     }
 
@@ -84,7 +117,8 @@ def _prose(skeleton: str) -> str:
 
 @lru_cache(maxsize=2048)
 def _skeleton(skeleton: str) -> str:
-    return str(PARSER.render(skeleton)).rstrip()
+    html = _EMPTY_HEADING.sub("<td></td>", PARSER.render(skeleton)).rstrip()
+    return _BEFORE_A_STOP.sub(r'<span class="unbroken">\g<0></span>', html)
 
 
 @lru_cache(maxsize=4096)

@@ -17,7 +17,6 @@ from quizgen.grading.conflicts import SeenPart
 from quizgen.grading.review_queue import tally
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.marks import Sheet
-from quizgen.model.math_spans import text_and_math
 from quizgen.render.course_look import look_of
 from quizgen.render.feedback import outcome
 from quizgen.render.html.pages import html_page
@@ -53,7 +52,6 @@ def fragment(template: str, **context: object) -> str:
         home=url_for("staff.home" if "SITE" in current_app.config else "overview.course"),
         outcome=outcome,
         packed=packed,
-        prose=text_and_math,
         short=short,
         when=when,
         **context,

@@ -9,6 +9,7 @@ from werkzeug.exceptions import ServiceUnavailable
 
 from quizgen.grading.online.offers import Offer, Stage
 from quizgen.grading.online.sittings import Refused, seat_of
+from quizgen.grading.online.tries import progress
 from quizgen.model.sitting import Sitting
 from quizgen.render.feedback import standing
 from quizgen.web.site import marks, pages
@@ -24,6 +25,8 @@ class Row(NamedTuple):
     due: float | None
     released: bool
     score: str
+    so_far: str
+    """How homework that is under way stands."""
 
 
 @views.get("/")
@@ -34,9 +37,10 @@ def page() -> str:
             sitting, released = seat.sitting, offer.released(now)
             stage = offer.stage(who, sitting, now)
             due = offer.end_of(sitting) if sitting and stage == "running" else offer.due_for(who)
-            rows.append(
-                Row(offer, stage, sitting, due, released, _score(offer) if released else "")
-            )
+            score, so_far = _score(offer) if released else "", ""
+            if sitting and offer.tries and stage == "running":
+                so_far = progress(site().shelf.shown(offer, seat.code), sitting).words
+            rows.append(Row(offer, stage, sitting, due, released, score, so_far))
     rows.sort(key=lambda row: (row.due or math.inf, row.offer.quiz.name))
     return pages.page("home", rows=rows, practice=bool(site().settings.practice))
 

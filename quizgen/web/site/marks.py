@@ -5,33 +5,44 @@ from flask.typing import ResponseReturnValue
 
 from quizgen.course.folder import Course
 from quizgen.exchange.results.feedback import Feedback, Held, sheet_to_return
+from quizgen.files import file_stem
 from quizgen.grading import regrade_requests
 from quizgen.grading.online.offers import Offer
 from quizgen.grading.online.sittings import Refused
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.errors import QuizgenError
 from quizgen.model.marks import Sheet
+from quizgen.model.shown import shown
 from quizgen.render.feedback import marked_exercises, standing
 from quizgen.web.site import pages
 from quizgen.web.site.access import site
+from quizgen.web.site.work import data_file
 
 views = Blueprint("marks", __name__, url_prefix="/work/<name>/marks")
+
+
+class _NoMarks(Refused):
+    """They are released, but this student has none to see."""
 
 
 @views.get("")
 def page(name: str) -> str:
     offer = pages.offer_named(name)
     with site().turn() as course:
-        state, sheet = released(course, offer)
-        paper, shown = Feedback(state).released(sheet)
+        try:
+            state, sheet = released(course, offer)
+        except _NoMarks as why:
+            return pages.page("no_marks", offer=offer, why=why)
+        paper, returned = Feedback(state).released(sheet)
     own = state.history.by_student[sheet.student.id]
     return pages.page(
         "marks",
         offer=offer,
         name=name,
-        exercises=marked_exercises(paper, shown),
-        standing=standing(shown),
-        sheet=shown,
+        stem=file_stem(name),
+        exercises=marked_exercises(paper, returned),
+        standing=standing(returned),
+        sheet=returned,
         may_ask={m.label for m in sheet.marks if regrade_requests.may_ask(own, sheet, m)},
         longest_reason=regrade_requests.LONGEST_REASON,
     )
@@ -63,6 +74,15 @@ def picture(name: str, label: str) -> Response:
     return Response(site().scans.get(image), mimetype="image/jpeg")
 
 
+@views.get("/data/<file>")
+def data(name: str, file: str) -> Response:
+    """They may have sat it on paper, and so have no sitting."""
+    with site().turn() as course:
+        state, sheet = released(course, pages.offer_named(name))
+        paper, _ = Feedback(state).released(sheet)
+    return data_file(shown(paper), file_stem(name), file)
+
+
 def released(course: Course, offer: Offer) -> tuple[QuizState, Sheet]:
     student = pages.student()
     if student.id not in offer.students or not offer.released(site().clock()):
@@ -75,4 +95,4 @@ def released(course: Course, offer: Offer) -> tuple[QuizState, Sheet]:
     except Held:
         sheet = state.sheet(student)
         waiting = sheet.marks or sheet.doubts
-        raise Refused("Awaiting review." if waiting else f"{standing(sheet)[0]}.") from None
+        raise _NoMarks("Awaiting review." if waiting else f"{standing(sheet)[0]}.") from None

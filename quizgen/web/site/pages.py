@@ -8,7 +8,6 @@ from quizgen.checker import preview
 from quizgen.course.site_store import SiteStore
 from quizgen.grading.online.offers import Offer, moment
 from quizgen.grading.online.sittings import longest
-from quizgen.model.math_spans import text_and_math
 from quizgen.model.student import Student
 from quizgen.render.html.pages import html_page
 from quizgen.shipped import code_stamp
@@ -56,7 +55,6 @@ def fragment(template: str, **context: object) -> str:
         f"site/{template}.html",
         url=url_for,
         preview=preview,
-        prose=text_and_math,
         **context,
     )
 

@@ -16,7 +16,7 @@ from quizgen.grading.online.sittings import (
     typed_text,
     untouched,
 )
-from quizgen.grading.online.tries import NoTry, make_try, texts_that_count, unchecked
+from quizgen.grading.online.tries import NoTry, make_try, progress, texts_that_count, unchecked
 from quizgen.model.shown import ShownPaper, ShownPart
 from quizgen.web.site import pages
 from quizgen.web.site.access import site
@@ -198,6 +198,7 @@ def _page(seat: Seat, **told: object) -> str:
         "released": offer.released(now),
         "handed": handed and "unsaved" not in told,
         "counted": texts_that_count,
+        "progress": progress,
         "notes": {},
         "unsaved": {},
         "alert": "",

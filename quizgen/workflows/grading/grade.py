@@ -10,10 +10,12 @@ from quizgen.course.scan_store import ScanStore
 from quizgen.exchange.results.feedback import Feedback
 from quizgen.exchange.results.files import Results, write_results
 from quizgen.grading.intake import Batch, Intake, judged_keys, plan, read_files, record
-from quizgen.grading.site_work import take_in_site_work
+from quizgen.grading.site_work import still_working, take_in_site_work
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.marks import Sheet
 from quizgen.model.progress import Progress, silent
+
+_MOST_NAMED = 10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,7 +84,11 @@ def _notes(state: QuizState) -> Iterator[str]:
     """Ways in which these marks may not be the ones that the instructor has in mind."""
     from quizgen.course.plan import edited_since
 
-    yield from Feedback(quiz_state(state.course, state.quiz)).notes
+    state = quiz_state(state.course, state.quiz)
+    if working := still_working(state):
+        named = ", ".join(working) if len(working) <= _MOST_NAMED else f"{len(working):,} students"
+        yield f"Still working on the site, and missing until their sittings end: {named}."
+    yield from Feedback(state).notes
     if edited := edited_since(state.edition, state.quiz, state.course.bank()):
         yield (
             f"Graded by the keys as issued, though {' and '.join(edited)} changed since. "

@@ -108,6 +108,8 @@ def test_edits_outlive_a_lost_server_and_a_closed_page(phone, sit):
     phone.find("#answer-1a").send_keys("12")
     phone.sees("Not saved", "#saving")
     phone.find("#answer-1a").send_keys("3")
+    phone.tap("Hand in")
+    phone.sees("That did not go through")
     server.start()
     phone.sees("Saved", "#saving")
     assert server.saved("1a") == "123"
@@ -148,15 +150,18 @@ def test_a_table_is_saved_blank_by_blank(phone, sit):
     phone.driver.get(f"http://127.0.0.1:{server.port}/work/t")
     phone.tap("Start")
     phone.until(lambda: phone.text(".scripted .fill-in"))
-    for blank, value in zip("ABCD", ("2", "15", "4.5", "40/12"), strict=True):
+    for blank, value in zip("ABCD", ("2", "15", "4.5", "40"), strict=True):
         phone.find(f"[data-blank={blank}]").send_keys(value)
-    phone.until(lambda: "40" in phone.text("#reading-1a"))
+    phone.tap("divided by")
+    phone.driver.switch_to.active_element.send_keys("12")
+    phone.until(lambda: "12" in phone.text("#reading-1a mfrac"))
     phone.driver.refresh()
     assert phone.find("[data-blank=C]").get_property("value") == "4.5"
-    # Axe does not count MathML as a header's text.
-    assert [fault for fault in phone.faults() if "<th><math>" not in fault[1]] == []
+    phone.until(lambda: phone.text("table.scrolls"))
+    assert phone.faults() == []
     phone.tap("Check 1a")
     phone.sees("Correct", "#part-1a")
+    phone.sees("1 of 2 right so far", "#progress")
 
 
 def test_homework_and_practice_give_verdicts_in_place(phone, sit):
