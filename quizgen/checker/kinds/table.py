@@ -249,7 +249,7 @@ def _listed(texts: Mapping[str, str]) -> str:
 def _shown(cells: Mapping[str, tuple[str, str]]) -> tuple[str, str]:
     pairs = (rf"\text{{{name.replace('_', ' ')}}} = {tex}" for name, (_, tex) in cells.items())
     texts = {name: text for name, (text, _) in cells.items()}
-    return _listed(texts), r",\ \allowbreak ".join(pairs)
+    return _listed(texts), r",\enspace ".join(pairs)
 
 
 def _joined(names: Sequence[str]) -> str:

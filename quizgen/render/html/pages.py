@@ -71,8 +71,8 @@ def _named(look: Look, formula: Formula, mathml: str) -> str:
 @lru_cache(maxsize=2048)
 def math_html(latex: str) -> Markup:
     """LaTeX made from a student's text. What cannot be typeset is shown as it is."""
-    # Chromium breaks no line within a formula.
-    return Markup(" ").join(map(_students_formula, latex.split(r"\allowbreak ")))
+    # Chromium breaks no line within a formula, so a table's blanks are each one of their own.
+    return Markup(" ").join(map(_students_formula, latex.split(r"\enspace ")))
 
 
 def _students_formula(latex: str) -> Markup:
