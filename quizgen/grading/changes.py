@@ -89,7 +89,9 @@ def moves_by_edited_rules(state: QuizState) -> list[Move]:
 
 
 def _record_rules(state: QuizState) -> None:
-    state.course.records.add(state.quiz.id, RULES, [signed(state.stated_rules)])
+    """Whoever is signed in to the site has only come upon the edit."""
+    rules = signed(state.stated_rules, _account())
+    state.course.records.add(state.quiz.id, RULES, [rules])
 
 
 def total_of(sheet: Sheet) -> str:
@@ -131,8 +133,12 @@ def signed(decision: D, marker: str | None = None, reason: str = "") -> D:
 
 def marker_name(given: str | None) -> str:
     """Who is deciding: by default, whoever is logged in."""
+    return given or signed_in.get() or _account()
+
+
+def _account() -> str:
     with suppress(OSError, KeyError):
-        return given or signed_in.get() or getpass.getuser()
+        return getpass.getuser()
     return "unknown"
 
 

@@ -67,3 +67,14 @@ def test_grade_names_those_who_are_only_missing_so_far(quiz):
     quiz.start("002").save("1a", "1")
     note = "Still working on the site, and missing until their sittings end: 002."
     assert note in quizgen.grade(quiz.room.course, "q").notes
+
+
+def test_an_edited_due_time_is_not_put_down_to_the_ta_who_marks_next(opening):
+    site = opening(proof=True)
+    site.start("001").press("Hand in", {"2a": "Clearly."})
+    site.open.keep()
+    set_due(site.room, hours(3))
+    site.visit("Tess", staff=True).get("/quiz/q/review").press("Half")
+    history = site.room.run("show", "q", "001").out
+    assert "marker Tess" in history and "Rules edited by" in history
+    assert "Rules edited by Tess" not in history
