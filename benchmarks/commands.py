@@ -109,13 +109,13 @@ STEPS = (
     Step(
         "gradebook",
         "gradebook bench --out term.xlsx --force",
-        "gradebook(course, [quiz], 'term.xlsx', force=True)",
+        "gradebook(course, quiz, out='term.xlsx', force=True)",
     ),
     Step("links", "links --out links.csv", "links(course, out='links.csv')"),
     Step(
         "export",
         "export bench --to moodle --out pools.xml",
-        "export(course, quiz, 'moodle', 'pools.xml')",
+        "export(course, quiz, to='moodle', out='pools.xml')",
     ),
     Step(
         "send the feedback",
