@@ -24,6 +24,8 @@ class Ink:
     """The darkness of the corner marks."""
     trace: float
     """The least darkness that is not noise."""
+    printed: Picture
+    """The page as it was printed."""
     unprinted: Picture
     """The darkness away from anything printed, and 0 elsewhere."""
     ghosts: Picture
@@ -52,7 +54,11 @@ class Ink:
         strip = self.darkness[where].astype(np.float32)
         line = np.median(strip, axis=0, keepdims=True)
         blur = cv2.dilate(line, np.ones((1, 3), np.uint8))
-        return np.asarray(strip - line > 0.8 * self.trace + 0.4 * blur)
+        # A table's rules run up to the line.
+        printed = self.printed[where]
+        rules = (printed < np.median(printed, axis=0) - 30).astype(np.uint8)
+        away = cv2.dilate(rules, np.ones((9, 9), np.uint8)) == 0
+        return np.asarray((strip - line > 0.8 * self.trace + 0.4 * blur) & away)
 
     def shows_frame(self, box: Region) -> bool:
         """Whether all four sides of a printed box can be seen. A fold or glare hides them."""
@@ -77,6 +83,7 @@ def ink_on(page: Picture, printed: Picture, layout: Layout, *, has_greys: bool) 
         darkness=darkness,
         black=max(float(sorted(blacks)[-2]), 150.0),
         trace=trace,
+        printed=printed,
         unprinted=cv2.bitwise_and(darkness, away),
         ghosts=_ghosts(page, away, white, trace),
         shows_faint=has_greys and trace <= _TOO_NOISY,
