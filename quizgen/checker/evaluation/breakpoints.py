@@ -24,12 +24,15 @@ from quizgen.checker.notation.tree import (
 from quizgen.checker.notation.vocabulary import INVERSES
 
 _KINKS = COMPARISONS | {"abs", "sign", "min", "max", "floor", "ceil"}
+_SMOOTH = frozenset({"name", "num", "add", "neg", "mul", "div"})  # most parts, passed over quickly
 _MOST_SWITCHES, _MOST_BRACKETS = 40, 600
 
 
 def has_kinks(trees: Iterable[Node]) -> bool:
     """Whether a formula may change its rule where random points would not show it."""
     for part in walk(*trees):
+        if part.op in _SMOOTH:
+            continue
         if part.op in _KINKS or (part.op in INVERSES and max(literals([part]), default=0) > 10):
             return True
         is_root = part.op == "sqrt" or (part.op == "pow" and not part.args[1].text.isdigit())

@@ -94,7 +94,9 @@ key_values = remembering(watched)
 @remembering
 def far_batches(key: Node, space: Space) -> list[Points]:
     """Points where the key has a value, if it has one at hardly any of the usual points."""
-    known = sum(np.count_nonzero(~np.isnan(key_values(key, p)[0])) for p in space.batches)
+    known = 0
+    for points in space.batches:
+        known += points.count - len(np.isnan(key_values(key, points)[0]).nonzero()[0])
     return [] if known >= _ENOUGH else space.where_defined(key)
 
 
@@ -120,9 +122,10 @@ def compare_on(key: Node, answer: Node, points: Points, confirm: int = 1) -> Fin
     places, agreed = agreeing[:confirm].tolist(), len(agreeing)
     if agreed < points.count:
         strained = np.logical_or(strained, key_strained)
-        agree |= (size == 0) & (given == 0) & ~strained
-        (agreeing,) = agree.nonzero()
-        places, agreed = places or agreeing[:confirm].tolist(), len(agreeing)
+        if len(size.nonzero()[0]) < points.count:  # the key is 0 somewhere
+            agree |= (size == 0) & (given == 0) & ~strained
+            (agreeing,) = agree.nonzero()
+            places, agreed = places or agreeing[:confirm].tolist(), len(agreeing)
         clear = (~(agree | strained) & (size < np.inf)).nonzero()[0].tolist()
         murky = (~agree & strained).nonzero()[0].tolist()
         enough = agreed >= max(_ENOUGH, points.count // 2)

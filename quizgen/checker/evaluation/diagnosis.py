@@ -28,13 +28,13 @@ def diagnose(key: Node, answer: Node, batches: list[Points]) -> str | None:
     batches = batches[1:3] if len(batches) > 2 else batches
     wanted, given = _values(key, batches), _values(answer, batches)
     with np.errstate(all="ignore"):
-        ratio = given / wanted
-        usable = np.isfinite(ratio) & (abs(wanted) > 1e-100) & (abs(wanted) < 1e100)
-        if np.count_nonzero(usable) < 4 or _mostly(ratio[usable], 1):
+        ratio, size = given / wanted, abs(wanted)
+        usable = np.isfinite(ratio) & (size > 1e-100) & (size < 1e100)
+        if len(ratio := ratio[usable]) < 4 or _mostly(ratio, 1):
             return None
         if has_decimal(answer) and _is_rounded(answer, batches, wanted, given, usable):
             return "rounded"
-        wanted, given, ratio = wanted[usable], given[usable], ratio[usable]
+        wanted, given = wanted[usable], given[usable]
         if ratio[0] and _mostly(ratio, ratio[0]):
             return "wrong_sign" if abs(ratio[0] + 1) < 1e-9 else "constant_factor"
         if _mostly(given * wanted, 1):

@@ -114,7 +114,7 @@ class Precise(Walker[Decimal]):
 
     def snap(self, value: Decimal) -> Decimal:
         nearest = value.to_integral_value()
-        if value.is_finite() and nearest and value != nearest:
+        if value != nearest and nearest and value.is_finite():
             gap = self.context.subtract(value, nearest)
             if value.adjusted() - gap.adjusted() > self.digits - NOISE:
                 self.cancelled = self.digits
@@ -185,7 +185,7 @@ class Precise(Walker[Decimal]):
             return ONE
         if not base:
             return base if exponent > 0 else NAN
-        if base.copy_abs() != 1 and exponent.is_finite() and exponent.adjusted() > 17:
+        if exponent.adjusted() > 17 and exponent.is_finite() and base.copy_abs() != 1:
             raise TooLarge
         if _is_integer(exponent):
             return self.context.power(base, exponent)

@@ -128,8 +128,10 @@ def banned_operations(without: Iterable[str] | None) -> dict[str, str]:
 
 def check_form(tree: Node, without: Iterable[str] | None) -> Result | None:
     """The verdict on a right value that uses a forbidden function, if this one does."""
+    if not without:
+        return None
     banned = banned_operations(without)
-    for part in walk(tree) if banned else ():
+    for part in walk(tree):
         op = part.text if part.op == "loop" else part.op
         op = "exp" if op == "pow" and part.args[0].op == "e" else op
         if op in banned:

@@ -72,7 +72,7 @@ class _Settler:
         op, args = node.op, node.args
         if op in _LEAVES:
             return node
-        if op in _PLAIN:
+        if op in _PLAIN or (op == "mul" and args[0].op != "mul"):
             return Node(op, tuple(map(self.value, args)), node.text)
         if op in ("index", "sample"):
             self.indexed = True
