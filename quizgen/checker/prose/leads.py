@@ -28,6 +28,7 @@ from quizgen.checker.notation.lexicon import (
     SUBORDINATORS,
     VERBS,
 )
+from quizgen.checker.prose.harmless import is_plain_subject
 from quizgen.checker.prose.pieces import Piece, Setting, text_of, words_of
 
 _CLAUSAL = frozenset({"since", "because", "if", "when", "as"})  # a main clause must follow
@@ -55,7 +56,7 @@ def lead_in(pieces: Sequence[Piece], first: Piece, setting: Setting) -> list[str
     if not all(_may_precede(clause, last, earlier, setting) for clause in earlier if clause):
         return None
     subject, predicate = _parted(last, first, setting)
-    if last and not predicate:
+    if (last and not predicate) or not is_plain_subject(subject, predicate):
         return None
     return _subject(subject, words_of(predicate), setting)
 
@@ -153,6 +154,8 @@ def _parted(clause: list[Piece], first: Piece, setting: Setting) -> tuple[list[P
         return clause, []
     if start and VERBS.isdisjoint(run):
         selects = setting.is_region and not (SELECTORS | {"in"}).isdisjoint(run)
+        if run[0] == "of" and words[start - 1] not in ("", "range"):  # a subset of
+            selects = False
         placed = run[-1] == "at" and run != ["at"]
         named = not NOUNS.isdisjoint(run) and VERBS.isdisjoint(words[:start])
         named = named or run[-2:] == ["with", "probability"]

@@ -39,8 +39,9 @@ _PRECISION = re.compile(
     r"decimal(?:s| places?)\b)"
     r"|(?<=[\s(])(?:with|at) (?:the |a )?\d+(?:\.\d+)?% (?:confidence|significance|level)"
     r"(?: level)?"
-    r"|(?<=\s)up to (?:a|some) (?:\w+ )?(?:constant|factor)\b"
 )
+_UP_TO_FACTOR = re.compile(r"(?i)(?<=[\s(])up to (?:a|some) (?:\w+ )?(?:constant|factor)\b")
+_IN_WAYS = re.compile(r"(?<=[a-z] )in(?= [^a-z]+ (?:[a-z]+ )?ways\b)")
 _LEVEL = re.compile(
     r"(?i)\b\d+(?:\.\d+)? ?(?:%|percent) (?=confiden|certain|credible|prediction|interval|C\.?I\b)"
 )
@@ -91,8 +92,11 @@ def final_answer(text: str, setting: Setting) -> Line | None:
     text = re.sub(r"(?i)\bno\. of\b", "num of", text)
     if setting.kind == "set":
         text = with_signs(text, setting)
-    if setting.kind != "expression" or "constant" not in text:
-        text = _PRECISION.sub(lambda match: "approx".ljust(len(match[0])), text)
+    if setting.kind == "number":
+        text = _IN_WAYS.sub("is", text)
+    if setting.kind in ("proportional", "minimal_sufficient"):
+        text = _UP_TO_FACTOR.sub(_roughly, text)
+    text = _PRECISION.sub(_roughly, text)
     pieces = cut(_LEVEL.sub(lambda match: " " * len(match[0]), text), setting.scope)
     marks = [place for place, piece in enumerate(pieces) if piece.word in CONCLUSIONS]
     if not marks:
@@ -114,6 +118,10 @@ def final_answer(text: str, setting: Setting) -> Line | None:
     if _DECISION.fullmatch(text_of(conclusion)) and not setting.is_choice:
         return final_answer(text[: pieces[marks[-1]].at], setting) if len(marks) < 4 else None
     return None
+
+
+def _roughly(match: re.Match[str]) -> str:
+    return "approx".ljust(len(match[0]))
 
 
 def _states_nothing(pieces: Sequence[Piece], setting: Setting) -> bool:
@@ -159,7 +167,8 @@ def _stretches(pieces: list[Piece], setting: Setting) -> Iterator[tuple[int, int
             if after and (after.word in LINKS or not (after.word or after.inside is not None)):
                 continue
             noun = after and after.word.isalpha() and after.word not in lexicon.GRAMMAR
-            if noun and first.text == "a" and end == start + 1:  # the article
+            article = pieces[end - 1].text == "a" and (setting.is_choice or end == start + 1)
+            if noun and article:
                 continue
             if noun and after and _is_modifier(pieces[end - 1], after, setting):
                 continue

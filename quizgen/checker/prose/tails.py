@@ -2,7 +2,7 @@
 
     tail = {noun} {remark in brackets | stop comment | restatement} [reason]
 
-None of it is judged, so none of it may change the answer or offer another.
+None of it is judged, so it must be known to be harmless, and may not offer another answer.
 """
 
 import re
@@ -32,6 +32,7 @@ from quizgen.checker.notation.lexicon import (
     VERBS,
 )
 from quizgen.checker.prose.asides import alters_object, loose_value
+from quizgen.checker.prose.harmless import only_explains, only_names
 from quizgen.checker.prose.pieces import Piece, Setting, cut, text_of, words_of
 
 _SAME = ROUGHLY | {"=", "≈", "~", "i.e", "ie", ".", ",", "which", "that", "is", "equals", "or"}
@@ -134,6 +135,9 @@ def is_reason(pieces: Sequence[Piece], setting: Setting) -> bool:
         return False
     if "or" in inner or "?" in text_of(pieces) or "not sure" in " ".join(words):
         return False
+    remarks = (cut(piece.inside, setting.scope) for piece in pieces if piece.inside)
+    if not all(map(only_explains, (pieces, *remarks))):
+        return False
     for place, word in enumerate(words[1:], 1):
         rest, before = words[place + 1 :], words[place - 1]
         valued = any(not later for later in rest) or setting.is_choice
@@ -153,6 +157,8 @@ def is_reason(pieces: Sequence[Piece], setting: Setting) -> bool:
 
 def _changes_value(words: Sequence[str], setting: Setting) -> bool:
     """Whether these words open by doing something to the answer: `in thousands`, `all squared`."""
+    if list(words[:2]) == ["up", "to"]:
+        return True
     told = [word for word in words if word not in _FRAMES]
     foreign = [
         w for w in told[:1] if not told[2:] and lexicon.is_unit(w) and not setting.is_own_unit(w)
@@ -199,6 +205,8 @@ def _is_remark(pieces: Sequence[Piece], setting: Setting) -> bool:
 def _is_comment(pieces: Sequence[Piece], setting: Setting, apart: bool) -> bool:
     """Whether these are only nouns or a comment, standing `apart` from the answer or not."""
     words = lexicon.TERMS.sub("x", " ".join(piece.word or "#" for piece in pieces)).split()
+    if not (only_explains(pieces) if apart else only_names(pieces, setting)):
+        return False
     if words == ["times"] or words[:2] == ["times", "on"]:
         return True
     if words[:3] in (["which", "is", "less"], ["which", "is", "greater"], ["which", "is", "below"]):
@@ -206,6 +214,8 @@ def _is_comment(pieces: Sequence[Piece], setting: Setting, apart: bool) -> bool:
     if setting.kind == "interval" and _HOLDS.fullmatch(" ".join(words)):
         return True
     if alters_object(words, setting) or words[-1] in _DISMISSALS or "other" in words:
+        return False
+    if words[:2] == ["up", "to"]:
         return False
     if words[0] == "was" and {"answer", "result", "got"}.isdisjoint(words):  # and is no longer
         return False
@@ -248,4 +258,4 @@ def _is_comment(pieces: Sequence[Piece], setting: Setting, apart: bool) -> bool:
         return False
     if setting.scope.declared:  # or a misspelt name
         return any(word.endswith("s") for word in words[:2])
-    return len(words[0]) > 3 or words[0] in ("men", "rv", "pts", "df", "x")
+    return len(words[0]) > 3 or bool(words[1:]) or words[0] in ("men", "rv", "pts", "df", "x")
