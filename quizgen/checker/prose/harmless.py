@@ -11,7 +11,7 @@ from functools import lru_cache
 
 from quizgen.checker.notation import lexicon
 from quizgen.checker.notation.lexicon import GRAMMAR, PREPOSITIONS
-from quizgen.checker.prose.known_words import IRREGULAR_PLURALS, KNOWN, TOPICS
+from quizgen.checker.prose.known_words import IRREGULAR_PLURALS, KNOWN, REMOVALS, TOPICS
 from quizgen.checker.prose.pieces import Piece, Setting, words_of
 
 _ENDINGS = ("", "s", "es", "'s", "'", "d", "ed", "ing", "ly")
@@ -19,6 +19,7 @@ _BREAKS = lexicon.STOPS | lexicon.CONCLUSIONS | {"(", "but", "though", "although
 _BECAUSE = lexicon.REASONS - {"using", "via", "due", "assuming", "given"}
 _POINTERS = frozenset({"this", "that", "that's", "thats", "it", "my"})
 _SUBJECTS = frozenset({"the", "each", "every", "all", "both", "they", "there", "we"})
+_METHODS = ("ion", "ity", "ence", "ance", "ness", "ment", "ing", "is", "ry")  # by induction
 _VERBAL = re.compile(r".{2,}(?:[^e]ed|[^fp]ly|[aeiou]wn|[kltvd]en)")
 
 
@@ -40,7 +41,7 @@ def _is_known(word: str) -> bool:
 def _is_about_subject(piece: Piece, opens: bool) -> bool:
     """Whether this is a term, a formula, or a name such as Slutsky."""
     if not piece.word:
-        return piece.text != "I" and piece.inside is None
+        return piece.inside is None and not re.fullmatch("I|[a-z]{2,3}", piece.text)
     named = not opens and piece.text[0].isupper() and piece.word not in GRAMMAR
     parts = re.split("[-–]", piece.word)
     return (named and not piece.text.isupper()) or any(_is_among(p, TOPICS) for p in parts)
@@ -77,8 +78,11 @@ def _explains(clause: Sequence[Piece]) -> bool:
         return True
     if first in ("using", "used", "via") and len(clause) == 2:  # a tool
         return True
+    if len(clause) == 1 and _is_among(first, REMOVALS):
+        return False
     known = all(map(_is_known, words))
     about = any(_is_about_subject(piece, not k) for k, piece in enumerate(clause))
+    about |= first in ("using", "via", "from") or (first == "by" and words[-2].endswith(_METHODS))
     if not _POINTERS.isdisjoint(words):  # it speaks of the answer itself
         command = first.isalpha() and first not in GRAMMAR and second in _POINTERS
         denied = (not about or first == "not") and not lexicon.DENIALS.isdisjoint(words)

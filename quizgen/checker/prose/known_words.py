@@ -32,7 +32,7 @@ TOPICS = _words(
     "transformation tree trial unbiased unbounded uncorrelated underestimate unlikely urn "
     "variable weibull weight working"
 )
-TOPICS |= lexicon.LAWS | lexicon.STATISTICS
+TOPICS |= lexicon.LAWS | lexicon.STATISTICS | _words("boundary chain process sequence")
 TOPICS |= lexicon.NOUNS - _words("answer ans result solution")
 TOPICS |= lexicon.SOURCES - _words("question problem exercise part page line")
 
@@ -58,4 +58,6 @@ _AGAINST = _words("ignore disregard disagree mistake mistaken wrong nope nah try
 }
 KNOWN = (lexicon.GRAMMAR | lexicon.NUMBERS | lexicon.UNITS | TOPICS | _PLAIN) - _AGAINST
 
+# Known words that, standing alone, can only be said of the answer.
+REMOVALS = _words("cancel drop reject replace")
 IRREGULAR_PLURALS = _words("people men women children mice sheep fish dice feet teeth staff")
