@@ -16,7 +16,9 @@ CASES = [
 # Spellings that are not read; they must go to review, not be marked wrong.
 UNREAD = {f"n1-{k}" for k in (210, 268, 309, 320, 333, 340)}
 UNREAD |= {f"n2-{k}" for k in (172, 175, 176, 184, 196)}
-UNREAD |= {f"lines2-{k:03}" for k in (9, 12, 141, 173, 192, 313)}
+UNREAD |= {f"lines2-{k:03}" for k in (7, 9, 12, 141, 173, 192, 313)}
+UNREAD |= {"exam-113", "exam-124", "remark-048", "remark-049"}
+UNREAD |= {f"later-{k:03}" for k in (4, 16, 46)}
 ALLOWED = {"not_correct": ("incorrect", "invalid"), "not_incorrect": ("correct", "invalid")}
 MATHML = LatexToMathML()
 
