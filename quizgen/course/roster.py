@@ -31,7 +31,7 @@ class _Listing:
 def read_roster(*paths: Path, known: Collection[str] = ()) -> list[Student]:
     """The students in these files. Later files add students, and identities of earlier ones.
 
-    Anyone who may be staff is kept, and named unless their id is `known`.
+    Nobody with a `known` id is taken for staff.
     """
     listings = [listing for path in paths for listing in _listings(path)]
     listings.sort(key=lambda listing: _rank(listing.columns))
@@ -40,20 +40,20 @@ def read_roster(*paths: Path, known: Collection[str] = ()) -> list[Student]:
         if not students:
             _require_ids(listing)
         students = _merged(students, listing)
-    if unsure := _possible_staff(listings) - set(known):
+    if staff := _staff(listings) - set(known):
         logging.getLogger(__name__).warning(
-            "Moodle's list does not say who teaches. These have no group and no ID number, and "
-            f"count as students: {', '.join(sorted(unsure))}. Delete the row of any teacher, or "
-            "use Moodle's export of grades as the roster, which lists students only."
+            f"Taken for staff, having no group and no ID number in Moodle: "
+            f"{', '.join(sorted(staff))}. If one is a student, type a group into their row."
         )
+        students = [each for each in students if each.id not in staff]
     if not students:
         names = ", ".join(map(str, paths))
         raise QuizgenError(f"{names}: no students are listed. Add a row for each under the header.")
     return students
 
 
-def _possible_staff(listings: list[_Listing]) -> set[str]:
-    """Moodle's participants outside all groups: teachers, but also students who joined late."""
+def _staff(listings: list[_Listing]) -> set[str]:
+    """Moodle's list of participants has no roles. Its few people outside all groups teach."""
     outside, listed = set(), set()
     for listing in listings:
         people = [person for _, person in _people(listing)]

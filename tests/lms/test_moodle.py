@@ -195,10 +195,10 @@ def test_one_locked_grade_is_left_and_named(room):
 
 @pytest.mark.parametrize("read", [sample, translated])
 @pytest.mark.parametrize("name", ["grades.csv", "participants-id.csv", "participants.csv"])
-def test_rosters_have_every_student_and_name_who_may_teach(tmp_path, caplog, name, read):
+def test_rosters_have_the_students_and_not_the_teacher(tmp_path, caplog, name, read):
     path = tmp_path / name
     path.write_text(read(name), "utf-8")
-    students = [each for each in read_roster(path) if each.name != "Tess Teacher"]
+    students = read_roster(path)
     assert [each.name for each in students] == [
         "Ada Example",
         "Zoë O'Madeup",
@@ -209,14 +209,13 @@ def test_rosters_have_every_student_and_name_who_may_teach(tmp_path, caplog, nam
     assert ("teacher@example.edu" in caplog.text) == ("participants" in name)
 
 
-def test_the_teacher_is_named_in_an_edited_list(tmp_path, caplog):
+def test_the_teacher_is_known_in_an_edited_list(tmp_path):
     lines = (f"Note,{line}" for line in sample("participants.csv").splitlines())
     (tmp_path / "p.csv").write_text("\n".join(lines), "utf-8")
-    read_roster(tmp_path / "p.csv")
-    assert "count as students: teacher@example.edu." in caplog.text
+    assert "Tess Teacher" not in [each.name for each in read_roster(tmp_path / "p.csv")]
 
 
-def test_a_student_outside_all_groups_is_never_left_out(tmp_path, caplog):
+def test_a_student_outside_all_groups_stays_if_known_or_listed_elsewhere(tmp_path):
     path = tmp_path / "p.csv"
     path.write_text(
         sample("participants.csv")
@@ -224,10 +223,9 @@ def test_a_student_outside_all_groups_is_never_left_out(tmp_path, caplog):
         .replace('ada@example.edu,"Lab A"', "ada@example.edu,"),
         "utf-8",
     )
+    assert len(read_roster(path)) == 4
     assert len(read_roster(path, known=["ada@example.edu"])) == 5
     assert len(read_roster(path, FILES / "worksheet-all.csv")) == 5
-    assert not caplog.text
-    assert len(read_roster(path)) == 5 and "ada@example.edu" in caplog.text
 
 
 def test_the_feedback_zip_holds_back_what_mail_would(room):
