@@ -53,12 +53,12 @@ class Ink:
         """Where a strip along an upright line is darker than that line and its blur explain."""
         strip = self.darkness[where].astype(np.float32)
         line = np.median(strip, axis=0, keepdims=True)
-        blur = cv2.dilate(line, np.ones((1, 3), np.uint8))
+        blur = cv2.dilate(line, np.ones((1, 5), np.uint8))
         # A table's rules run up to the line.
         printed = self.printed[where]
         rules = (printed < np.median(printed, axis=0) - 30).astype(np.uint8)
         away = cv2.dilate(rules, np.ones((9, 9), np.uint8)) == 0
-        return np.asarray((strip - line > 0.8 * self.trace + 0.4 * blur) & away)
+        return np.asarray((strip - line > 0.8 * self.trace + 0.45 * blur) & away)
 
     def shows_frame(self, box: Region) -> bool:
         """Whether all four sides of a printed box can be seen. A fold or glare hides them."""

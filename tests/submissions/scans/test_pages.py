@@ -125,6 +125,12 @@ def test_one_faint_letter_on_the_line_at_the_end_of_a_box_is_no_blank(sitting):
         assert readings(sitting, scan(writer.page, sitting.rng, 120))[1] == "handwritten"
 
 
+@pytest.mark.parametrize("degrees", [-1.7, 0.6, 1.3])
+def test_a_jagged_line_is_no_writing(sitting, degrees):
+    page = Image.fromarray(sitting.copy(ANN)[0].page).reduce(2).rotate(degrees, fillcolor=255)
+    assert readings(sitting, encoded(np.array(page), "PNG")) == ["", "", ""]
+
+
 def test_a_black_and_white_scan_has_no_blanks(sitting):
     page = Image.fromarray(sitting.written(ANN, "B")[0] > 160)
     page.save(file := io.BytesIO(), "TIFF", compression="group4")
