@@ -14,6 +14,7 @@ _SHORTEST = 8
 _FAINTEST = 6
 _TOO_NOISY = 14
 """Grey levels: the least that counts as a trace, and the most at which none could hide."""
+_SHIFTS = np.linspace(-2, 2, 9)
 
 
 @dataclass(frozen=True)
@@ -52,13 +53,16 @@ class Ink:
     def _beside_line(self, where: tuple[slice, slice]) -> Picture:
         """Where a strip along an upright line is darker than that line and its blur explain."""
         strip = self.darkness[where].astype(np.float32)
-        line = np.median(strip, axis=0, keepdims=True)
-        blur = cv2.dilate(line, np.ones((1, 5), np.uint8))
+        # The line may be jagged, so each row gets the shift of its profile that fits best.
+        usual, across = np.median(strip, axis=0), np.arange(strip.shape[1])
+        shifted = np.array([np.interp(across + by, across, usual) for by in _SHIFTS], np.float32)
+        line = shifted[np.abs(strip[:, None] - shifted).sum(axis=2).argmin(axis=1)]
+        blur = cv2.dilate(line, np.ones((1, 3), np.uint8))
         # A table's rules run up to the line.
         printed = self.printed[where]
         rules = (printed < np.median(printed, axis=0) - 30).astype(np.uint8)
         away = cv2.dilate(rules, np.ones((9, 9), np.uint8)) == 0
-        return np.asarray((strip - line > 0.8 * self.trace + 0.45 * blur) & away)
+        return np.asarray((strip - line > 0.8 * self.trace + 0.4 * blur) & away)
 
     def shows_frame(self, box: Region) -> bool:
         """Whether all four sides of a printed box can be seen. A fold or glare hides them."""
