@@ -18,7 +18,7 @@ from flask.testing import FlaskClient
 from werkzeug.test import TestResponse
 
 import quizgen
-from quizgen.course.records import DECISIONS, SUBMISSIONS
+from quizgen.course.storage.records import DECISIONS, SUBMISSIONS
 from quizgen.exchange.results import report
 from quizgen.grading.state import quiz_state
 from quizgen.model.decisions import ManualMark

@@ -20,7 +20,7 @@ from statistics import fmean
 
 from quizgen.authoring.bank import Bank
 from quizgen.authoring.drawing import Request
-from quizgen.course.plan import Plan, Seeds, Slot
+from quizgen.course.quizzes.plan import Plan, Seeds, Slot
 from quizgen.model.paper import Variant
 
 NUMBER = r"\d+(?:\.\d+)?"

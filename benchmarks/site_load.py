@@ -24,7 +24,7 @@ import classes
 import psutil
 
 import quizgen
-from quizgen.course.records import SUBMISSIONS
+from quizgen.course.storage.records import SUBMISSIONS
 
 HOST, PATIENCE = "127.0.0.1", 60
 COMMAND = sys.executable, "-m", "quizgen"

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from quizgen.course import database
+from quizgen.course.storage import database
 from tests.courses import Classroom
 
 

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 import quizgen
 from quizgen.cli import main
-from quizgen.grading import judging
+from quizgen.grading.marks import judging
 
 ROSTER = "id,name,section\n001,Ann Example,B\n002,Bob Sample,A\n003,Cy Madeup,A\n"
 

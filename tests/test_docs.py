@@ -13,7 +13,7 @@ import quizgen
 from quizgen.cli import app
 from quizgen.course.online import Online, SiteSettings
 from quizgen.course.platforms import Platform
-from quizgen.course.quiz import QuizFile, QuizProblem
+from quizgen.course.quizzes.quiz import QuizFile, QuizProblem
 from quizgen.course.settings import MailSettings, Settings
 from quizgen.model.quiz_question import InlinePart
 from tests.courses import run

@@ -8,7 +8,7 @@ import msgspec
 
 from quizgen.cli.summaries import outcome, part_outcome
 from quizgen.cli.terminal import clipped, say
-from quizgen.grading.late_rules import described
+from quizgen.grading.work.late_rules import described
 from quizgen.model.decisions import Decision
 from quizgen.model.late_rule import LateRule
 from quizgen.model.marks import Mark, format_points

@@ -9,7 +9,7 @@ from quizgen.cli.terminal import clipped, counted, say, say_table, short, with_s
 if TYPE_CHECKING:
     from quizgen.exchange.results.files import Results
     from quizgen.grading.changes import Move
-    from quizgen.grading.intake import Intake
+    from quizgen.grading.intake.batches import Intake
     from quizgen.model.marks import Mark, Sheet
     from quizgen.workflows.authoring.check import Checked
     from quizgen.workflows.grading.grade import Graded

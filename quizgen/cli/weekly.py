@@ -132,7 +132,7 @@ def grade(
 ) -> None:
     """Grade what was handed in, adding it to what was graded before."""
     from quizgen.cli.summaries import say_dry_run, say_intake, say_results, say_slips
-    from quizgen.grading.intake import SlipError
+    from quizgen.grading.intake.batches import SlipError
     from quizgen.grading.state import quiz_state
     from quizgen.workflows.grading.grade import grade_batch
 

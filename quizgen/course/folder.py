@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any, Self
 
 from msgspec.structs import replace
 
-from quizgen.course.identity import id_of, require_own_records, write_id
-from quizgen.course.quiz import Quiz, read_quiz
-from quizgen.course.records import EDITIONS, Records
-from quizgen.course.scan_store import ScanStore
+from quizgen.course.quizzes.quiz import Quiz, read_quiz
 from quizgen.course.settings import Settings
+from quizgen.course.storage.identity import id_of, require_own_records, write_id
+from quizgen.course.storage.records import EDITIONS, Records
+from quizgen.course.storage.scan_store import ScanStore
 from quizgen.course.toml import read_toml
 from quizgen.model.edition import Edition
 from quizgen.model.errors import QuizgenError

@@ -2,7 +2,7 @@
 
 from quizgen.course.folder import SETTINGS_FILE, Course
 from quizgen.course.online import SiteSettings
-from quizgen.course.site_store import Person, SiteStore
+from quizgen.course.storage.site_store import Person, SiteStore
 from quizgen.model.errors import QuizgenError
 
 INSTRUCTOR = Person("instructor", "Instructor")

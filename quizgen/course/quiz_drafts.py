@@ -6,7 +6,7 @@ from tempfile import NamedTemporaryFile
 import msgspec
 
 from quizgen.course.folder import Course
-from quizgen.course.quiz import Quiz, read_quiz
+from quizgen.course.quizzes.quiz import Quiz, read_quiz
 from quizgen.files import decode, file_stem, write_file
 from quizgen.model.errors import QuizgenError
 

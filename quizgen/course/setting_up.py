@@ -9,11 +9,11 @@ from tempfile import mkdtemp
 
 import msgspec
 
-from quizgen.course.directory import respelled
 from quizgen.course.editing import with_values
 from quizgen.course.folder import SETTINGS_FILE, Course
-from quizgen.course.roster import read_roster
 from quizgen.course.settings import Settings
+from quizgen.course.students.directory import respelled
+from quizgen.course.students.roster import read_roster
 from quizgen.course.toml import explained
 from quizgen.files import decode, write_file
 from quizgen.model.errors import QuizgenError

@@ -10,9 +10,9 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from quizgen.course.records import RULES
-from quizgen.grading.late_rules import described
+from quizgen.course.storage.records import RULES
 from quizgen.grading.state import QuizState, quiz_state
+from quizgen.grading.work.late_rules import described
 from quizgen.model.decisions import Decision
 from quizgen.model.marks import Mark, Sheet, format_points
 from quizgen.model.progress import Progress, silent

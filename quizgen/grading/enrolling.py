@@ -6,8 +6,8 @@ from pathlib import Path
 from msgspec.structs import asdict, replace
 
 from quizgen.course.folder import Course
-from quizgen.course.quiz import Quiz
-from quizgen.course.records import ENROLMENTS
+from quizgen.course.quizzes.quiz import Quiz
+from quizgen.course.storage.records import ENROLMENTS
 from quizgen.grading.state import quiz_state, roster_for
 from quizgen.model.edition import Enrolment
 from quizgen.model.errors import QuizgenError

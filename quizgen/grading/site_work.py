@@ -4,7 +4,7 @@ import time
 from contextlib import closing
 
 from quizgen.course.folder import Course
-from quizgen.course.site_backups import SITE_FILE, copy_of
+from quizgen.course.storage.site_backups import SITE_FILE, copy_of
 from quizgen.grading.state import QuizState
 
 

@@ -9,14 +9,14 @@ from functools import cached_property
 from itertools import cycle
 from pathlib import Path
 
-from quizgen.course.directory import Directory, respelled
 from quizgen.course.folder import Course, QuizName
-from quizgen.course.quiz import Quiz
-from quizgen.course.records import DECISIONS, ENROLMENTS, LAYOUTS, RULES, Issue
-from quizgen.course.roster import read_roster
-from quizgen.grading.late_rules import stated_rules
-from quizgen.grading.markbook import Markbook, Memory
-from quizgen.grading.timing import Timing
+from quizgen.course.quizzes.quiz import Quiz
+from quizgen.course.storage.records import DECISIONS, ENROLMENTS, LAYOUTS, RULES, Issue
+from quizgen.course.students.directory import Directory, respelled
+from quizgen.course.students.roster import read_roster
+from quizgen.grading.marks.markbook import Markbook, Memory
+from quizgen.grading.work.late_rules import stated_rules
+from quizgen.grading.work.timing import Timing
 from quizgen.model.decisions import AnyDecision
 from quizgen.model.edition import Edition, Enrolment
 from quizgen.model.errors import QuizgenError
@@ -242,7 +242,7 @@ def quiz_state(course: Course, quiz: QuizName | Quiz) -> QuizState:
     """The quiz as it stands. What has not changed since the last call is not worked out again."""
     quiz = quiz if isinstance(quiz, Quiz) else course.quiz(quiz)
     if not course.records.entries(quiz.id, RULES) and course.edition(quiz):
-        from quizgen.grading.carrying_over import carry_over
+        from quizgen.grading.marks.carrying_over import carry_over
 
         carry_over(course, quiz)
     state = quiz, course.records, course.records.state(quiz.id), files_stamp(*course.roster_files)

@@ -1,8 +1,8 @@
 """One student's files and history in words: which file counts, and who decided what."""
 
-from quizgen.course.records import DECISIONS
-from quizgen.grading.attempts import work_of
+from quizgen.course.storage.records import DECISIONS
 from quizgen.grading.state import QuizState
+from quizgen.grading.work.attempts import work_of
 from quizgen.model import decisions as kinds
 from quizgen.model.marks import format_points
 from quizgen.model.submission import Attempt

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from quizgen.grading.attempts import work_of
-from quizgen.grading.history import ClassDecisions
-from quizgen.grading.recorded_verdicts import Verdicts
+from quizgen.grading.marks.recorded_verdicts import Verdicts
+from quizgen.grading.marks.verdicts import mark_paper
 from quizgen.grading.state import QuizState
-from quizgen.grading.verdicts import mark_paper
+from quizgen.grading.work.attempts import work_of
+from quizgen.grading.work.history import ClassDecisions
 from quizgen.model.marks import Mark
 from quizgen.model.paper import Paper
 from quizgen.model.part_names import find_part

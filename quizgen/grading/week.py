@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from quizgen.grading.review_queue import tally
+from quizgen.grading.review.review_queue import tally
 from quizgen.grading.state import QuizState
 from quizgen.model.student import Student
 

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from quizgen.course.folder import Course
-from quizgen.course.quiz import Quiz
+from quizgen.course.quizzes.quiz import Quiz
 from quizgen.course.settings import PaperSize
 from quizgen.model.paper import Heading
 from quizgen.render.look import Look

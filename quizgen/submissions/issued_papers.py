@@ -10,7 +10,7 @@ from functools import cached_property
 
 import msgspec
 
-from quizgen.course.directory import Directory
+from quizgen.course.students.directory import Directory
 from quizgen.memo import Memo
 from quizgen.model.paper import IssuedPart, Paper
 from quizgen.model.paper_codes import tidy_code

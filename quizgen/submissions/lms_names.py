@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
-from quizgen.course.directory import Directory
+from quizgen.course.students.directory import Directory
 from quizgen.model.student import Student
 from quizgen.tables.cells import plain
 

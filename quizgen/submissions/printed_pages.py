@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from quizgen.course.scan_store import ScanStore
+from quizgen.course.storage.scan_store import ScanStore
 from quizgen.model.layout import Layout
 
 

@@ -30,7 +30,7 @@ from quizgen import (
 from quizgen.authoring.drawing import Request
 from quizgen.authoring.exercise import Exercise
 from quizgen.checker import KINDS, Result, from_data
-from quizgen.course.plan import Plan, Seeds, Slot
+from quizgen.course.quizzes.plan import Plan, Seeds, Slot
 
 T = {"t": "positive"}
 

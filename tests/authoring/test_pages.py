@@ -10,7 +10,7 @@ from quizgen.authoring.drawing import Request, draw, minutes_of, restore
 from quizgen.authoring.search import mentions
 from quizgen.authoring.variants import freeze
 from quizgen.checker.distribution_functions import FUNCTIONS
-from quizgen.grading.judging import following_through
+from quizgen.grading.marks.judging import following_through
 
 HEAD = "# Title\n\n```python draw\nn, total, b = 6, 40, -3\n```\n\nYou see <<n>>.\n\n"  # 8 lines
 

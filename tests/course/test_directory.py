@@ -1,6 +1,6 @@
 import pytest
 
-from quizgen.course.directory import Directory
+from quizgen.course.students.directory import Directory
 from quizgen.model.errors import QuizgenError
 from quizgen.model.student import Student
 

@@ -11,7 +11,7 @@ import msgspec
 import pytest
 
 import quizgen
-from quizgen.course import records
+from quizgen.course.storage import records
 from quizgen.exchange.mail.letters import DELIVERIES
 from quizgen.exchange.review.marks import REVIEW_ITEMS
 from tests.courses import rows, run, tighten

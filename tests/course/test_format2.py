@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 import quizgen
-from quizgen.grading import judging
+from quizgen.grading.marks import judging
 
 
 def test_the_marks_rest_on_the_recorded_verdicts_alone(tmp_path, monkeypatch):

@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 
 import quizgen
-from quizgen.course import backups
+from quizgen.course.storage import backups
 from tests.courses import Classroom, run
 
 

@@ -7,8 +7,8 @@ import pytest
 
 import quizgen
 from quizgen import QuizgenError
-from quizgen.course import points, pools
-from quizgen.grading.scores import read_score
+from quizgen.course.quizzes import points, pools
+from quizgen.grading.marks.scores import read_score
 from tests.courses import EXERCISE, QUIZ, ROSTER
 
 CASES = (

@@ -5,7 +5,7 @@ import pytest
 
 import quizgen
 from quizgen import QuizgenError
-from quizgen.course import database
+from quizgen.course.storage import database
 
 
 def connect(room):

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from quizgen.course.roster import read_roster
+from quizgen.course.students.roster import read_roster
 from quizgen.model.errors import QuizgenError
 from quizgen.model.student import Student
 

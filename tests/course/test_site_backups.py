@@ -5,8 +5,8 @@ from contextlib import closing
 import pytest
 
 from quizgen import QuizgenError
-from quizgen.course import site_backups
-from quizgen.course.site_store import Person, SiteStore
+from quizgen.course.storage import site_backups
+from quizgen.course.storage.site_store import Person, SiteStore
 from quizgen.exchange.lti.store import Account, LtiStore
 from quizgen.model.sitting import Draft, Sitting
 

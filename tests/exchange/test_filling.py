@@ -6,7 +6,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from quizgen.course.quiz import Quiz, QuizFile
+from quizgen.course.quizzes.quiz import Quiz, QuizFile
 from quizgen.exchange.gradebooks.filling import fill
 from quizgen.exchange.gradebooks.scores import QuizScores
 from quizgen.model.errors import QuizgenError

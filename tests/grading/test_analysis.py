@@ -5,7 +5,7 @@ from scipy import stats
 
 import quizgen
 from quizgen.exchange.results.report import keys_of
-from quizgen.grading.analysis import analyse
+from quizgen.grading.review.analysis import analyse
 from quizgen.grading.state import quiz_state
 
 

@@ -3,7 +3,7 @@ from datetime import datetime
 import pytest
 
 import quizgen
-from quizgen.course.records import SUBMISSIONS
+from quizgen.course.storage.records import SUBMISSIONS
 from quizgen.grading.changes import follow_rules
 from quizgen.grading.state import quiz_state
 from quizgen.model.submission import Doubt, Response, Submission

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import quizgen
-from quizgen.course.roster import read_roster
+from quizgen.course.students.roster import read_roster
 from tests.courses import QUIZ, Classroom
 
 FILES = Path(__file__).parent / "moodle"

@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 import quizgen
-from quizgen.course.roster import read_roster
+from quizgen.course.students.roster import read_roster
 from tests.courses import QUIZ, Classroom
 from tests.exchange.test_filling import BLACKBOARD, BRIGHTSPACE, CANVAS, EMPTY, filled, scores
 from tests.lms.test_moodle import LATE

@@ -6,7 +6,7 @@ import pytest
 
 import quizgen
 from docs.catalogue import catalogue
-from quizgen.course.plan import plan_of
+from quizgen.course.quizzes.plan import plan_of
 from quizgen.shipped import EXAMPLES
 
 COURSE = quizgen.Course(Path(__file__).parent)

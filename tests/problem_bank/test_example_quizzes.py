@@ -4,8 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 import quizgen
-from quizgen.course.minutes import minutes_in
-from quizgen.course.plan import Seeds, plan_of
+from quizgen.course.quizzes.minutes import minutes_in
+from quizgen.course.quizzes.plan import Seeds, plan_of
 from quizgen.model.shown import shown
 from quizgen.render.look import Look
 from quizgen.render.pdf.documents import scannable_pdf

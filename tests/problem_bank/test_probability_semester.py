@@ -3,8 +3,8 @@
 import pytest
 
 import quizgen
-from quizgen.course.minutes import minutes_in
-from quizgen.course.plan import plan_of
+from quizgen.course.quizzes.minutes import minutes_in
+from quizgen.course.quizzes.plan import plan_of
 from quizgen.model.errors import QuizgenError
 from quizgen.shipped import EXAMPLES
 

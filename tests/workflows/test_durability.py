@@ -19,7 +19,7 @@ SIZE = 40
 DOOMED = """
 import itertools, os, signal, sys
 from quizgen.cli import main
-from quizgen.course.database import Database
+from quizgen.course.storage.database import Database
 
 run, calls, last = Database.run, itertools.count(1), int(sys.argv.pop(1))
 

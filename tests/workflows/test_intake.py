@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 import quizgen
-from quizgen.grading import intake
+from quizgen.grading.intake import batches as intake
 from quizgen.grading.state import quiz_state
 from quizgen.model.submission import Response, Submission
 from quizgen.tables.table import table_bytes

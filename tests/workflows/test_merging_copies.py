@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 import quizgen
-from quizgen.course.records import SUBMISSIONS
+from quizgen.course.storage.records import SUBMISSIONS
 from quizgen.model.submission import Response, Submission
 from tests.courses import ROSTER, Classroom
 

@@ -6,7 +6,7 @@ import time
 import pytest
 
 import quizgen
-from quizgen.grading import judging
+from quizgen.grading.marks import judging
 from tests.courses import QUIZ, Classroom, rows, tighten
 
 LATE = f"due = 2020-03-07 17:00:00\nlate_penalty = 0.5\n{QUIZ}"

@@ -18,7 +18,7 @@ from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
 import quizgen
-from quizgen.course.records import LAYOUTS
+from quizgen.course.storage.records import LAYOUTS
 from quizgen.grading.state import quiz_state
 from tests.courses import QUIZ, start
 from tests.web.desk.visits import Visitor

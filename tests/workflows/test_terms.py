@@ -11,7 +11,8 @@ import pytest
 from msgspec.structs import replace
 
 import quizgen
-from quizgen.grading import judging, state
+from quizgen.grading import state
+from quizgen.grading.marks import judging
 from tests.courses import rows
 
 QUIZ = """due = {due}

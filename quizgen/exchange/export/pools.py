@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from quizgen.authoring.drawing import Request
 from quizgen.checker import Number, from_data
-from quizgen.course.plan import Plan, Seeds, Slot
-from quizgen.course.points import with_round_points
+from quizgen.course.quizzes.plan import Plan, Seeds, Slot
+from quizgen.course.quizzes.points import with_round_points
 from quizgen.exchange.export.margins import is_ordinary
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import Heading, IssuedPart, Variant

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import mode
 
-from quizgen.course.quiz import Quiz
+from quizgen.course.quizzes.quiz import Quiz
 from quizgen.model.marks import Sheet, Status
 from quizgen.model.student import Student
 from quizgen.submissions.lms_names import LmsName

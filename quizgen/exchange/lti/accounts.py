@@ -6,7 +6,7 @@ from hashlib import sha256
 
 from msgspec.structs import replace
 
-from quizgen.course.directory import Directory
+from quizgen.course.students.directory import Directory
 from quizgen.exchange.lti.store import Account, LtiStore
 from quizgen.model.errors import QuizgenError
 from quizgen.model.student import Student

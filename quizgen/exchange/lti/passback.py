@@ -16,7 +16,7 @@ from pylti1p3.grade import Grade
 
 from quizgen.course.folder import Course
 from quizgen.course.platforms import Platform
-from quizgen.course.site_store import SiteStore
+from quizgen.course.storage.site_store import SiteStore
 from quizgen.exchange.lti.accounts import Class
 from quizgen.exchange.lti.connection import CallFailed, Connection, Unreachable
 from quizgen.exchange.lti.launches import SCORE_SCOPE

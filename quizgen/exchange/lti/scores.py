@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from quizgen.course.site_store import SiteStore
+from quizgen.course.storage.site_store import SiteStore
 from quizgen.exchange.lti.store import Score
 from quizgen.exchange.results.feedback import Held, sheet_to_return
-from quizgen.grading.attempts import work_of
 from quizgen.grading.online.offers import Offer
 from quizgen.grading.state import QuizState
+from quizgen.grading.work.attempts import work_of
 
 
 class Standing(NamedTuple):

@@ -6,8 +6,8 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from quizgen.course.site_backups import LTI_FILE
-from quizgen.course.working_database import WorkingDatabase
+from quizgen.course.storage.site_backups import LTI_FILE
+from quizgen.course.storage.working_database import WorkingDatabase
 from quizgen.files import write_file
 
 FOLDER = "lti"

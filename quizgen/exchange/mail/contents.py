@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from quizgen.course.links import link_of, open_store, site_settings
-from quizgen.course.site_store import Person
+from quizgen.course.storage.site_store import Person
 from quizgen.exchange.results.feedback import Feedback, Held, sheet_to_return
 from quizgen.files import file_stem
-from quizgen.grading.fits import Fits
+from quizgen.grading.page_fits import Fits
 from quizgen.grading.state import QuizState
 from quizgen.model.delivery import Mailing
 from quizgen.model.layout import Fit

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from quizgen.course.folder import Course
-from quizgen.course.records import Entry, Kind
 from quizgen.course.settings import MailSettings
+from quizgen.course.storage.records import Entry, Kind
 from quizgen.exchange.mail import messages, server
 from quizgen.exchange.mail.contents import Contents, MailContents
 from quizgen.exchange.results.feedback import Held

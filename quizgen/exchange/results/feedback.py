@@ -3,8 +3,8 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from quizgen.grading.marks.withholding import without_keys
 from quizgen.grading.state import QuizState
-from quizgen.grading.withholding import without_keys
 from quizgen.model.marks import Sheet
 from quizgen.model.paper import Paper
 from quizgen.model.student import Student

@@ -11,7 +11,7 @@ from quizgen.exchange.gradebooks.lms import read_gradebook
 from quizgen.exchange.gradebooks.lms.matching import match_rows
 from quizgen.exchange.results.feedback import Held
 from quizgen.files import file_stem
-from quizgen.grading.lms_uploads import uploads_of
+from quizgen.grading.intake.lms_uploads import uploads_of
 from quizgen.grading.state import QuizState
 from quizgen.model.errors import QuizgenError
 from quizgen.model.student import Student

@@ -2,9 +2,9 @@
 
 from weakref import WeakKeyDictionary
 
-from quizgen.grading.analysis import ENOUGH_STUDENTS, Analysis, analyse
-from quizgen.grading.copying import Keys
-from quizgen.grading.markbook import Memory
+from quizgen.grading.marks.markbook import Memory
+from quizgen.grading.review.analysis import ENOUGH_STUDENTS, Analysis, analyse
+from quizgen.grading.review.copying import Keys
 from quizgen.grading.state import QuizState
 from quizgen.model.part_names import find_part
 

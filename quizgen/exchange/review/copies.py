@@ -12,13 +12,21 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from quizgen.course import backups
 from quizgen.course.folder import Course
-from quizgen.course.identity import id_of, id_of_copy
-from quizgen.course.records import DECISIONS, EDITIONS, LAYOUTS, SUBMISSIONS, Entry, Kind, Records
-from quizgen.course.scan_store import ScanStore
+from quizgen.course.storage import backups
+from quizgen.course.storage.identity import id_of, id_of_copy
+from quizgen.course.storage.records import (
+    DECISIONS,
+    EDITIONS,
+    LAYOUTS,
+    SUBMISSIONS,
+    Entry,
+    Kind,
+    Records,
+)
+from quizgen.course.storage.scan_store import ScanStore
 from quizgen.exchange.review.merging import Merged, UnappliedMark
-from quizgen.grading.conflicts import (
+from quizgen.grading.decisions.conflicts import (
     Conflict,
     SeenPart,
     Settled,

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from quizgen.course.records import Kind
+from quizgen.course.storage.records import Kind
 from quizgen.exchange.review.spreadsheets import GridRow, ItemRow
-from quizgen.grading.conflicts import SeenPart
-from quizgen.grading.hand_marks import HandMark
-from quizgen.grading.scores import read_score
+from quizgen.grading.decisions.conflicts import SeenPart
+from quizgen.grading.decisions.hand_marks import HandMark
+from quizgen.grading.marks.scores import read_score
 from quizgen.grading.state import QuizState
 from quizgen.model.errors import QuizgenError
 from quizgen.model.review_rows import ReviewItem

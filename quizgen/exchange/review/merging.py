@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from quizgen.exchange.review.marks import Proposal
 from quizgen.grading.changes import Move
-from quizgen.grading.conflicts import Conflict, Settled, require_no_conflict
-from quizgen.grading.hand_marks import decision_for
-from quizgen.grading.scores import same_score
+from quizgen.grading.decisions.conflicts import Conflict, Settled, require_no_conflict
+from quizgen.grading.decisions.hand_marks import decision_for
+from quizgen.grading.marks.scores import same_score
 from quizgen.grading.state import QuizState
 from quizgen.model.decisions import AnyDecision, ManualMark
 from quizgen.model.marks import format_points

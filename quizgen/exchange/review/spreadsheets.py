@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from quizgen.course.roster_columns import IDS
+from quizgen.course.students.roster_columns import IDS
 from quizgen.model.errors import QuizgenError
 from quizgen.model.marks import Mark, Sheet, format_points
 from quizgen.model.paper import IssuedPart, Variant

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from quizgen.course.site_store import SiteStore
+from quizgen.course.storage.site_store import SiteStore
 from quizgen.grading.online.offers import Offer
 from quizgen.model.sitting import Sitting
 from quizgen.model.student import Student

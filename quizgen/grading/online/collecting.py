@@ -8,14 +8,14 @@ from msgspec.structs import replace
 
 from quizgen.course.folder import Course
 from quizgen.course.links import open_store
-from quizgen.course.records import SUBMISSIONS
-from quizgen.course.site_store import SiteStore
-from quizgen.grading.attempts import SITE_SOURCE
+from quizgen.course.storage.records import SUBMISSIONS
+from quizgen.course.storage.site_store import SiteStore
 from quizgen.grading.online.offers import Offer, moment, online_states
 from quizgen.grading.online.photos import as_one
 from quizgen.grading.online.tries import texts_that_count
-from quizgen.grading.resubmissions import arrivals
 from quizgen.grading.state import QuizState, quiz_state
+from quizgen.grading.work.attempts import SITE_SOURCE
+from quizgen.grading.work.resubmissions import arrivals
 from quizgen.model.decisions import Extension
 from quizgen.model.sitting import Sitting
 from quizgen.model.submission import Doubt, Response, Submission

@@ -5,13 +5,13 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import Literal
 
-from quizgen.course.directory import respelled
 from quizgen.course.folder import Course
 from quizgen.course.online import Online
-from quizgen.course.roster import read_roster
-from quizgen.course.site_store import SiteStore
+from quizgen.course.storage.site_store import SiteStore
+from quizgen.course.students.directory import respelled
+from quizgen.course.students.roster import read_roster
 from quizgen.grading.state import QuizState, quiz_state
-from quizgen.grading.timing import Timing
+from quizgen.grading.work.timing import Timing
 from quizgen.model.errors import QuizgenError
 from quizgen.model.sitting import Sitting
 from quizgen.model.student import Student

@@ -7,7 +7,7 @@ from typing import IO, TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from quizgen.course.scan_store import ScanStore
+from quizgen.course.storage.scan_store import ScanStore
 from quizgen.grading.online.sittings import Refused, Seat
 
 if TYPE_CHECKING:

@@ -10,11 +10,11 @@ from quizgen.authoring.bank import Bank
 from quizgen.authoring.drawing import Request
 from quizgen.authoring.exercise import Exercise
 from quizgen.course.folder import Course
-from quizgen.course.plan import Plan, Seeds, Slot
+from quizgen.course.quizzes.plan import Plan, Seeds, Slot
+from quizgen.grading.marks.verdicts import key_of
 from quizgen.grading.online.offers import Offer
 from quizgen.grading.online.sittings import Refused
 from quizgen.grading.state import NotBuilt, QuizState, quiz_state
-from quizgen.grading.verdicts import key_of
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import Paper, Variant
 from quizgen.shipped import files_stamp

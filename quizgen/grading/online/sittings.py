@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from quizgen.checker import limits
 from quizgen.course.online import MOST_MINUTES
-from quizgen.course.site_store import SiteStore
+from quizgen.course.storage.site_store import SiteStore
 from quizgen.grading.changes import signed
 from quizgen.grading.online.offers import Offer, moment
 from quizgen.grading.state import QuizState

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from quizgen.checker import preview
-from quizgen.grading.history import ClassDecisions
 from quizgen.grading.online.sittings import Refused, Seat
 from quizgen.grading.trial_marks import try_part
+from quizgen.grading.work.history import ClassDecisions
 from quizgen.model.paper import Paper
 from quizgen.model.shown import ShownPaper, ShownPart
 from quizgen.model.sitting import Draft, Sitting, Try

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from quizgen.course.directory import Directory, only
+from quizgen.course.students.directory import Directory, only
 from quizgen.model.student import Student
 from quizgen.submissions.issued_papers import IssuedPapers
 from quizgen.submissions.lms_names import canvas_name, moodle_name

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from quizgen.course.directory import only
+from quizgen.course.students.directory import only
 from quizgen.model.student import Student
 from quizgen.model.submission import Doubt, Submission
 from quizgen.submissions.issued_papers import IssuedPapers

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from quizgen.course.moodle_columns import SUBMITTED, worksheet_header
-from quizgen.course.roster import people_in
+from quizgen.course.students.moodle_columns import SUBMITTED, worksheet_header
+from quizgen.course.students.roster import people_in
 from quizgen.model.errors import QuizgenError
 from quizgen.model.student import Student
 from quizgen.submissions.issued_papers import IssuedPapers

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from quizgen.course import roster_columns
+from quizgen.course.students import roster_columns
 from quizgen.model.errors import QuizgenError
 from quizgen.model.submission import NOT_ASKED, Doubt, Response
 from quizgen.submissions.issued_papers import IssuedPapers

@@ -8,9 +8,9 @@ from flask import Blueprint, abort, current_app, g, redirect, request
 from flask.typing import ResponseReturnValue
 from werkzeug.wrappers import Response
 
-from quizgen.course.records import Entry
-from quizgen.grading import actions
+from quizgen.course.storage.records import Entry
 from quizgen.grading.changes import Move
+from quizgen.grading.decisions import actions
 from quizgen.grading.state import QuizState
 from quizgen.model.actions import Action, Moved
 from quizgen.web.desk.pages import named_quiz, open_course, page

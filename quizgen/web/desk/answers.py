@@ -4,10 +4,10 @@ from flask import Blueprint, abort, request, url_for
 from flask.typing import ResponseReturnValue
 
 from quizgen.exchange.results.report import analysis_of, keys_of
-from quizgen.grading.answer_groups import by_part, grouped
-from quizgen.grading.conflicts import Conflict, seen_now
-from quizgen.grading.hand_marks import HandMark, accept_answers, give_marks
-from quizgen.grading.scores import read_score
+from quizgen.grading.decisions.conflicts import Conflict, seen_now
+from quizgen.grading.decisions.hand_marks import HandMark, accept_answers, give_marks
+from quizgen.grading.marks.scores import read_score
+from quizgen.grading.review.answer_groups import by_part, grouped
 from quizgen.grading.state import QuizState
 from quizgen.model.errors import QuizgenError
 from quizgen.web.desk.acting import perform, show

@@ -4,7 +4,7 @@ from flask import Flask, Response, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
-from quizgen.grading.conflicts import Conflict
+from quizgen.grading.decisions.conflicts import Conflict
 from quizgen.model.errors import QuizgenError
 from quizgen.render.html.pages import html_page
 from quizgen.render.look import Look

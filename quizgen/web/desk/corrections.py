@@ -3,13 +3,13 @@
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 
-from quizgen.course.records import Entry
-from quizgen.grading.acceptance import acceptance, voiding
-from quizgen.grading.actions import Record
+from quizgen.course.storage.records import Entry
 from quizgen.grading.changes import signed
-from quizgen.grading.extensions import extension
-from quizgen.grading.late_rules import described
+from quizgen.grading.decisions.acceptance import acceptance, voiding
+from quizgen.grading.decisions.actions import Record
+from quizgen.grading.decisions.extensions import extension
 from quizgen.grading.state import QuizState
+from quizgen.grading.work.late_rules import described
 from quizgen.model.actions import Action
 from quizgen.model.decisions import AnyDecision, Excusal
 from quizgen.web.desk.acting import perform, show

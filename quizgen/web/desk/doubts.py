@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from flask import Blueprint, abort, request, url_for
 from flask.typing import ResponseReturnValue
 
-from quizgen.grading.actions import lowers_a_score
-from quizgen.grading.assigning import assign_submission, find_attempt, withdrawals
 from quizgen.grading.changes import signed
-from quizgen.grading.conflicts import Conflict
-from quizgen.grading.extensions import extension
-from quizgen.grading.page_owners import ID_DOUBTS
+from quizgen.grading.decisions.actions import lowers_a_score
+from quizgen.grading.decisions.assigning import assign_submission, find_attempt, withdrawals
+from quizgen.grading.decisions.conflicts import Conflict
+from quizgen.grading.decisions.extensions import extension
 from quizgen.grading.state import QuizState
 from quizgen.grading.student_history import share_of
+from quizgen.grading.work.page_owners import ID_DOUBTS
 from quizgen.model.errors import QuizgenError
 from quizgen.model.submission import Doubt
 from quizgen.web.desk.acting import perform, show

@@ -2,9 +2,9 @@
 
 from flask import Blueprint, abort, request, url_for
 
-from quizgen.grading.hand_marks import HandMark, give_marks
-from quizgen.grading.pen_grid import ScoreBox, StudentRow, find_students, row_of
-from quizgen.grading.scores import read_score
+from quizgen.grading.decisions.hand_marks import HandMark, give_marks
+from quizgen.grading.marks.scores import read_score
+from quizgen.grading.review.pen_grid import ScoreBox, StudentRow, find_students, row_of
 from quizgen.grading.state import QuizState
 from quizgen.model.marks import format_points
 from quizgen.model.part_names import label_order

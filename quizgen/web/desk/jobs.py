@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from quizgen.course.folder import Course
-from quizgen.grading.intake import Intake
+from quizgen.grading.intake.batches import Intake
 from quizgen.model.errors import QuizgenError
 from quizgen.model.progress import Progress
 

@@ -9,9 +9,9 @@ from flask import Blueprint, Response, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 from msgspec.structs import replace
 
-from quizgen.course import quiz_form
-from quizgen.course.quiz import QuizProblem
 from quizgen.course.quiz_drafts import Draft, as_quiz, draft_of, free_name, keep
+from quizgen.course.quizzes import quiz_form
+from quizgen.course.quizzes.quiz import QuizProblem
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import IssuedPart
 from quizgen.render.course_look import look_of

@@ -9,10 +9,10 @@ from functools import partial
 from pathlib import Path
 
 from quizgen.course.folder import SETTINGS_FILE, Course
-from quizgen.course.records import DECISIONS
+from quizgen.course.storage.records import DECISIONS
 from quizgen.exchange.results.files import write_results
 from quizgen.exchange.results.report import keys_of
-from quizgen.grading.review_queue import tally
+from quizgen.grading.review.review_queue import tally
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.errors import QuizgenError
 from quizgen.model.progress import Progress

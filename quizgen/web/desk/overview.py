@@ -4,12 +4,12 @@ from contextlib import suppress
 
 from flask import Blueprint, Response, abort, request, send_from_directory, url_for
 
-from quizgen.course.quiz import Quiz
+from quizgen.course.quizzes.quiz import Quiz
 from quizgen.exchange.results.feedback import Feedback
 from quizgen.exchange.results.report import report_html
-from quizgen.grading.actions import moved_by
 from quizgen.grading.changes import moves_by_edited_rules
-from quizgen.grading.review_queue import tally
+from quizgen.grading.decisions.actions import moved_by
+from quizgen.grading.review.review_queue import tally
 from quizgen.grading.site_work import take_in_site_work
 from quizgen.grading.state import NotBuilt, QuizState, quiz_state
 from quizgen.grading.week import next_step, without_papers
@@ -35,7 +35,7 @@ def quizzes() -> tuple[list[QuizState], list[Quiz], dict[str, str]]:
 
 def week_page(template: str, state: QuizState, **context: object) -> str:
     """A page that shows the steps of the week, and whatever the papers lack."""
-    from quizgen.course.plan import edited_since
+    from quizgen.course.quizzes.plan import edited_since
 
     return page(
         template,

@@ -12,9 +12,9 @@ from urllib.parse import quote
 import msgspec
 from flask import Response, abort, current_app, g, request, url_for
 
-from quizgen.grading.actions import action_numbered, undone_actions
-from quizgen.grading.conflicts import SeenPart
-from quizgen.grading.review_queue import tally
+from quizgen.grading.decisions.actions import action_numbered, undone_actions
+from quizgen.grading.decisions.conflicts import SeenPart
+from quizgen.grading.review.review_queue import tally
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.marks import Sheet
 from quizgen.render.course_look import look_of

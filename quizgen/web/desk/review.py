@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from quizgen.grading import review_queue
-from quizgen.grading.conflicts import Conflict, SeenPart, seen_now
-from quizgen.grading.hand_marks import HandMark, give_marks, with_their_note
-from quizgen.grading.review_queue import Group
-from quizgen.grading.scores import read_score
+from quizgen.grading.decisions.conflicts import Conflict, SeenPart, seen_now
+from quizgen.grading.decisions.hand_marks import HandMark, give_marks, with_their_note
+from quizgen.grading.marks.scores import read_score
+from quizgen.grading.review import review_queue
+from quizgen.grading.review.review_queue import Group
 from quizgen.grading.state import QuizState
 from quizgen.grading.trial_marks import try_retyping
 from quizgen.model.errors import QuizgenError

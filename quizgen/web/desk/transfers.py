@@ -5,8 +5,8 @@ from functools import partial
 from flask import Blueprint, abort, url_for
 from flask.typing import ResponseReturnValue
 
-from quizgen.grading.actions import actions_of
-from quizgen.grading.intake import Intake, record
+from quizgen.grading.decisions.actions import actions_of
+from quizgen.grading.intake.batches import Intake, record
 from quizgen.grading.state import QuizState
 from quizgen.web.desk import work
 from quizgen.web.desk.acting import as_shown, perform, show

@@ -8,7 +8,7 @@ from typing import IO
 
 import quizgen
 from quizgen.course.folder import Course
-from quizgen.grading.intake import plan, read_files
+from quizgen.grading.intake.batches import plan, read_files
 from quizgen.grading.state import quiz_state
 from quizgen.model.delivery import Mailing
 from quizgen.model.progress import Progress

@@ -8,7 +8,7 @@ from flask import Blueprint, abort, current_app, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
-from quizgen.course.site_store import Person, Role
+from quizgen.course.storage.site_store import Person, Role
 from quizgen.web.serving import same_secret
 from quizgen.web.site.open_site import OpenSite
 

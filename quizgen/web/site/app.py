@@ -7,9 +7,9 @@ from flask import Flask, Response, g, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
-from quizgen.course.site_store import Role
+from quizgen.course.storage.site_store import Role
 from quizgen.grading.changes import signed_in
-from quizgen.grading.conflicts import Conflict
+from quizgen.grading.decisions.conflicts import Conflict
 from quizgen.grading.online.photos import MOST_BYTES
 from quizgen.grading.online.sittings import Ended, Refused
 from quizgen.model.errors import QuizgenError

@@ -7,7 +7,7 @@ from flask import Blueprint, Flask, abort, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from quizgen.course.platforms import origin
-from quizgen.course.site_store import Person
+from quizgen.course.storage.site_store import Person
 from quizgen.exchange.lti.accounts import handle, meet
 from quizgen.exchange.lti.errors import BadLaunch
 from quizgen.exchange.lti.store import KEY_FILE

@@ -6,10 +6,10 @@ from flask.typing import ResponseReturnValue
 from quizgen.course.folder import Course
 from quizgen.exchange.results.feedback import Feedback, Held, sheet_to_return
 from quizgen.files import file_stem
-from quizgen.grading import regrade_requests
 from quizgen.grading.online.offers import Offer
 from quizgen.grading.online.sittings import Refused
 from quizgen.grading.state import QuizState, quiz_state
+from quizgen.grading.work import regrade_requests
 from quizgen.model.errors import QuizgenError
 from quizgen.model.marks import Sheet
 from quizgen.model.shown import shown

@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 from werkzeug.exceptions import ServiceUnavailable
 
-from quizgen.course import site_backups
-from quizgen.course.directory import Directory
 from quizgen.course.folder import RECORDS_FILE, SETTINGS_FILE, Course
 from quizgen.course.links import open_store, site_settings, staff_of
-from quizgen.course.site_store import Person, SiteStore
+from quizgen.course.storage import site_backups
+from quizgen.course.storage.site_store import Person, SiteStore
+from quizgen.course.students.directory import Directory
 from quizgen.grading.online.collecting import collect, owe_again
 from quizgen.grading.online.offers import Offer, class_of, online_states
 from quizgen.grading.online.practice import Practice, opened_exercises

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 from flask import abort, g, request, url_for
 
 from quizgen.checker import preview
-from quizgen.course.site_store import SiteStore
+from quizgen.course.storage.site_store import SiteStore
 from quizgen.grading.online.offers import Offer, moment
 from quizgen.grading.online.sittings import longest
 from quizgen.model.student import Student

@@ -5,10 +5,10 @@ import secrets
 from flask import Blueprint, Response, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from quizgen.grading.history import ClassDecisions
 from quizgen.grading.online.practice import opened_exercises
 from quizgen.grading.online.sittings import typed_text
 from quizgen.grading.online.tries import NoTry, judge_try
+from quizgen.grading.work.history import ClassDecisions
 from quizgen.model.paper import Paper
 from quizgen.model.shown import shown
 from quizgen.model.sitting import Draft

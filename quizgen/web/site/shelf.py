@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterable
 from pathlib import Path
 
-from quizgen.course.records import Papers, Records
+from quizgen.course.storage.records import Papers, Records
 from quizgen.grading.online.offers import Offer
 from quizgen.model.paper import Paper
 from quizgen.model.shown import ShownPaper, shown

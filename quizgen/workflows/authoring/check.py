@@ -9,7 +9,7 @@ from quizgen.authoring.exercise import Exercise
 from quizgen.authoring.variants import freeze
 from quizgen.authoring.variety import Copying, copying, different_draws
 from quizgen.course.folder import Course
-from quizgen.course.plan import plan_of
+from quizgen.course.quizzes.plan import plan_of
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import Heading, Paper, Variant
 from quizgen.model.progress import Progress, silent

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from quizgen.course.folder import RECORDS_FILE, SETTINGS_FILE, Course
-from quizgen.course.identity import KEPT_OUT_OF_GIT, id_of, write_id
-from quizgen.course.last_record import NOTE
 from quizgen.course.output_paths import WRITTEN
-from quizgen.course.records import Records
 from quizgen.course.setting_up import checked_settings
-from quizgen.course.site_backups import SITE_FILE
+from quizgen.course.storage.identity import KEPT_OUT_OF_GIT, id_of, write_id
+from quizgen.course.storage.last_record import NOTE
+from quizgen.course.storage.records import Records
+from quizgen.course.storage.site_backups import SITE_FILE
 from quizgen.course.zones import computer_zone
 from quizgen.files import decode, write_file
 from quizgen.model.errors import QuizgenError

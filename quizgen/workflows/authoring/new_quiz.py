@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from quizgen.course.folder import Course
-from quizgen.course.minutes import minutes_in
-from quizgen.course.plan import plan_of
-from quizgen.course.quiz import Quiz
 from quizgen.course.quiz_drafts import Draft, as_quiz, discard, free_name, saved_text
+from quizgen.course.quizzes.minutes import minutes_in
+from quizgen.course.quizzes.plan import plan_of
+from quizgen.course.quizzes.quiz import Quiz
 from quizgen.files import write_file
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import Heading, Paper

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from quizgen.course.folder import SETTINGS_FILE, Course
-from quizgen.course.plan import plan_of
+from quizgen.course.quizzes.plan import plan_of
 from quizgen.files import file_stem, write_file
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import Heading

@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from quizgen.authoring.exercise import Exercise
 from quizgen.authoring.images import with_images
-from quizgen.course.plan import Plan
-from quizgen.course.quiz import Quiz
+from quizgen.course.quizzes.plan import Plan
+from quizgen.course.quizzes.quiz import Quiz
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import Heading, Paper, Variant
 from quizgen.render.look import Look

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from quizgen.authoring.drawing import Request
 from quizgen.authoring.exercise import Exercise
-from quizgen.course.plan import Plan, Seeds, Slot
+from quizgen.course.quizzes.plan import Plan, Seeds, Slot
 from quizgen.model.paper import Paper
 from quizgen.render.look import Look
 from quizgen.workflows.authoring.proofread import proofread_paper

@@ -7,12 +7,12 @@ from string import ascii_uppercase
 
 from msgspec.structs import replace
 
-from quizgen.course.choices import notes_on_choices
 from quizgen.course.folder import Course, QuizName
-from quizgen.course.minutes import minutes_in
-from quizgen.course.plan import Plan, plan_of, sources_of
-from quizgen.course.quiz import Quiz
-from quizgen.course.records import EDITIONS
+from quizgen.course.quizzes.choices import notes_on_choices
+from quizgen.course.quizzes.minutes import minutes_in
+from quizgen.course.quizzes.plan import Plan, plan_of, sources_of
+from quizgen.course.quizzes.quiz import Quiz
+from quizgen.course.storage.records import EDITIONS
 from quizgen.exchange.results.files import write_results
 from quizgen.grading.enrolling import enrol
 from quizgen.grading.state import QuizState, quiz_state

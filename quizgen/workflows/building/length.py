@@ -1,7 +1,7 @@
 """How long a quiz's printed papers are."""
 
 from quizgen.files import file_stem
-from quizgen.grading.fits import Fits
+from quizgen.grading.page_fits import Fits
 from quizgen.grading.state import QuizState
 from quizgen.render.class_files import page_counts
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import count
 
 from quizgen.course.folder import Course
-from quizgen.course.plan import Plan, Seeds
-from quizgen.course.quiz import Quiz
+from quizgen.course.quizzes.plan import Plan, Seeds
+from quizgen.course.quizzes.quiz import Quiz
 from quizgen.model.paper import Series
 from quizgen.model.paper_codes import code_from
 from quizgen.model.progress import Progress

@@ -8,7 +8,7 @@ import msgspec
 
 from quizgen.authoring.parameters import readable
 from quizgen.files import file_stem, write_file
-from quizgen.grading.fits import Fits
+from quizgen.grading.page_fits import Fits
 from quizgen.grading.state import MAKEUP_FOLDER, QuizState
 from quizgen.model.paper import Paper, Series
 from quizgen.model.progress import Progress

@@ -7,7 +7,7 @@ from pathlib import Path
 from quizgen.course.folder import Course, QuizName
 from quizgen.exchange.results.files import update_results
 from quizgen.grading.changes import Move, signed
-from quizgen.grading.extensions import extension
+from quizgen.grading.decisions.extensions import extension
 from quizgen.grading.state import MAKEUP_FOLDER, QuizState, quiz_state
 from quizgen.model.decisions import Excusal
 from quizgen.model.progress import Progress, silent

@@ -9,10 +9,10 @@ from pathlib import Path
 from msgspec import json
 from msgspec.structs import replace
 
-from quizgen.course.choices import unanswerable
 from quizgen.course.folder import Course, QuizName
-from quizgen.course.plan import plan_of, sources_of
-from quizgen.course.records import EDITIONS
+from quizgen.course.quizzes.choices import unanswerable
+from quizgen.course.quizzes.plan import plan_of, sources_of
+from quizgen.course.storage.records import EDITIONS
 from quizgen.grading.changes import Move, marker_name
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.errors import QuizgenError

@@ -1,9 +1,9 @@
 """Judge a quiz's recorded answers afresh."""
 
 from quizgen.course.folder import Course, QuizName
-from quizgen.course.records import REGRADINGS
+from quizgen.course.storage.records import REGRADINGS
 from quizgen.grading.changes import Move, signed
-from quizgen.grading.judging import checker_version
+from quizgen.grading.marks.judging import checker_version
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.decisions import Regrading
 from quizgen.model.progress import Progress, silent

@@ -6,13 +6,13 @@ from contextlib import closing, suppress
 from datetime import datetime
 from pathlib import Path
 
-from quizgen.course import backups
 from quizgen.course.folder import RECORDS_FILE, Course
-from quizgen.course.identity import id_of_copy
-from quizgen.course.last_record import note_last
 from quizgen.course.output_paths import same_file
+from quizgen.course.storage import backups
+from quizgen.course.storage.identity import id_of_copy
+from quizgen.course.storage.last_record import note_last
 from quizgen.exchange.results.files import write_results
-from quizgen.grading.last_results import differences, written_rows
+from quizgen.grading.marks.last_results import differences, written_rows
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.errors import QuizgenError
 

@@ -3,8 +3,8 @@
 from functools import partial
 
 from quizgen.course.folder import Course, QuizName
-from quizgen.grading.assigning import assign_submission, withdrawals
 from quizgen.grading.changes import Move, signed
+from quizgen.grading.decisions.assigning import assign_submission, withdrawals
 from quizgen.grading.state import quiz_state
 from quizgen.workflows.grading.deciding import apply, decide
 

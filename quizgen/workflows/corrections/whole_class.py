@@ -1,8 +1,8 @@
 """Corrections that bear on the whole class: void a part, or accept a further answer."""
 
 from quizgen.course.folder import Course, QuizName
-from quizgen.grading.acceptance import acceptance, voiding
 from quizgen.grading.changes import Move, signed
+from quizgen.grading.decisions.acceptance import acceptance, voiding
 from quizgen.grading.state import quiz_state
 from quizgen.workflows.grading.deciding import decide
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from quizgen.course.folder import Course, QuizName
 from quizgen.course.output_paths import output_file
-from quizgen.course.plan import Seeds, plan_of
+from quizgen.course.quizzes.plan import Seeds, plan_of
 from quizgen.exchange.export.formats import FORMATS
 from quizgen.exchange.export.pools import Pool, pools_of
 from quizgen.model.errors import QuizgenError

@@ -6,15 +6,15 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from quizgen.course.directory import respelled
 from quizgen.course.folder import Course, QuizName
 from quizgen.course.output_paths import output_file, same_file
-from quizgen.course.quiz import Quiz, QuizFile
-from quizgen.course.records import EDITIONS, RULES
+from quizgen.course.quizzes.quiz import Quiz, QuizFile
+from quizgen.course.storage.records import EDITIONS, RULES
+from quizgen.course.students.directory import respelled
 from quizgen.exchange.gradebooks.filling import fill
 from quizgen.exchange.gradebooks.scores import QuizScores, listed
 from quizgen.exchange.gradebooks.term import term_rows
-from quizgen.grading.lms_uploads import uploads_of
+from quizgen.grading.intake.lms_uploads import uploads_of
 from quizgen.grading.site_work import take_in_site_work
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.errors import QuizgenError

@@ -8,7 +8,7 @@ import msgspec
 
 from quizgen.course.folder import Course
 from quizgen.course.output_paths import output_file
-from quizgen.course.plan import Plan, Slot, plan_of
+from quizgen.course.quizzes.plan import Plan, Slot, plan_of
 from quizgen.files import file_stem
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import Heading, Paper

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import get_args
 
 from quizgen.course.folder import SETTINGS_FILE, Course, QuizName
-from quizgen.course.records import Entry
 from quizgen.course.settings import MailSettings
+from quizgen.course.storage.records import Entry
 from quizgen.exchange.mail import messages, server
 from quizgen.exchange.mail.contents import MailContents
 from quizgen.exchange.mail.letters import Letter, Mailer, deliveries

@@ -6,10 +6,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from quizgen.course.folder import Course, QuizName
-from quizgen.course.scan_store import ScanStore
+from quizgen.course.storage.scan_store import ScanStore
 from quizgen.exchange.results.feedback import Feedback
 from quizgen.exchange.results.files import Results, write_results
-from quizgen.grading.intake import Batch, Intake, judged_keys, plan, read_files, record
+from quizgen.grading.intake.batches import Batch, Intake, judged_keys, plan, read_files, record
 from quizgen.grading.site_work import still_working, take_in_site_work
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.marks import Sheet
@@ -82,7 +82,7 @@ def _graded(
 
 def _notes(state: QuizState) -> Iterator[str]:
     """Ways in which these marks may not be the ones that the instructor has in mind."""
-    from quizgen.course.plan import edited_since
+    from quizgen.course.quizzes.plan import edited_since
 
     state = quiz_state(state.course, state.quiz)
     if working := still_working(state):

@@ -2,8 +2,8 @@
 
 from quizgen.course.folder import Course, QuizName
 from quizgen.grading.changes import Move
-from quizgen.grading.conflicts import seen_now
-from quizgen.grading.hand_marks import HandMark, give_marks
+from quizgen.grading.decisions.conflicts import seen_now
+from quizgen.grading.decisions.hand_marks import HandMark, give_marks
 from quizgen.grading.state import quiz_state
 from quizgen.model.part_names import find_part
 from quizgen.workflows.grading.deciding import apply

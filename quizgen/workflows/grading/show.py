@@ -4,7 +4,7 @@ import logging
 from dataclasses import dataclass
 
 from quizgen.course.folder import Course, QuizName
-from quizgen.course.records import DECISIONS, EDITIONS, REGRADINGS, RULES, Entry
+from quizgen.course.storage.records import DECISIONS, EDITIONS, REGRADINGS, RULES, Entry
 from quizgen.grading.site_work import take_in_site_work
 from quizgen.grading.state import quiz_state
 from quizgen.model.decisions import Acceptance, AnyDecision, QuizRules, Regrading, Void

@@ -5,11 +5,11 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from quizgen.course.directory import Directory
 from quizgen.course.folder import Course
 from quizgen.course.links import link_of, open_store, site_settings, staff_of
 from quizgen.course.output_paths import output_file
-from quizgen.course.site_store import Person
+from quizgen.course.storage.site_store import Person
+from quizgen.course.students.directory import Directory
 from quizgen.grading.online.offers import Offer, class_of, online_states
 from quizgen.model.errors import QuizgenError
 from quizgen.tables.spreadsheet import spreadsheet_bytes

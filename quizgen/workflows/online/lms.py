@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from quizgen.course.folder import SETTINGS_FILE, Course, QuizName
 from quizgen.course.links import open_store, site_settings
-from quizgen.course.site_store import SiteStore
+from quizgen.course.storage.site_store import SiteStore
 from quizgen.exchange.lti import passback
 from quizgen.exchange.lti.accounts import Class, match_by_hand, match_waiting, meet
 from quizgen.exchange.lti.class_list import learners, roster_of

@@ -12,7 +12,7 @@ import pypdfium2
 from PIL import Image
 
 from benchmarks.simulated_scans import BALLPOINT, FAINT, PENS, encoded, scan
-from quizgen.grading.reading import issued_papers
+from quizgen.grading.intake.reading import issued_papers
 from quizgen.grading.state import quiz_state
 from quizgen.submissions.scans.page import PageReader
 

@@ -6,12 +6,12 @@ from datetime import UTC, datetime
 import pytest
 
 import quizgen
-from quizgen.grading import actions
-from quizgen.grading.acceptance import acceptance
-from quizgen.grading.assigning import assign_submission, withdrawals
-from quizgen.grading.conflicts import Conflict, seen_now
-from quizgen.grading.hand_marks import HandMark, give_marks
-from quizgen.grading.intake import read_files, record
+from quizgen.grading.decisions import actions
+from quizgen.grading.decisions.acceptance import acceptance
+from quizgen.grading.decisions.assigning import assign_submission, withdrawals
+from quizgen.grading.decisions.conflicts import Conflict, seen_now
+from quizgen.grading.decisions.hand_marks import HandMark, give_marks
+from quizgen.grading.intake.batches import read_files, record
 from quizgen.grading.state import quiz_state
 from quizgen.model.decisions import Excusal, Extension, Void
 from tests.web.desk.visits import confirm, found, mark_of

@@ -9,7 +9,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 import quizgen
-from quizgen.course.records import SUBMISSIONS
+from quizgen.course.storage.records import SUBMISSIONS
 from quizgen.model.submission import Doubt, Response, Submission
 from quizgen.web.desk.server import serving
 from tests.web.desk.visits import mark_of

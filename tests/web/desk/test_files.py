@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 import quizgen
-from quizgen.grading.intake import Batch, record
+from quizgen.grading.intake.batches import Batch, record
 from quizgen.grading.state import quiz_state
 from quizgen.model.submission import Response, Submission
 from tests.web.desk.visits import confirm, found, mark_of

@@ -8,7 +8,7 @@ import pytest
 from selenium.webdriver import ActionChains, Keys
 
 import quizgen
-from quizgen.grading.actions import actions_of
+from quizgen.grading.decisions.actions import actions_of
 from quizgen.grading.state import quiz_state
 from quizgen.web.desk import grid
 from quizgen.web.desk.server import serving

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 import quizgen
-from quizgen.grading.review_queue import open_parts
+from quizgen.grading.review.review_queue import open_parts
 from quizgen.grading.state import quiz_state
 from tests.courses import EXERCISE
 from tests.web.site.visits import hours, set_due

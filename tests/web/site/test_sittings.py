@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 import quizgen
-from quizgen.course.records import SUBMISSIONS
+from quizgen.course.storage.records import SUBMISSIONS
 from tests.web.site.visits import hours, set_due
 
 

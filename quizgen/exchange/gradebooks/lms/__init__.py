@@ -1,6 +1,6 @@
 """The gradebook files of learning management systems. Each has a module, and a line here."""
 
-from quizgen.course.roster_columns import student_header
+from quizgen.course.students.roster_columns import student_header
 from quizgen.exchange.gradebooks.lms.base import Gradebook
 from quizgen.exchange.gradebooks.lms.blackboard import Blackboard
 from quizgen.exchange.gradebooks.lms.brightspace import Brightspace

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from quizgen.course.directory import Directory
-from quizgen.course.roster import people_in, same_person
+from quizgen.course.students.directory import Directory
+from quizgen.course.students.roster import people_in, same_person
 from quizgen.exchange.gradebooks.lms.base import Gradebook
 from quizgen.model.student import Student
 from quizgen.submissions.lms_names import LmsName

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from quizgen.course.moodle_columns import EXPORTED, is_participants, is_worksheet
+from quizgen.course.students.moodle_columns import EXPORTED, is_participants, is_worksheet
 from quizgen.exchange.gradebooks.lms.base import Column, Gradebook, NewColumn
 from quizgen.tables.cells import Row, plain
 from quizgen.tables.table import Header

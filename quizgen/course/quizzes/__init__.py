@@ -1,0 +1,1 @@
+"""A quiz file, and the plan that joins it to the bank."""

@@ -1,0 +1,1 @@
+"""Rosters, and finding a student in them."""

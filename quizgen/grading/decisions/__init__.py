@@ -1,0 +1,1 @@
+"""What a person decides: marks by hand and corrections, their conflicts, and undoing them."""

@@ -1,0 +1,26 @@
+"""A student's own due date."""
+
+from datetime import date
+
+from quizgen.course.quizzes.quiz import deadline
+from quizgen.grading.state import QuizState
+from quizgen.model.decisions import Extension
+from quizgen.model.errors import QuizgenError
+
+
+def extension(
+    state: QuizState,
+    student: str,
+    due: str | date | None = None,
+    handed_in: str | date | None = None,
+) -> Extension:
+    """With neither time, the student's work is never late."""
+    who = state.directory.require(student).id
+    own, rule = state.history.by_student[who], state.timing.rule
+    # Giving one of the two times keeps the other.
+    granted = own.extension(since=own.makeup.after if own.makeup else 0) or Extension(student=who)
+    until = rule.local(deadline(due, "The due date")) if due else None
+    if handed_in and not (until := until or granted.due or rule.due):
+        raise QuizgenError(f"{state.quiz.path} sets no `due`. Set it, or give a due date here.")
+    came = rule.local(deadline(handed_in, "--handed-in")) if handed_in else granted.handed_in
+    return Extension(student=who, due=until, handed_in=came)

@@ -1,0 +1,1 @@
+"""Taking work in: reading it, judging it, showing what it changes, and recording it."""

@@ -1,0 +1,1 @@
+"""From the work that counts to verdicts, marks and each student's sheet."""

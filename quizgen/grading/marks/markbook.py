@@ -1,0 +1,111 @@
+"""The sheets of one quiz, added up from the records and remembered until their inputs change."""
+
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+
+from quizgen.course.storage.records import DECISIONS, SUBMISSIONS, Records
+from quizgen.grading.marks.outlines import Outline, outline_of
+from quizgen.grading.marks.recorded_verdicts import Verdicts
+from quizgen.grading.marks.sheets import sheet_of
+from quizgen.grading.work.history import History
+from quizgen.memo import Memo
+from quizgen.model.late_rule import LateRule
+from quizgen.model.marks import Judgement, Sheet
+from quizgen.model.progress import Progress, silent
+from quizgen.model.student import Student
+from quizgen.model.submission import Submission
+
+
+class Markbook:
+    """A view of the records at one moment. A verdict is recorded when a sheet first needs it."""
+
+    def __init__(self, records: Records, quiz: str, rule: LateRule, memory: "Memory") -> None:
+        self.papers = records.papers(quiz)
+        submissions = records.entries(quiz, SUBMISSIONS)
+        self.history = History(
+            self.papers.issues, submissions, records.entries(quiz, DECISIONS), rule
+        )
+        self.verdicts = Verdicts(records, quiz, memory.reached)
+        self._rule, self._memory = rule, memory
+        self._stamps: dict[Student, bytes] = {}
+        memory.follow_rollbacks()
+        judged = self.verdicts.regradings, list(self.verdicts.kept)
+        common = rule, self.history.shared, self.history.class_decisions, judged
+        self._common = hashlib.sha256(repr(common).encode()).digest()
+
+    def outline(self, code: str) -> Outline:
+        stamp = self.papers.issues[code].digest.encode()
+        outline = self._memory.outlines.recall(code, stamp)
+        if outline is None:
+            outline = outline_of(self.papers[code])
+            self._memory.outlines.keep(code, stamp, outline)
+        return outline
+
+    def sheet(self, student: Student) -> Sheet:
+        return self.sheets([student])[0]
+
+    def sheets(self, students: Iterable[Student], progress: Progress = silent) -> list[Sheet]:
+        try:
+            return [self._sheet(student) for student in progress(list(students), "Grading")]
+        finally:
+            self.verdicts.save()
+
+    def _sheet(self, student: Student) -> Sheet:
+        stamp = self._stamps.get(student) or self._stamps.setdefault(student, self._stamp(student))
+        sheet = self._memory.sheets.recall(student.id, stamp)
+        if sheet is None:
+            sheet = sheet_of(student, self.history, self.papers, self._rule, self.verdicts)
+            self._memory.sheets.keep(student.id, stamp, sheet)
+        return sheet
+
+    def _stamp(self, student: Student) -> bytes:
+        """Changes whenever the student's sheet might."""
+        own_history = self.history.by_student[student.id]
+        attempts = [
+            (a.id, a.batch, a.submission.code, a.submission.doubts, a.withdrawn)
+            for a in own_history.attempts
+        ]
+        codes = {each.submission.code for each in own_history.attempts}
+        codes.update(entry.value.code for entry in own_history.marks)
+        answered = sorted(self.history.issues[code].digest for code in codes if code)
+        inputs = student, own_history.papers, answered, attempts, own_history.decisions
+        return hashlib.sha256(self._common + msgspec.msgpack.encode(inputs)).digest()
+
+
+class Memory:
+    """What need not be worked out again about one quiz.
+
+    It forgets a sheet whose verdicts the records may lack, after a rollback or a restored backup.
+    """
+
+    def __init__(self, records: Records, folder: Path, version: str) -> None:
+        self.records = records
+        self.reached: dict[str, Judgement] = {}
+        self.sheets: Memo[Sheet] = Memo(folder / ".sheets", version, Sheet)
+        self.outlines: Memo[Outline] = Memo(folder / ".outlines", version, Outline)
+        self.notebooks: Memo[Submission] = Memo(folder / ".notebooks", version, Submission)
+        """What was read from each file."""
+        self._rollbacks = records.rollbacks
+        last = self.sheets.note
+        if not last or records.last_verdict(last[0]) != last:
+            self.sheets.clear()
+        self._last = records.last_verdict()
+
+    def follow_rollbacks(self) -> None:
+        if self._rollbacks != self.records.rollbacks:
+            self._rollbacks = self.records.rollbacks
+            if self.records.last_verdict(self._last[0]) != self._last:
+                self.sheets.clear()
+            self.sheets.forget_unsaved()
+            self._last = self.records.last_verdict()
+
+    def save(self) -> None:
+        self.follow_rollbacks()
+        if self.sheets.unsaved:
+            self._last = self.records.last_verdict()
+            self.sheets.save(self._last)
+        self.outlines.save()
+        self.notebooks.save()
