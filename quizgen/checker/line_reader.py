@@ -24,12 +24,23 @@ from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.text import to_text
 from quizgen.checker.notation.tree import Node
 from quizgen.checker.prose.lines import IN_DOUBT, Line, final_answer, is_worded
-from quizgen.checker.prose.pieces import Setting, cut
+from quizgen.checker.prose.pieces import Piece, Setting, cut, text_of
 from quizgen.checker.prose.ranges import with_range
 from quizgen.checker.prose.spoken import written
 
 _DOLLARS = re.compile(r"(?i)\$|dollar|peso|usd|cad|aud")
 _MAY_BE_PROSE = re.compile(r"[\s:=]|[A-Za-z]{3}\W?$")
+_NEEDS_PERSON = "The words beside the answer need a person to read them; give the answer alone."
+
+
+def _ends_in_remark(pieces: list[Piece], setting: Setting) -> bool:
+    """Whether these are an answer that can be read, and then words in brackets."""
+    if pieces and pieces[-1].word == ".":
+        pieces = pieces[:-1]
+    if len(pieces) < 2 or not (remark := pieces[-1].inside):
+        return False
+    worded = any(piece.word.isalpha() for piece in cut(remark, setting.scope))
+    return worded and setting.reads(text_of(pieces[:-1]))
 
 
 class Link(NamedTuple):
@@ -95,7 +106,10 @@ class LineReader(Answer):
         setting = self._prose_setting(reads)
         if line := final_answer(text, setting):
             return line, found[line.answer]
-        prose = [piece for piece in cut(text, setting.scope) if piece.word.isalpha()]
+        pieces = cut(text, setting.scope)
+        if _ends_in_remark(pieces, setting):
+            raise ReadError("words", _NEEDS_PERSON)
+        prose = [piece for piece in pieces if piece.word.isalpha()]
         if not error and len(prose) < 2:
             self._shapes(self._links(text)[-1])  # its own complaint says more
         raise error if error and len(prose) < 2 else ReadError("words", IN_DOUBT)

@@ -19,6 +19,7 @@ UNREAD |= {f"n2-{k}" for k in (172, 175, 176, 184, 196)}
 UNREAD |= {f"lines2-{k:03}" for k in (7, 9, 12, 141, 173, 192, 313)}
 UNREAD |= {"exam-113", "exam-124", "remark-048", "remark-049"}
 UNREAD |= {f"later-{k:03}" for k in (4, 16, 46)}
+UNREAD |= {f"sub-{k:03}" for k in (9, 34, 35, 43, 77, 98, 112, 232, 241)}
 ALLOWED = {"not_correct": ("incorrect", "invalid"), "not_incorrect": ("correct", "invalid")}
 MATHML = LatexToMathML()
 
@@ -38,3 +39,9 @@ def test_case(case):
         assert "<math" in MATHML.convert_with_local_state(result.read_latex, displaystyle=False)
     if result.verdict == "correct":
         assert from_data(case).is_right(result.read_as), result
+
+
+@pytest.mark.parametrize("answer", ["0.352 (fifty)", "0.352 (fifty fifty).", "44/125 [void]"])
+def test_a_refused_remark_is_said_to_need_a_person(answer):
+    result = judge_case({"kind": "number", "key": "0.352", "answer": answer})
+    assert "words beside the answer need a person" in result.message

@@ -11,7 +11,13 @@ from functools import lru_cache
 
 from quizgen.checker.notation import lexicon
 from quizgen.checker.notation.lexicon import GRAMMAR, PREPOSITIONS
-from quizgen.checker.prose.known_words import IRREGULAR_PLURALS, KNOWN, REMOVALS, TOPICS
+from quizgen.checker.prose.known_words import (
+    IRREGULAR_PLURALS,
+    KNOWN,
+    OWN_WORK,
+    REMOVALS,
+    TOPICS,
+)
 from quizgen.checker.prose.pieces import Piece, Setting, words_of
 
 _ENDINGS = ("", "s", "es", "'s", "'", "d", "ed", "ing", "ly")
@@ -19,8 +25,11 @@ _BREAKS = lexicon.STOPS | lexicon.CONCLUSIONS | {"(", "but", "though", "although
 _BECAUSE = lexicon.REASONS - {"using", "via", "due", "assuming", "given"}
 _POINTERS = frozenset({"this", "that", "that's", "thats", "it", "my"})
 _SUBJECTS = frozenset({"the", "each", "every", "all", "both", "they", "there", "we"})
+_BOUNDERS = frozenset({"chebyshev", "chernoff", "crlb", "hoeffding", "markov", "attain", "reach"})
 _METHODS = ("ion", "ity", "ence", "ance", "ness", "ment", "ing", "is", "ry")  # by induction
 _VERBAL = re.compile(r".{2,}(?:[^e]ed|[^fp]ly|[aeiou]wn|[kltvd]en)")
+_EXCLAMATION = re.compile(r"(?:(?:wh?)?oo+p|yike|[jg]eez|lol|lmao|jk)(?:s|sies?|sy|z)?")
+_ONE_END = re.compile(r"\b(?:upper|lower|high|low|top|bottom)[ -](?:bound|limit|end|estimate)")
 
 
 def _is_among(word: str, words: frozenset[str]) -> bool:
@@ -62,6 +71,33 @@ def _does_something(pieces: Sequence[Piece]) -> bool:
     )
 
 
+def _judges_work(pieces: Sequence[Piece]) -> bool:
+    """Whether an unknown word is said of the answer: `bad estimate`, `the value is shaky`."""
+    told = [p for p in pieces if p.word not in lexicon.FILLERS | lexicon.COPULAS]
+    for place, piece in enumerate(told):
+        if piece.word.removesuffix("s") in OWN_WORK:
+            said = told[-1:] if len(told) == place + 2 else []
+            for other in [*told[:place][-1:], *said]:
+                unknown = other.word not in GRAMMAR and not _is_known(other.word)
+                if unknown and not _is_about_subject(other, opens=other is pieces[0]):
+                    return True
+    return False
+
+
+def _exclaims(pieces: Sequence[Piece]) -> bool:
+    return any(_EXCLAMATION.fullmatch(piece.text.lower()) for piece in pieces)
+
+
+def makes_a_bound(pieces: Sequence[Piece], setting: Setting) -> bool:
+    """Whether words call one value the end of a range, and do not say whose bound it is."""
+    words = words_of(pieces)
+    if not setting.is_single or not _ONE_END.search(" ".join(words)):
+        return False
+    return all(word and (word in GRAMMAR or _is_known(word)) for word in words) and not any(
+        _is_among(word, _BOUNDERS) for word in words
+    )
+
+
 def _clauses(pieces: Sequence[Piece]) -> list[list[Piece]]:
     clauses: list[list[Piece]] = [[]]
     for piece, after in zip(pieces, [*words_of(pieces[1:]), ""], strict=False):
@@ -78,7 +114,7 @@ def _explains(clause: Sequence[Piece]) -> bool:
         return True
     if first in ("using", "used", "via") and len(clause) == 2:  # a tool
         return True
-    if len(clause) == 1 and _is_among(first, REMOVALS):
+    if _judges_work(clause) or (len(clause) == 1 and _is_among(first, REMOVALS)):
         return False
     known = all(map(_is_known, words))
     about = any(_is_about_subject(piece, not k) for k, piece in enumerate(clause))
@@ -93,7 +129,7 @@ def _explains(clause: Sequence[Piece]) -> bool:
 
 def only_explains(pieces: Sequence[Piece]) -> bool:
     """Whether each clause of a remark or reason is known words, or is about the subject."""
-    return all(map(_explains, _clauses(pieces)))
+    return not _exclaims(pieces) and all(map(_explains, _clauses(pieces)))
 
 
 def only_names(pieces: Sequence[Piece], setting: Setting) -> bool:
@@ -103,6 +139,8 @@ def only_names(pieces: Sequence[Piece], setting: Setting) -> bool:
     that noun or a term (`chance of rain`).
     """
     words = words_of(pieces)
+    if _exclaims(pieces) or _judges_work(pieces):
+        return False
     if words[0] == "at" and pieces[-1].text in lexicon.STATISTICS:  # a bound
         return False
     if words[0] == "is" and words[-1].startswith(("under", "over")):

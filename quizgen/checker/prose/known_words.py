@@ -33,6 +33,15 @@ TOPICS = _words(
     "variable weibull weight working"
 )
 TOPICS |= lexicon.LAWS | lexicon.STATISTICS | _words("boundary chain process sequence")
+TOPICS |= _words(
+    "anova bootstrap capture censoring extreme jackknife quota recapture robust strata stratum "
+    "superposition thinning"
+)
+# A name that opens a remark cannot be told by its capital from any other word.
+TOPICS |= _words(
+    "basu bonferroni chernoff hoeffding jeffreys jensen neyman pearson slutsky spearman stirling "
+    "taylor tukey venn wald welch wilcoxon wilks wilson"
+)
 TOPICS |= lexicon.NOUNS - _words("answer ans result solution")
 TOPICS |= lexicon.SOURCES - _words("question problem exercise part page line")
 
@@ -53,6 +62,13 @@ _PLAIN = _words(
     "typically uniformly unique unknown unordered upper us usual usually valid verify very way "
     "weak what while who whole why won work write written"
 )
+# Kinds of estimate, value or working.
+_PLAIN |= _words(
+    "analytic direct manual numerical plug predict quick routine serial straightforward tabulate "
+    "theoretical"
+)
+# What the things that a question counts are, or do.
+_PLAIN |= _words("arrive attend defective germinate hatch recover respond survive vote win")
 _AGAINST = _words("ignore disregard disagree mistake mistaken wrong nope nah try") | {
     word for word in lexicon.ARITHMETIC if word.endswith("ed")
 }
@@ -60,4 +76,11 @@ KNOWN = (lexicon.GRAMMAR | lexicon.NUMBERS | lexicon.UNITS | TOPICS | _PLAIN) - 
 
 # Known words that, standing alone, can only be said of the answer.
 REMOVALS = _words("cancel drop reject replace")
-IRREGULAR_PLURALS = _words("people men women children mice sheep fish dice feet teeth staff")
+IRREGULAR_PLURALS = _words(
+    "people men women children mice sheep fish dice feet teeth staff aircraft bacteria cattle "
+    "deer geese larvae offspring salmon trout"
+)
+# Terms that can stand for the answer itself, so that a word said of them is said of it.
+OWN_WORK = _words(
+    "approximation calculation computation derivation estimate number reasoning value working"
+)

@@ -32,7 +32,7 @@ from quizgen.checker.notation.lexicon import (
     VERBS,
 )
 from quizgen.checker.prose.asides import alters_object, loose_value
-from quizgen.checker.prose.harmless import only_explains, only_names
+from quizgen.checker.prose.harmless import makes_a_bound, only_explains, only_names
 from quizgen.checker.prose.pieces import Piece, Setting, cut, text_of, words_of
 
 _SAME = ROUGHLY | {"=", "≈", "~", "i.e", "ie", ".", ",", "which", "that", "is", "equals", "or"}
@@ -63,6 +63,8 @@ def tail(pieces: Sequence[Piece], setting: Setting) -> list[tuple[str, bool]] | 
             return restated if is_reason(reason[stopped:], setting) else None
         remark = rest[0].inside if len(rest) == 1 else None
         said = rest if remark is None else cut(remark, setting.scope)
+        if said and said[0].word != "is" and makes_a_bound(said, setting):
+            return None
         if again := _restatement(said, setting, marked=remark is None and not _is_spoken(rest)):
             restated.append(again)
         elif remark is not None:
