@@ -17,6 +17,7 @@ from quizgen.course.folder import Course
 from quizgen.grading.intake.batches import Intake
 from quizgen.model.errors import QuizgenError
 from quizgen.model.progress import Progress
+from quizgen.web.cores import use_any_core
 
 T = TypeVar("T")
 
@@ -117,5 +118,6 @@ def warnings() -> Iterator[list[str]]:
 
 def _alone(root: Path, work: Work, report: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    use_any_core()
     with report, suppress(BrokenPipeError):
         carry_out(root, work, report.send)

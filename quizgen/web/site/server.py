@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from threading import Thread
+from typing import Any
 
 from waitress import create_server, wasyncore
 from waitress.channel import HTTPChannel
@@ -16,6 +17,7 @@ from waitress.task import WSGITask
 from quizgen.course.online import is_loopback
 from quizgen.grading.online.photos import MOST_BYTES
 from quizgen.model.errors import QuizgenError
+from quizgen.web.cores import keep_to_one_core
 from quizgen.web.serving import LOOPBACK
 from quizgen.web.site.app import create_app
 from quizgen.web.site.limits import THREADS
@@ -67,6 +69,7 @@ def serving(
             max_request_header_size=32_768,
         )
         server.channel_class = _Channel
+        _accept_no_faster_than_served(server)
         site.open()
         listening = Thread(target=server.run, daemon=True)
         listening.start()
@@ -78,10 +81,20 @@ def serving(
             listening.join(5)
 
 
+def _accept_no_faster_than_served(server: Any) -> None:
+    """In a rush, new connections wait in the system's backlog, where they cost nothing.
+
+    Each open one slows every request, so taking them all in would make the rush feed itself.
+    """
+    has_room, tasks = server.readable, server.task_dispatcher
+    server.readable = lambda: has_room() and not tasks.queue
+
+
 def favour_short_requests() -> None:
     """For a process that does nothing but serve."""
     gc.freeze()
     sys.setswitchinterval(0.002)
+    keep_to_one_core()
 
 
 def _listening(host: str, port: int) -> socket.socket:
