@@ -63,7 +63,7 @@ STEPS = (
     Step(
         "send the notebooks",
         "send bench --only notebook --yes",
-        "send(course, quiz, only=['notebook'])",
+        "send(course, quiz, only=['notebook'], dry_run=False)",
     ),
     Step("grade", "grade bench handed-in", "grade(course, quiz, 'handed-in')", _hand_in),
     Step(
@@ -120,7 +120,7 @@ STEPS = (
     Step(
         "send the feedback",
         "send bench --feedback --in-review --yes",
-        "send(course, quiz, what='feedback', in_review=True)",
+        "send(course, quiz, what='feedback', in_review=True, dry_run=False)",
     ),
     Step("feedback PDFs", "feedback bench", "feedback(course, quiz)"),
     Step("makeup", "makeup bench 0000002", "makeup(course, quiz, ['0000002'])"),
