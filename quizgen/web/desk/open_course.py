@@ -53,9 +53,6 @@ class OpenCourse:
         self._stale[state.quiz.path] = object()
         self._marked.set()
 
-    def owes_grades(self, state: QuizState) -> bool:
-        return state.quiz.path in self._stale
-
     def open(self, warm: bool = True) -> None:
         jobs = [self._keep_grades, self._warm] if warm else [self._keep_grades]
         self._threads = [threading.Thread(target=job) for job in jobs]
