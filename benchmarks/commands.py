@@ -25,12 +25,12 @@ class Step(NamedTuple):
     """What a person does first. It is not timed."""
 
 
-def _hand_in(root: Path) -> None:
+def hand_in(root: Path) -> None:
     if not (root / "handed-in").exists():
         classes.hand_in(root)
 
 
-def _change_an_answer(root: Path) -> None:
+def change_an_answer(root: Path) -> None:
     changed = root / f"handed-in/{STUDENT}.ipynb"
     changed.write_text(changed.read_text().replace("Answer 1a: ", "Answer 1a: 2*"))
 
@@ -45,7 +45,7 @@ def _fill_the_grid(root: Path) -> None:
         csv.writer(file).writerows([titles, *rows])
 
 
-def _reword_a_solution(root: Path) -> None:
+def reword_a_solution(root: Path) -> None:
     """In a course's own copy of the first exercise, so that every paper changes."""
     variant = classes.papers_of(root, 1)[0].variants[0]
     source = classes.source_of(variant.problem).read_text()
@@ -65,12 +65,12 @@ STEPS = (
         "send bench --only notebook --yes",
         "send(course, quiz, only=['notebook'], dry_run=False)",
     ),
-    Step("grade", "grade bench handed-in", "grade(course, quiz, 'handed-in')", _hand_in),
+    Step("grade", "grade bench handed-in", "grade(course, quiz, 'handed-in')", hand_in),
     Step(
         "grade the folder, after one change",
         "grade bench handed-in",
         "grade(course, quiz, 'handed-in')",
-        _change_an_answer,
+        change_an_answer,
     ),
     Step("show", f"show bench {STUDENT}", f"show(course, quiz, '{STUDENT}')"),
     Step("mark", f"mark bench {STUDENT} 1a 0.25", f"mark(course, quiz, '{STUDENT}', '1a', 0.25)"),
@@ -103,7 +103,7 @@ STEPS = (
         "amend a solution on every paper",
         "amend bench --yes",
         "amend(course, quiz)",
-        _reword_a_solution,
+        reword_a_solution,
     ),
     Step("regrade", "regrade bench --yes", "regrade(course, quiz)"),
     Step(
@@ -140,13 +140,14 @@ def by_python(root: Path, step: Step) -> Cost:
 WAYS = {"command": by_command, "python": by_python}
 
 
-def run(new_course: Path, way: str, steps: list[Step]) -> Iterator[tuple[str, Cost]]:
+def run(new_course: Path, skip: tuple[str, ...], way: str) -> Iterator[tuple[str, Cost]]:
     """Each step in turn, on a copy of the course."""
     root = shutil.copytree(new_course, new_course.with_name(f"{new_course.name}-{way}"))
-    with _mail_server(root):
-        for step in steps:
-            step.prepare(root)
-            yield step.name, WAYS[way](root, step)
+    with mail_server(root):
+        for step in STEPS:
+            if not step.name.startswith(skip):
+                step.prepare(root)
+                yield step.name, WAYS[way](root, step)
     shutil.rmtree(root)
 
 
@@ -156,7 +157,7 @@ class _Discarding:
 
 
 @contextmanager
-def _mail_server(root: Path) -> Iterator[None]:
+def mail_server(root: Path) -> Iterator[None]:
     """On loopback and in this process, so that its time is not counted."""
     import trustme
     from aiosmtpd.controller import Controller

@@ -1,12 +1,10 @@
-"""Time the desk's pages and saved marks in a course of 600 students and 14 graded quizzes."""
+"""Time the desk's pages and saved marks in a course with graded quizzes."""
 
 import html
 import random
 import re
 import secrets
 import statistics
-import sys
-import tempfile
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -27,19 +25,18 @@ from quizgen.web.desk.app import create_app
 from quizgen.web.desk.guard import Guard
 from quizgen.web.desk.open_course import OpenCourse
 
-STUDENTS, QUIZZES, ROUNDS = 600, 14, 20
+ROUNDS = 20
 EXERCISES = ["intro/capture-recapture", "likelihood/binomial-k"]
-GOAL_MS = 100
 
 
-def make_term(root: Path) -> None:
+def make_term(root: Path, students: int, quizzes: int) -> None:
     """All but the last ten students hand in every quiz, with a proof and some typing slips."""
-    classes.make_course(root, STUDENTS, EXERCISES)
+    classes.make_course(root, students, EXERCISES)
     text, rng = (root / classes.QUIZ).read_text(), random.Random(1)
     with quizgen.Course(root) as course:
         for path in course.quiz_files:
             path.unlink()
-        for name in (f"week{number:02}" for number in range(1, QUIZZES + 1)):
+        for name in (f"week{number:02}" for number in range(1, quizzes + 1)):
             (root / f"quizzes/{name}.toml").write_text(text)
             quizgen.build(course, name, only=["notebook"])
             work = [
@@ -89,14 +86,14 @@ def timed(name: str, request: Callable[[], TestResponse]) -> None:
         wall.append(1000 * (time.perf_counter() - started[1]))
         assert response.status_code == 200, response.text
     figures = f"median {statistics.median(cpu):5.1f}, worst {max(cpu):5.1f} ms CPU"
-    print(f"{name:38}{figures}; median {statistics.median(wall):5.1f} ms wall (goal {GOAL_MS})")
+    print(f"{name:38}{figures}; median {statistics.median(wall):5.1f} ms wall")
 
 
 def sent(token: str) -> dict[str, str]:
     return {"csrf": token, "once": secrets.token_hex()}
 
 
-def time_marking(client: FlaskClient, token: str, quiz: str) -> None:
+def time_marking(client: FlaskClient, token: str, quiz: str, absent: str) -> None:
     shown = client.get(f"{quiz}/review?part=2g", follow_redirects=True)
 
     def seen_parts() -> list[str]:
@@ -113,7 +110,7 @@ def time_marking(client: FlaskClient, token: str, quiz: str) -> None:
     retyped = {**sent(token), "seen": seen_parts(), "retype": "N/2"}
     timed("verdict on a retyped answer", lambda: client.post(f"{quiz}/review/try", data=retyped))
 
-    row = client.get(f"{quiz}/grid/row?student={STUDENTS - 1:07}&paper=")
+    row = client.get(f"{quiz}/grid/row?student={absent}&paper=")
 
     def enter_score() -> TestResponse:
         nonlocal row
@@ -139,8 +136,8 @@ def report_afresh(client: FlaskClient, quiz: str) -> TestResponse:
     return client.get(f"{quiz}/report")
 
 
-def measure(root: Path) -> None:
-    guard, quiz = Guard(80), f"/quiz/week{QUIZZES:02}"
+def measure(root: Path, latest: str, absent: str) -> None:
+    guard, quiz = Guard(80), f"/quiz/{latest}"
     with closing(OpenCourse(root)) as opened:
         started = time.process_time()
         list(opened.warming())
@@ -162,26 +159,18 @@ def measure(root: Path) -> None:
             "bank search": "/bank?q=likelihood",
         }.items():
             timed(name, lambda address=address: client.get(address, follow_redirects=True))
-        time_marking(client, guard.form_token, quiz)
-        first = quiz_state(opened.course, f"week{QUIZZES:02}").history.attempts[0]
+        time_marking(client, guard.form_token, quiz, absent)
+        first = quiz_state(opened.course, latest).history.attempts[0]
         time_settling(client, guard.form_token, quiz, first.id)
         timed("class report, right after a mark", lambda: report_afresh(client, quiz))
         timed("recent changes", lambda: client.get(f"{quiz}/changes"))
         print("In a quiz where a person has marked every part:")
-        time_marking(client, guard.form_token, "/quiz/week01")
+        time_marking(client, guard.form_token, "/quiz/week01", absent)
 
 
-def main(kept: Path | None = None) -> None:
-    """The course takes minutes to make. Name a folder to keep it for the next run."""
-    with tempfile.TemporaryDirectory() as scratch:
-        root = kept or Path(scratch, "term")
-        if not root.exists():
-            make_term(root)
-        with quizgen.Course(root) as course:
-            mark_all_by_pen(course, "week01")
-        print(f"{STUDENTS} students, {QUIZZES} quizzes")
-        measure(root)
-
-
-if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+def main(root: Path, students: int, quizzes: int) -> None:
+    make_term(root, students, quizzes)
+    with quizgen.Course(root) as course:
+        mark_all_by_pen(course, "week01")
+    print(f"{students:,} students, {quizzes} quizzes")
+    measure(root, f"week{quizzes:02}", f"{students - 1:07}")

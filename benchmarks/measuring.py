@@ -35,7 +35,7 @@ class Cost:
 
 
 def measure(command: Sequence[object], folder: Path) -> Cost:
-    before, started, peak = _children_cpu(), time.perf_counter(), 0
+    before, started, peak = _children_cpu(), time.perf_counter(), 0.0
     with tempfile.TemporaryFile() as output:
         process = psutil.Popen(
             list(map(str, command)),
@@ -46,15 +46,21 @@ def measure(command: Sequence[object], folder: Path) -> Cost:
             env=_ENVIRONMENT,
         )
         while process.poll() is None:
-            with suppress(psutil.Error):
-                family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(each.memory_full_info().pss for each in family))
+            peak = max(peak, memory_of(process))
             # Reading memory maps is itself work, so long runs are sampled less often.
             time.sleep(min(_SAMPLE_SECONDS * (1 + time.perf_counter() - started), 0.2))
         if process.returncode:
             output.seek(0)
             sys.exit(f"{command} failed:\n{output.read().decode()[-2000:]}")
-    return Cost(_children_cpu() - before, time.perf_counter() - started, peak / 2**20)
+    return Cost(_children_cpu() - before, time.perf_counter() - started, peak)
+
+
+def memory_of(process: psutil.Process) -> float:
+    """The megabytes that it and its children hold, or 0 if one of them has just ended."""
+    with suppress(psutil.Error):
+        family = [process, *process.children(recursive=True)]
+        return sum(each.memory_full_info().pss for each in family) / 2**20
+    return 0
 
 
 def quizgen(folder: Path, *arguments: object) -> Cost:

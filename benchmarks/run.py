@@ -7,10 +7,13 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import classes
 import commands
+import desk
+import desk_week
 import peers
 import r_exams
 from classes import QUIZ
@@ -19,6 +22,7 @@ from measuring import Cost, quizgen, report
 LEADS = ["intro/capture-recapture", "likelihood/binomial-k", "sufficiency/uniform-mss"]
 CLASS = 300
 PEER_STUDENTS = 20
+WAYS = {way: partial(commands.run, way=way) for way in commands.WAYS} | {"desk": desk_week.run}
 
 
 def building(scratch: Path, options: argparse.Namespace) -> None:
@@ -76,13 +80,17 @@ def grading(scratch: Path, options: argparse.Namespace) -> None:
 
 
 def every_command(scratch: Path, options: argparse.Namespace) -> None:
-    steps = [step for step in commands.STEPS if not step.name.startswith(tuple(options.skip))]
     for size in options.students:
         course = classes.make_course(scratch / str(size), size, options.exercises[:4], parts=3)
         for way in options.through:
             print(f"{size:,} students, by {way}")
-            for name, cost in commands.run(course, way, steps):
+            for name, cost in WAYS[way](course, tuple(options.skip)):
                 report(f"  {name}", cost, size)
+
+
+def desk_pages(scratch: Path, options: argparse.Namespace) -> None:
+    for size in options.students:
+        desk.main(scratch / str(size), size, options.quizzes)
 
 
 def starting(scratch: Path, options: argparse.Namespace) -> None:
@@ -110,16 +118,15 @@ def _module(name: str) -> Callable[[Path, argparse.Namespace], None]:
 
 
 SUITES = {"building": building, "grading": grading, "commands": every_command, "starting": starting}
-SUITES |= {name: _module(name) for name in ("checking", "desk", "scanning")}
+SUITES |= {"desk": desk_pages} | {name: _module(name) for name in ("checking", "scanning")}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suites", nargs="*", help=f"any of {', '.join(SUITES)}; by default, all")
-    parser.add_argument(
-        "--students", type=int, nargs="+", default=[30, 300, 3000], help="for commands"
-    )
-    parser.add_argument("--through", nargs="+", choices=commands.WAYS, default=list(commands.WAYS))
+    parser.add_argument("--students", type=int, nargs="+", default=[30, 300, 3000])
+    parser.add_argument("--quizzes", type=int, default=2, help="graded ones, for the desk's pages")
+    parser.add_argument("--through", nargs="+", choices=WAYS, default=list(WAYS))
     parser.add_argument("--skip", nargs="+", default=[], help="commands, by how their rows begin")
     parser.add_argument("--seed", type=int, default=1, help="picks the five exercises")
     options = parser.parse_args()
