@@ -19,18 +19,21 @@ PartName = Annotated[
     str, typer.Argument(metavar="PART", help="A label such as 1b, or the part's name.")
 ]
 PaperCode = Annotated[
-    str | None, typer.Option(metavar="CODE", help="The paper's code or version, if it is in doubt.")
+    str | None,
+    typer.Option(metavar="CODE", help="Say which paper was answered, by its code or version."),
 ]
-Reason = Annotated[str, typer.Option(metavar="TEXT", help="Why, for the records.")]
+Reason = Annotated[str, typer.Option(metavar="TEXT", help="Keep this reason in the records.")]
 Marker = Annotated[
-    str | None, typer.Option(metavar="NAME", help="Who decides; by default, your login.")
+    str | None, typer.Option(metavar="NAME", help="Record this name in place of your login.")
 ]
 Undo = Annotated[bool, typer.Option("--undo", help="Take this decision back.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Go ahead without asking.")]
 AsRecorded = Annotated[
-    bool, typer.Option("--as-recorded", help="Ignore changes made since the papers were drawn.")
+    bool, typer.Option("--as-recorded", help="Use the papers as first built, ignoring later edits.")
 ]
-Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The first draw's seed.")]
+Seed = Annotated[
+    int, typer.Option(min=0, metavar="N", help="Change this to get other random numbers.")
+]
 
 opened = ExitStack()
 """The courses to close when the command ends."""

@@ -64,16 +64,16 @@ def mark(
     student: StudentName,
     part: PartName,
     score: Annotated[
-        float | None, typer.Argument(metavar="SCORE", parser=_number, help="In points.")
+        float | None, typer.Argument(metavar="SCORE", parser=_number, help="The points to give.")
     ] = None,
     retype: Annotated[
         str | None,
-        typer.Option(metavar="ANSWER", help="What the student meant, for the checker to judge."),
+        typer.Option(metavar="ANSWER", help="Grade this in place of what the student typed."),
     ] = None,
     comment: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="For the student's feedback.")
+        str | None, typer.Option(metavar="TEXT", help="Show this in the student's feedback.")
     ] = None,
-    undo: Annotated[bool, typer.Option("--undo", help="Let the checker's mark stand.")] = False,
+    undo: Annotated[bool, typer.Option("--undo", help="Go back to the automatic mark.")] = False,
     paper: PaperCode = None,
     reason: Reason = "",
     marker: Marker = None,
@@ -96,7 +96,7 @@ def mark(
 
 @commands.command()
 def amend(quiz: Quiz, reason: Reason = "", marker: Marker = None, yes: Yes = False) -> None:
-    """Correct issued papers' wording and keys; their numbers stay."""
+    """Apply your edits to papers that are already built. Their numbers do not change."""
     course = course_of(quiz)
     apply = partial(quizgen.amend, course, quiz, reason=reason, marker=marker, progress=progress)
     confirmed(apply, yes)
@@ -104,7 +104,7 @@ def amend(quiz: Quiz, reason: Reason = "", marker: Marker = None, yes: Yes = Fal
 
 @commands.command()
 def regrade(quiz: Quiz, reason: Reason = "", marker: Marker = None, yes: Yes = False) -> None:
-    """Judge the recorded answers afresh, as after an upgrade."""
+    """Grade every answer again, for example after an upgrade."""
     course = course_of(quiz)
     apply = partial(quizgen.regrade, course, quiz, reason=reason, marker=marker, progress=progress)
     confirmed(apply, yes)
@@ -115,7 +115,7 @@ def void(
     quiz: Quiz,
     part: PartName,
     full_credit: Annotated[
-        bool, typer.Option("--full-credit", help="Give everyone its points instead.")
+        bool, typer.Option("--full-credit", help="Give full points to all who handed in, instead.")
     ] = False,
     undo: Undo = False,
     reason: Reason = "",
@@ -132,20 +132,28 @@ def accept(
     quiz: Quiz,
     part: PartName,
     answer: Annotated[
-        str, typer.Argument(metavar="ANSWER", help="An answer, or a formula in the parameters.")
+        str,
+        typer.Argument(
+            metavar="ANSWER",
+            help="An answer, or a formula in the exercise's variables, such as m*n/x.",
+        ),
     ],
     student: Annotated[
-        str | None, typer.Option(metavar="ID", help="Apply it to all who share this student's key.")
+        str | None,
+        typer.Option(metavar="ID", help="Accept it on papers with the same key as this student's."),
     ] = None,
     credit: Annotated[
-        float, typer.Option(metavar="SHARE", parser=_number, help="Its share of the points.")
+        float,
+        typer.Option(
+            metavar="SHARE", parser=_number, help="Give this share of the points, from 0 to 1."
+        ),
     ] = 1.0,
     undo: Undo = False,
     reason: Reason = "",
     marker: Marker = None,
     yes: Yes = False,
 ) -> None:
-    """Accept a further answer for everyone it applies to."""
+    """Accept another answer to a part."""
     apply = partial(quizgen.accept, course_of(quiz), quiz, part, answer, student=student)
     confirmed(partial(apply, credit=credit, undo=undo, reason=reason, marker=marker), yes)
 
@@ -158,12 +166,12 @@ def assign(
     paper: PaperCode = None,
     page: Annotated[
         int | None,
-        typer.Option(metavar="N", help="Which page it is, for a scan whose code was not read."),
+        typer.Option(metavar="N", help="Give the page's number, if its QR code was not read."),
     ] = None,
     reason: Reason = "",
     marker: Marker = None,
 ) -> None:
-    """Say whose a submission is, and which paper it answers."""
+    """Say which student a file or a scanned page belongs to."""
     apply = partial(quizgen.assign, course_of(quiz), quiz, submission, student)
     _recorded(apply(paper=paper, page=page, reason=reason, marker=marker))
 
@@ -197,12 +205,13 @@ def extend(
     due: Annotated[
         str | None,
         typer.Argument(
-            metavar="DUE", help="Such as 2027-09-14T17:00. Leave it out to waive lateness."
+            metavar="DUE",
+            help="A time such as 2027-09-14T17:00. Give none to waive the late penalty.",
         ),
     ] = None,
     handed_in: Annotated[
         str | None,
-        typer.Option(metavar="TIME", help="When the work came, if its file does not say."),
+        typer.Option(metavar="TIME", help="Record when the work came, if its file does not say."),
     ] = None,
     reason: Reason = "",
     marker: Marker = None,
@@ -223,7 +232,7 @@ def makeup(
         list[str], typer.Argument(metavar="STUDENT", help="Their ids, logins, emails or names.")
     ],
 ) -> None:
-    """Draw make-up papers, with fresh numbers for the same grade."""
+    """Write make-up papers, with new numbers."""
     folder = quizgen.makeup(course_of(quiz), quiz, students, progress=progress)
     say(f"The make-up papers and their keys are in {short(folder)}. Grade them as usual.")
 
@@ -234,7 +243,7 @@ def restore(
         Path, typer.Argument(metavar="FILE", help="A backup, or the records of another copy.")
     ],
 ) -> None:
-    """Put a copy of the records in place, or go on with older ones."""
+    """Replace the course's records with a backup."""
     kept = quizgen.restore(course_of(), file)
     say(f"The course now has the records of {file}.")
     if kept:

@@ -17,14 +17,18 @@ def desk(
     port: Annotated[
         int,
         typer.Option(
-            min=0, max=65535, metavar="N", show_default=False, help="By default, the course's own."
+            min=0,
+            max=65535,
+            metavar="N",
+            show_default=False,
+            help="Use this port. By default, a course keeps the same one.",
         ),
     ] = 0,
     no_browser: Annotated[
-        bool, typer.Option("--no-browser", help="Only print the address.")
+        bool, typer.Option("--no-browser", help="Print the address, but do not open it.")
     ] = False,
 ) -> None:
-    """Run the course from a local web page. In an empty folder, it starts one."""
+    """Run the course from your browser. In an empty folder, this starts a new course."""
     import webbrowser
 
     from quizgen.web.desk.server import serving

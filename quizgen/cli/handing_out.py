@@ -34,27 +34,34 @@ _TROUBLES = {
 @commands.command()
 def send(
     quiz: Quiz,
-    feedback: Annotated[bool, typer.Option("--feedback", help="Send marks and solutions.")] = False,
+    feedback: Annotated[bool, typer.Option("--feedback", help="Send the feedback.")] = False,
     makeup: Annotated[bool, typer.Option("--makeup", help="Send the make-up papers.")] = False,
     class_notebook: Annotated[
         bool, typer.Option("--class-notebook", help="Send the one notebook for the whole class.")
     ] = False,
-    links: Annotated[bool, typer.Option("--links", help="Send links to the site.")] = False,
+    links: Annotated[
+        bool, typer.Option("--links", help="Send each student their link to the site.")
+    ] = False,
     student: Annotated[
-        list[str] | None, typer.Option(metavar="ID", help="Only this student; may be repeated.")
+        list[str] | None,
+        typer.Option(metavar="ID", help="Send only to this student. You can repeat this option."),
     ] = None,
     only: Annotated[
-        str, typer.Option(metavar="LIST", help="How papers are attached.")
+        str, typer.Option(metavar="LIST", help="Attach only these kinds of file.")
     ] = "pdf,notebook",
-    again: Annotated[bool, typer.Option("--again", help="Also send what went before.")] = False,
+    again: Annotated[
+        bool, typer.Option("--again", help="Also send what has already been sent.")
+    ] = False,
     in_review: Annotated[
-        bool, typer.Option("--in-review", help="Also send feedback with parts still open.")
+        bool, typer.Option("--in-review", help="Also send feedback that has parts in review.")
     ] = False,
     as_recorded: AsRecorded = False,
-    log: Annotated[bool, typer.Option("--log", help="Only show what has been sent.")] = False,
+    log: Annotated[
+        bool, typer.Option("--log", help="Show what has been sent, and send nothing.")
+    ] = False,
     yes: Yes = False,
 ) -> None:
-    """Mail each student their paper or feedback. It lists the letters, and asks first."""
+    """Mail each student their paper or feedback. You see the list and confirm it first."""
     flags: dict[Mailing, bool] = {
         "feedback": feedback,
         "makeup": makeup,
@@ -149,16 +156,17 @@ class Lms(StrEnum):
 def feedback(
     quiz: Quiz,
     lms: Annotated[
-        Lms | None, typer.Option("--zip", help="Write one zip, for this LMS to hand out.")
+        Lms | None, typer.Option("--zip", help="Write one zip for this LMS to hand out.")
     ] = None,
     worksheet: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Reach students by Moodle's worksheet.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Include everyone in this Moodle grading worksheet."),
     ] = None,
     in_review: Annotated[
-        bool, typer.Option("--in-review", help="Also zip feedback with parts still open.")
+        bool, typer.Option("--in-review", help="Also zip feedback that has parts in review.")
     ] = False,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The zip; by default, in the build folder.")
+        Path | None, typer.Option(metavar="FILE", help="Write the zip here, and not in build/QUIZ.")
     ] = None,
 ) -> None:
     """Write each student's marks and solutions as a PDF."""
@@ -190,13 +198,15 @@ def feedback(
 @commands.command()
 def practice(
     targets: Annotated[
-        list[str], typer.Argument(metavar="ID|TOPIC|QUIZ", help="The exercises to set.")
+        list[str], typer.Argument(metavar="ID|TOPIC|QUIZ", help="The exercises to include.")
     ],
-    draws: Annotated[int, typer.Option(min=1, metavar="N", help="How many sets of them.")] = 1,
+    draws: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Include each exercise this many times.")
+    ] = 1,
     seed: Seed = 1,
     out: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="The PDF to write; by default, in build/practice."),
+        typer.Option(metavar="FILE", help="Write the PDF here, and not in build/practice."),
     ] = None,
 ) -> None:
     """Write a practice booklet, with solutions at the back."""
@@ -210,9 +220,14 @@ def practice(
 @commands.command()
 def export(
     quiz: Quiz,
-    to: Annotated[str, typer.Option(metavar="LMS", help="moodle or canvas.")],
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The .xml or .zip to write.")],
-    draws: Annotated[int, typer.Option(metavar="N", help="How many of each exercise.")] = 40,
+    to: Annotated[str, typer.Option(metavar="LMS", help="Choose moodle or canvas.")],
+    out: Annotated[
+        Path,
+        typer.Option(metavar="FILE", help="Write this file: .xml for Moodle, .zip for Canvas."),
+    ],
+    draws: Annotated[
+        int, typer.Option(metavar="N", help="Export each exercise with this many sets of numbers.")
+    ] = 40,
 ) -> None:
     """Write a quiz as questions that Moodle or Canvas grades."""
     done = quizgen.export(course_of(quiz), quiz, to=to, out=out, draws=draws, progress=progress)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 commands = typer.Typer(
     name="lti", help="Connect the site to Moodle, Canvas or another LMS.", no_args_is_help=True
 )
-OneQuiz = Annotated[Path | None, typer.Argument(metavar="QUIZ", help="Only this quiz.")]
+OneQuiz = Annotated[Path | None, typer.Argument(metavar="QUIZ", help="One quiz. By default, all.")]
 
 _SETTINGS = """
 The LMS then shows a client id and a deployment id. Add them to course.toml:
@@ -67,7 +67,7 @@ def setup() -> None:
 
 @commands.command()
 def roster() -> None:
-    """Take the class list from the LMS."""
+    """Fetch the class list from the LMS."""
     from quizgen.workflows.online import lms
 
     found, file = lms.roster(course_of()), lms.ROSTER.as_posix()
@@ -83,7 +83,7 @@ def roster() -> None:
 
 @commands.command()
 def status(quiz: OneQuiz = None) -> None:
-    """Show each student's score in the LMS, and who waits to be matched."""
+    """Show which scores have reached the LMS. Also list accounts that match no student."""
     from quizgen.workflows.online import lms
 
     _say_status(lms.status(course_of(*filter(None, [quiz])), quiz))
@@ -91,7 +91,7 @@ def status(quiz: OneQuiz = None) -> None:
 
 @commands.command()
 def send(quiz: OneQuiz = None) -> None:
-    """Send the scores that are owed now. A running site does it by itself."""
+    """Send the LMS any scores that it lacks. A running site does this by itself."""
     from quizgen.workflows.online import lms
 
     found = lms.status(course_of(*filter(None, [quiz])), quiz, send=True)
@@ -104,16 +104,20 @@ def send(quiz: OneQuiz = None) -> None:
 @commands.command()
 def match(
     account: Annotated[
-        str, typer.Argument(metavar="ACCOUNT", help="Its code, or its email or name in the LMS.")
+        str,
+        typer.Argument(
+            metavar="ACCOUNT",
+            help="The code that the student sees, or their email or name in the LMS.",
+        ),
     ],
     student: Annotated[
         str | None, typer.Argument(metavar="STUDENT", help="The student's id, email or name.")
     ] = None,
     nobody: Annotated[
-        bool, typer.Option("--nobody", help="It is no student's, such as a test account.")
+        bool, typer.Option("--nobody", help="Match it to no student, as for a test account.")
     ] = False,
 ) -> None:
-    """Say which student an account in the LMS is."""
+    """Match an account in the LMS to a student."""
     from quizgen.workflows.online import lms
 
     if nobody == (student is not None):

@@ -17,10 +17,18 @@ commands = typer.Typer()
 def serve(
     port: Annotated[
         int | None,
-        typer.Option(min=0, max=65535, metavar="N", help="By default, that of `url`, or 8000."),
+        typer.Option(
+            min=0,
+            max=65535,
+            metavar="N",
+            help="Use this port. By default, it is the one in the site's url, or 8000.",
+        ),
     ] = None,
     host: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="Where to listen, for a proxy elsewhere.")
+        str,
+        typer.Option(
+            metavar="ADDRESS", help="Listen on this address, if your proxy is on another computer."
+        ),
     ] = "127.0.0.1",
 ) -> None:
     """Run the site for quizzes, homework and practice."""
@@ -45,14 +53,16 @@ def serve(
 @commands.command()
 def links(
     names: Annotated[
-        list[str] | None, typer.Argument(metavar="NAME", help="Only these students, or staff.")
+        list[str] | None, typer.Argument(metavar="NAME", help="List only these students or staff.")
     ] = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write a CSV, in place of printing them.")
+        Path | None, typer.Option(metavar="FILE", help="Write the links to this CSV file.")
     ] = None,
-    staff: Annotated[bool, typer.Option("--staff", help="Yours and your TAs'.")] = False,
+    staff: Annotated[
+        bool, typer.Option("--staff", help="List your own link and your TAs' links.")
+    ] = False,
     renew: Annotated[
-        bool, typer.Option("--renew", help="Make new links for those named; the old ones stop.")
+        bool, typer.Option("--renew", help="Replace the links of the people whom you name.")
     ] = False,
 ) -> None:
     """List the links that sign people in to the site."""
@@ -69,9 +79,9 @@ def links(
 def reopen(
     quiz: Quiz,
     student: StudentName,
-    minutes: Annotated[float, typer.Argument(metavar="MINUTES", help="How many more.")],
+    minutes: Annotated[float, typer.Argument(metavar="MINUTES", help="The minutes to add.")],
     marker: Marker = None,
 ) -> None:
-    """Give a sitting on the site more minutes, even after its end."""
+    """Give a student more time on the site. This works even after their time has run out."""
     end = quizgen.reopen(course_of(quiz), quiz, student, minutes, marker=marker)
     say(f"{student} can work until {end:%Y-%m-%d %H:%M}.")

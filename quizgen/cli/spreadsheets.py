@@ -14,7 +14,7 @@ from quizgen.cli.terminal import agreed, counted, progress, say, say_table, shor
 from quizgen.model.errors import QuizgenError
 
 commands = typer.Typer()
-review = typer.Typer(help="Mark in a spreadsheet, and merge it back.", no_args_is_help=True)
+review = typer.Typer(help="Mark in a spreadsheet, and record the marks.", no_args_is_help=True)
 commands.add_typer(review, name="review")
 
 
@@ -25,28 +25,35 @@ class Missing(StrEnum):
 
 @commands.command()
 def gradebook(
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The file to write.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Write the grades to this file.")],
     quizzes: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="QUIZ", help="By default, all that are built."),
+        typer.Argument(
+            metavar="QUIZ", help="The quizzes to include. By default, all that are built."
+        ),
     ] = None,
     into: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The gradebook, as your LMS exports it.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Fill a copy of this gradebook from your LMS."),
     ] = None,
     column: Annotated[
-        str | None, typer.Option(metavar="TITLE", help="Its column, if not the quiz's title.")
+        str | None,
+        typer.Option(
+            metavar="TITLE", help="Fill this column, if it does not have the quiz's title."
+        ),
     ] = None,
     out_of: Annotated[
-        float | None, typer.Option(metavar="N", help="Its maximum, if the file states none.")
+        float | None,
+        typer.Option(metavar="N", help="Scale to this maximum, if the column states none."),
     ] = None,
     missing: Annotated[
-        Missing, typer.Option(help="What the cell of missing work holds.")
+        Missing, typer.Option(help="Write this for work that is missing.")
     ] = Missing.EMPTY,
     drop_lowest: Annotated[
-        int, typer.Option(min=0, metavar="N", help="Leave each student's worst out of the total.")
+        int, typer.Option(min=0, metavar="N", help="Drop each student's N worst quizzes.")
     ] = 0,
     keep: Annotated[
-        list[Path] | None, typer.Option(metavar="QUIZ", help="Never drop this one.")
+        list[Path] | None, typer.Option(metavar="QUIZ", help="Never drop this quiz.")
     ] = None,
     force: Annotated[
         bool, typer.Option("--force", help="Give students in review their points so far.")
@@ -93,20 +100,24 @@ def gradebook(
 def export(
     quiz: Quiz,
     part: Annotated[
-        list[str] | None, typer.Option(metavar="LABEL", help="Only this part; may be repeated.")
+        list[str] | None,
+        typer.Option(metavar="LABEL", help="Export only this part. You can repeat this option."),
     ] = None,
     section: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Only this section; may be repeated.")
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Export only this section. You can repeat this option."),
     ] = None,
     pen: Annotated[
         bool, typer.Option("--pen", help="Write a grid of students and parts, for work on paper.")
     ] = False,
     out: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="xlsx or CSV; by default, in the quiz's build folder."),
+        typer.Option(
+            metavar="FILE", help="Write this .xlsx or .csv file, and not build/QUIZ/review.xlsx."
+        ),
     ] = None,
 ) -> None:
-    """Write the open answers into a spreadsheet."""
+    """Write the answers in review into a spreadsheet."""
     sheet = quizgen.review_export(
         course_of(quiz), quiz, parts=part or (), sections=section or (), pen=pen, out=out
     )
@@ -124,15 +135,18 @@ def export(
 def merge(
     quiz: Quiz,
     files: Annotated[
-        list[Path], typer.Argument(metavar="FILE", help="Filled sheets, or another copy's records.")
+        list[Path],
+        typer.Argument(metavar="FILE", help="Marked spreadsheets, or a TA's copy of the course."),
     ],
     replace: Annotated[
-        bool, typer.Option("--replace", help="Override marks made since the export.")
+        bool, typer.Option("--replace", help="Let these marks replace any that conflict.")
     ] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would move.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show what would change, but record nothing.")
+    ] = False,
     marker: Marker = None,
 ) -> None:
-    """Record the marks in spreadsheets or in a TA's copy."""
+    """Record the marks from spreadsheets or a TA's copy."""
     merged = quizgen.review_merge(
         course_of(quiz),
         quiz,

@@ -14,11 +14,11 @@ commands = typer.Typer()
 
 @commands.command()
 def demo(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to put it.")] = Path(
-        "build/demo"
-    ),
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", help="The folder for the sample course.")
+    ] = Path("build/demo"),
 ) -> None:
-    """Build, answer and grade a sample course."""
+    """Make a sample course, and grade a made-up class."""
     from quizgen.cli.summaries import say_class, say_results
 
     results = quizgen.demo(folder, progress=progress)
@@ -36,7 +36,7 @@ def demo(
 
 @commands.command()
 def init(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder to make it in.")],
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder for the new course.")],
     semester: Annotated[
         bool, typer.Option("--semester", help="Add 14 weekly quizzes and two exams on inference.")
     ] = False,
@@ -49,7 +49,7 @@ def init(
         typer.Option(
             "--from",
             metavar="DIR",
-            help="Take over an earlier course, without its students or secret.",
+            help="Copy the quizzes, exercises and settings of an earlier course.",
         ),
     ] = None,
 ) -> None:
@@ -65,11 +65,16 @@ def init(
 def build(
     quiz: Quiz,
     roster: Annotated[
-        list[Path] | None, typer.Option(metavar="FILE", help="The class, or students to add to it.")
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE", help="Use this class list. On a built quiz, it adds students."
+        ),
     ] = None,
-    only: Annotated[str, typer.Option(metavar="LIST", help="What to write.")] = "pdf,notebook,key",
+    only: Annotated[
+        str, typer.Option(metavar="LIST", help="Write only these kinds of file.")
+    ] = "pdf,notebook,key",
     redraw: Annotated[
-        bool, typer.Option("--redraw", help="Draw new papers; the old ones stay gradable.")
+        bool, typer.Option("--redraw", help="Draw new papers. The old ones can still be graded.")
     ] = False,
     as_recorded: AsRecorded = False,
     class_notebook: Annotated[
@@ -79,7 +84,7 @@ def build(
         str | None, typer.Option(metavar="ID", help="Write only this student's files.")
     ] = None,
 ) -> None:
-    """Write each student's paper, and the keys."""
+    """Write each student's paper and its worked key."""
     built = quizgen.build(
         course_of(quiz),
         quiz,
@@ -118,16 +123,16 @@ def grade(
     paths: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="PATH", help="Files, folders, zips or scans. With none, list what is open."
+            metavar="PATH", help="Files, folders, zips or scans. Give none to update the results."
         ),
     ] = None,
     roster: Annotated[
         list[Path] | None,
-        typer.Option(metavar="FILE", help="A further roster, such as Moodle's grading worksheet."),
+        typer.Option(metavar="FILE", help="Also use this class list to tell whose work is whose."),
     ] = None,
     yes: Yes = False,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Show the scores, of keys too, and record nothing.")
+        bool, typer.Option("--dry-run", help="Show the scores, but record nothing.")
     ] = False,
 ) -> None:
     """Grade what was handed in, adding it to what was graded before."""
@@ -160,7 +165,7 @@ def grade(
 
 @commands.command()
 def show(quiz: Quiz, student: StudentName) -> None:
-    """Show a student's questions, answers, keys and mark history."""
+    """Show a student's questions, answers, keys and marks."""
     from quizgen.cli.student_record import say_record
 
     say_record(quizgen.show(course_of(quiz), quiz, student))

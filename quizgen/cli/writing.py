@@ -23,13 +23,13 @@ commands = typer.Typer()
 def list_bank(
     words: Annotated[
         list[str] | None,
-        typer.Argument(metavar="WORD", help="Only exercises with all these words."),
+        typer.Argument(metavar="WORD", help="List only exercises that have all these words."),
     ] = None,
-    topic: Annotated[str | None, typer.Option(metavar="NAME", help="Only this topic.")] = None,
+    topic: Annotated[str | None, typer.Option(metavar="NAME", help="List only this topic.")] = None,
     tag: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Only exercises with this tag.")
+        str | None, typer.Option(metavar="NAME", help="List only exercises with this tag.")
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the list as JSON.")] = False,
 ) -> None:
     """List the exercises in the bank."""
     broken: list[QuizgenError] = []
@@ -59,7 +59,7 @@ def _described(exercise: "Listing") -> str:
 @commands.command()
 def new(
     exercise: Annotated[
-        str, typer.Argument(metavar="TOPIC/NAME", help="Its id, such as moments/arrivals.")
+        str, typer.Argument(metavar="TOPIC/NAME", help="The new id, such as moments/arrivals.")
     ],
 ) -> None:
     """Write a working exercise into the course, for you to edit."""
@@ -70,10 +70,16 @@ def new(
 @commands.command()
 def preview(
     target: Annotated[str, typer.Argument(metavar="ID|QUIZ", help="An exercise or a quiz.")],
-    draws: Annotated[int, typer.Option(min=1, max=200, metavar="N", help="How many samples.")] = 1,
-    case: Annotated[str | None, typer.Option(metavar="NAME", help="The exercise's case.")] = None,
+    draws: Annotated[
+        int, typer.Option(min=1, max=200, metavar="N", help="Write this many samples.")
+    ] = 1,
+    case: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Show this case of the exercise.")
+    ] = None,
     seed: Seed = 1,
-    watch: Annotated[bool, typer.Option("--watch", help="Redraw on each save.")] = False,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Write the sample again whenever you save.")
+    ] = False,
 ) -> None:
     """Write sample papers with their keys. Nothing is recorded."""
     from quizgen.workflows.authoring.preview import saves
@@ -100,14 +106,14 @@ def preview(
 def check(
     targets: Annotated[
         list[str] | None,
-        typer.Argument(metavar="ID|TOPIC|QUIZ", help="By default, the whole bank."),
+        typer.Argument(metavar="ID|TOPIC|QUIZ", help="What to test. By default, every exercise."),
     ] = None,
     draws: Annotated[
-        int, typer.Option(min=1, metavar="N", help="How many draws of each case.")
+        int, typer.Option(min=1, metavar="N", help="Test each case with this many sets of numbers.")
     ] = 10,
     seed: Seed = 1,
 ) -> None:
-    """Check exercises' keys, mistakes and pages over many draws."""
+    """Test exercises with many different numbers."""
     from quizgen.cli.summaries import copying_share, say_checked
 
     course = course_of(*map(Path, targets or ()))
@@ -126,10 +132,13 @@ def check(
 @commands.command()
 def judge(
     file: Annotated[
-        str, typer.Argument(metavar="FILE", help="One JSON case a line; - for standard input.")
+        str,
+        typer.Argument(
+            metavar="FILE", help="Lines of JSON with kind, key and answer, or - for standard input."
+        ),
     ],
 ) -> None:
-    """Judge answers against keys, with no course."""
+    """Compare answers with keys from a file, without a course."""
     from quizgen.workflows.authoring.judge import judge_lines
 
     data = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
