@@ -13,13 +13,6 @@ CASES = [
     for path in sorted((Path(__file__).parent / "cases").glob("*.jsonl"))
     for line in path.read_text(encoding="utf-8").splitlines()
 ]
-# Spellings that are not read; they must go to review, not be marked wrong.
-UNREAD = {f"n1-{k}" for k in (210, 268, 309, 320, 333, 340)}
-UNREAD |= {f"n2-{k}" for k in (172, 175, 176, 184, 196)}
-UNREAD |= {f"lines2-{k:03}" for k in (7, 9, 12, 141, 173, 192, 313)}
-UNREAD |= {"exam-113", "exam-124", "remark-048", "remark-049"}
-UNREAD |= {f"later-{k:03}" for k in (4, 16, 46)}
-UNREAD |= {f"sub-{k:03}" for k in (9, 34, 35, 43, 77, 98, 112, 232, 241)}
 ALLOWED = {"not_correct": ("incorrect", "invalid"), "not_incorrect": ("correct", "invalid")}
 MATHML = LatexToMathML()
 
@@ -28,7 +21,7 @@ MATHML = LatexToMathML()
 def test_case(case):
     result = judge_case(case)
     assert result.reason == case["reason"], result
-    if case["id"] in UNREAD:
+    if case.get("unread"):  # A known gap, which must go to review and not be marked wrong.
         assert result.verdict == "invalid"
         return
     assert result.verdict in ALLOWED.get(case["expect"], (case["expect"],)) or (

@@ -12,6 +12,7 @@ from functools import lru_cache
 from quizgen.checker.notation import lexicon
 from quizgen.checker.notation.lexicon import GRAMMAR, PREPOSITIONS
 from quizgen.checker.prose.known_words import (
+    AMOUNT_VERBS,
     IRREGULAR_PLURALS,
     KNOWN,
     OWN_WORK,
@@ -25,6 +26,7 @@ _BREAKS = lexicon.STOPS | lexicon.CONCLUSIONS | {"(", "but", "though", "although
 _BECAUSE = lexicon.REASONS - {"using", "via", "due", "assuming", "given"}
 _POINTERS = frozenset({"this", "that", "that's", "thats", "it", "my"})
 _SUBJECTS = frozenset({"the", "each", "every", "all", "both", "they", "there", "we"})
+_DOERS = frozenset({"you", "we", "they", "he", "she", "it", "to", "must", "should", "will"})
 _BOUNDERS = frozenset({"chebyshev", "chernoff", "crlb", "hoeffding", "markov", "attain", "reach"})
 _METHODS = ("ion", "ity", "ence", "ance", "ness", "ment", "ing", "is", "ry")  # by induction
 _VERBAL = re.compile(r".{2,}(?:[^e]ed|[^fp]ly|[aeiou]wn|[kltvd]en)")
@@ -164,6 +166,14 @@ def only_names(pieces: Sequence[Piece], setting: Setting) -> bool:
     if rest[:2] in (["should", "be"], ["must", "be"]) and len(rest) == 3:  # must be polled
         return True
     return all(map(_is_known, rest[:free])) and not _does_something(pieces[head + 1 :])
+
+
+def ends_in_amount_verb(words: Sequence[str]) -> bool:
+    """Whether these are a subject and a verb that leaves its object as it is: `the bulb lasts`."""
+    if len(words) < 2 or not all(words) or not _is_among(words[-1], AMOUNT_VERBS):
+        return False
+    named = words[-3:-2] in (["the"], ["a"], ["each"]) and words[-2] not in GRAMMAR
+    return words[-2] in _DOERS or (named and words[-1].endswith("s"))
 
 
 def is_plain_subject(pieces: Sequence[Piece], predicate: Sequence[Piece]) -> bool:

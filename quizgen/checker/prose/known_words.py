@@ -39,8 +39,9 @@ TOPICS |= _words(
 )
 # A name that opens a remark cannot be told by its capital from any other word.
 TOPICS |= _words(
-    "basu bonferroni chernoff hoeffding jeffreys jensen neyman pearson slutsky spearman stirling "
-    "taylor tukey venn wald welch wilcoxon wilks wilson"
+    "basu blackwell bonferroni chernoff cramer cramér hoeffding jeffreys jensen lehmann neyman "
+    "pearson rao scheffe scheffé slutsky spearman stirling taylor tukey venn wald welch wilcoxon "
+    "wilks wilson"
 )
 TOPICS |= lexicon.NOUNS - _words("answer ans result solution")
 TOPICS |= lexicon.SOURCES - _words("question problem exercise part page line")
@@ -74,6 +75,12 @@ _AGAINST = _words("ignore disregard disagree mistake mistaken wrong nope nah try
 }
 KNOWN = (lexicon.GRAMMAR | lexicon.NUMBERS | lexicon.UNITS | TOPICS | _PLAIN) - _AGAINST
 
+# Verbs whose object is an amount, with no change of sign: `a customer waits 12 minutes`.
+AMOUNT_VERBS = _words(
+    "buy catch collect contain cost draw earn flip inspect interview last make measure "
+    "observe order pay play poll receive recruit roll sample see sell spend survey test toss "
+    "travel wait weigh win"
+)
 # Known words that, standing alone, can only be said of the answer.
 REMOVALS = _words("cancel drop reject replace")
 IRREGULAR_PLURALS = _words(

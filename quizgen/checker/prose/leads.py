@@ -28,7 +28,7 @@ from quizgen.checker.notation.lexicon import (
     SUBORDINATORS,
     VERBS,
 )
-from quizgen.checker.prose.harmless import is_plain_subject
+from quizgen.checker.prose.harmless import ends_in_amount_verb, is_plain_subject
 from quizgen.checker.prose.pieces import Piece, Setting, text_of, words_of
 
 _CLAUSAL = frozenset({"since", "because", "if", "when", "as"})  # a main clause must follow
@@ -145,6 +145,9 @@ def _parted(clause: list[Piece], first: Piece, setting: Setting) -> tuple[list[P
     while start and words[start - 1] in known:
         start -= 1
     run = words[start:]
+    counts = setting.kind == "number" and lexicon.ROUGHLY.issuperset(run)
+    if counts and ends_in_amount_verb(words[:start]):
+        return clause[: start - 1], [clause[start - 1]._replace(word="takes"), *clause[start:]]
     if not run and words[:1] == ["by"] and len(words) == 2 and words[1]:  # by symmetry
         return clause, clause[:1]
     if not run or run[-1] in _BARRED_ENDS:
