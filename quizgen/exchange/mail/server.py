@@ -2,6 +2,7 @@
 
 import logging
 import smtplib
+import socket
 import ssl
 import time
 from collections.abc import Callable
@@ -147,6 +148,9 @@ class PostOffice:
             else:
                 self._server = smtplib.SMTP(*place, timeout=_PATIENCE_SECONDS)
                 self._server.starttls(context=self._tls)
+            if line := self._server.sock:
+                # Otherwise the end of each letter waits 40 ms for its start to be acknowledged.
+                line.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             self._server.ehlo()
             sign_in(self._server, settings, self._root, self._password)
             return self._server
