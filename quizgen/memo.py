@@ -11,6 +11,7 @@ from quizgen.files import write_file
 
 T = TypeVar("T")
 Note = tuple[int, str]
+_WORTH_SAVING = 0.005
 
 
 class Memo(Generic[T]):
@@ -65,6 +66,7 @@ class Memo(Generic[T]):
         self._entries.clear()
 
     def save(self, note: Note | None = None) -> None:
-        if self.unsaved:
+        """A few changes in a large class are quicker to work out again than all is to write."""
+        if self.unsaved and len(self.unsaved) >= _WORTH_SAVING * len(self._entries):
             write_file(self._path, msgpack.encode((self._version, note, self._entries)))
             self.unsaved.clear()

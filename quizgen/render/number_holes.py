@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable, Hashable
 from functools import lru_cache
+from operator import add
 
 from quizgen.model.errors import QuizgenError
 
 Conversion = Callable[..., tuple[str, ...]]
 
 # A hole is itself a number, so that a parser treats it as it would the one that it stands for.
-_HOLE = re.compile(r"(?<![\d.])7319(\d+)(?!\.?\d)")
+_HOLE = re.compile(r"(?<![\d.])7319(\d{4})(?!\.?\d)")
 
 
 def converted(
@@ -27,13 +28,22 @@ def converted(
 def _forms(
     convert: Conversion, between: tuple[str, ...], options: tuple[Hashable, ...]
 ) -> list[str] | None:
-    """Format strings, if every hole comes through whole, and once, in each of the results."""
-    holed = "".join(f"{text}7319{place}" for place, text in enumerate(between[:-1])) + between[-1]
+    """Format strings, if every hole comes through whole, and they are right for other numbers."""
+
+    def with_numbers(numbers: list[str]) -> tuple[str, ...]:
+        return convert("".join(map(add, between, [*numbers, ""])), *options)
+
+    places = [f"{place:04}" for place in range(len(between) - 1)]
+    trial = [str(place + 1) for place in range(len(places))]
     try:
-        results = convert(holed, *options)
+        results = with_numbers([f"7319{place}" for place in places])
+        if any(set(_HOLE.findall(result)) != set(places) for result in results):
+            return None
+        braced = (each.replace("{", "{{").replace("}", "}}") for each in results)
+        forms = [_HOLE.sub(r"{\1}", each) for each in braced]
+        # A macro may use its argument twice, and set it once in another way.
+        if places and with_numbers(trial) != tuple(form.format(*trial) for form in forms):
+            return None
     except QuizgenError:
         return None
-    places = list(range(len(between) - 1))
-    if any(sorted(map(int, _HOLE.findall(result))) != places for result in results):
-        return None
-    return [_HOLE.sub(r"{\1}", each.replace("{", "{{").replace("}", "}}")) for each in results]
+    return forms

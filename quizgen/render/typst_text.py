@@ -27,8 +27,7 @@ _NUMBER_IN_PROSE = re.compile(r"(?<=[A-Za-z,:|\ue000] )([0-9]+(?:\.[0-9]+)?)(?!\
 _WRAPPERS = {"em": "emph", "strong": "strong", "s": "strike"}
 
 
-# Large enough to keep a class's texts from being proofread until they are printed.
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=2048)
 def typst_content(look: Look, text: str, large: bool = False) -> Code:
     """A Typst expression for the text. With `large`, inline fractions keep their full size."""
     parsed = split_math(text)

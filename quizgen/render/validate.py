@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 import typst
@@ -18,21 +19,38 @@ from quizgen.render.typst_text import typst_content
 from quizgen.render.typst_values import quote
 
 _CODE = re.compile(r"(```+|~~~+|`+).*?\1", re.DOTALL)
+_DIGITS = bytes.maketrans(b"123456789", b"0" * 9)
 _LEFTOVER = re.compile(r"\\[^A-Za-z(\[]|(\\[A-Za-z]{2,}|\\\((?!.*\\\))|\$(?!\.?\d))", re.DOTALL)
 
 
 def validate(look: Look, variant: Variant) -> None:
     """Raise QuizgenError, naming the exercise and the part, if a text cannot be typeset."""
-    for part, field, text in _texts(variant):
+    for part, what, text in _texts(variant):
         try:
             check_text(look, text)
         except QuizgenError as error:
-            raise QuizgenError(f"{field}: {error}", f"Exercise {variant.problem}", part) from None
+            raise QuizgenError(f"{what}: {error}", f"Exercise {variant.problem}", part) from None
 
 
-@lru_cache(maxsize=2048)
 def check_text(look: Look, text: str) -> None:
     """Raise QuizgenError if the Markdown cannot be typeset as its author meant it."""
+    # In the name of an image, or the code of a character, one digit is not as good as another.
+    exact = "![" in text or "&#" in text
+    shape = text if exact else text.encode(errors="surrogatepass").translate(_DIGITS)
+    _check_wording(look, _Wording(shape, text))
+
+
+@dataclass(frozen=True)
+class _Wording:
+    """Texts that differ only in their digits are equal, so the first is checked for them all."""
+
+    shape: str | bytes
+    text: str = field(compare=False)
+
+
+@lru_cache(maxsize=4096)
+def _check_wording(look: Look, wording: _Wording) -> None:
+    text = wording.text
     if trouble := lost_backslash(text):
         raise QuizgenError(trouble)
     _check_prose(split_math(text).skeleton)
@@ -86,8 +104,8 @@ def _texts(variant: Variant) -> Iterator[tuple[str, str, str]]:
     for text in _figure_texts(variant.figure):
         yield "", "figure", text
     for part in variant.items:
-        for field, text in _item_texts(part):
-            yield part.name, field, text
+        for what, text in _item_texts(part):
+            yield part.name, what, text
 
 
 def _item_texts(part: IssuedPart) -> Iterator[tuple[str, str]]:

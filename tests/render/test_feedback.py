@@ -16,7 +16,7 @@ ATTACK = '<script>alert(1)</script> #panic("x") $\\frac$ **a** "]'
 
 
 def page_text(*arguments):
-    body = FeedbackPages(Look(), HEADING).page(*arguments).html.partition("<body>")[2]
+    body = FeedbackPages(Look(), HEADING).page(*arguments).html.decode().partition("<body>")[2]
     return " ".join(html.unescape(re.sub("<[^>]*>", " ", body)).split())
 
 
@@ -78,7 +78,8 @@ def test_a_pdf_spells_out_what_no_font_has_and_keeps_a_long_answer_on_the_page()
 
 
 def test_the_page_is_self_contained():
-    page = FeedbackPages(Look(), HEADING).page(full_paper(), mixed_sheet(full_paper())).html
+    pages = FeedbackPages(Look(), HEADING)
+    page = pages.page(full_paper(), mixed_sheet(full_paper())).html.decode()
     assert all(words in page for words in ("<math", "<svg", "url(data:font/woff2"))
     assert not re.search(r'<script|<link|src=|href="[^#]|url\((?!data:)', page)
 

@@ -1,6 +1,8 @@
 import pytest
 
-from quizgen.render import typst_text
+from quizgen.model.errors import QuizgenError
+from quizgen.render import typst_text, validate
+from quizgen.render.html import pages
 from quizgen.render.look import Look
 from quizgen.render.math.macros import FormulaError
 
@@ -12,6 +14,9 @@ TEXTS = [
     r"$A, B, A, B, A, B, A, B, A, B$ and $\twice{A}$",
     'Of A items, **all B** fail -- a A" pipe, B. See [note A](https://example.org/B).',
     "Steps:\n\n2. take A\n3. leave B\n\n| x | y |\n|---|---|\n| A | B | A |\n| B | A |",
+    "| $x = A$ | B |\n|---|---|\n| -A | $B$ |\n\n- A. one\n+ B) two\n> A. three, at - B.",
+    "$x = A\n0$",
+    "See [note A].\n\n[note A]: https://example.org",
 ]
 
 
@@ -23,18 +28,32 @@ def test_filled_holes_give_what_a_whole_conversion_does(text, numbers, monkeypat
 
     def content():
         typst_text.typst_formula.cache_clear()
-        return typst_text.typst_content.__wrapped__(look, text)
+        made = typst_text.typst_content, pages.markdown_html
+        return [each.__wrapped__(look, text) for each in made]
 
     filled = content()
-    monkeypatch.setattr(typst_text, "converted", lambda convert, _, *given: convert(*given))
+    for module in (typst_text, pages):
+        monkeypatch.setattr(module, "converted", lambda convert, _, *given: convert(*given))
     assert filled == content()
 
 
-def test_a_formula_is_parsed_once_for_all_its_numbers(monkeypatch):
+def test_a_formula_is_not_parsed_again_for_each_of_its_numbers(monkeypatch):
     parsed, parse = [], typst_text.parse_math
     monkeypatch.setattr(typst_text, "parse_math", lambda *a: parsed.append(a) or parse(*a))
     made = {typst_text.typst_content(Look(), rf"$\zeta = \frac{{{n}}}{{7}}$") for n in range(20)}
-    assert (len(made), len(parsed)) == (20, 1)
+    assert (len(made), len(parsed)) == (20, 2)
+
+
+def test_a_wording_is_proofread_once_unless_its_digits_can_matter(monkeypatch):
+    read, convert = [], validate.typst_content
+    monkeypatch.setattr(validate, "typst_content", lambda *a: read.append(a) or convert(*a))
+    for number in range(10, 30):
+        validate.check_text(Look(), rf"Once, $\zeta = \frac {number}$.")
+    assert len(read) == 1
+    validate.check_text(Look(), "&#955;")
+    for bad in (r"Once, $\zeta = \frac 1$.", "&#888;"):
+        with pytest.raises(QuizgenError):
+            validate.check_text(Look(), bad)
 
 
 def test_a_fault_quotes_the_formula_as_written():

@@ -74,7 +74,7 @@ class Feedback:
         return FeedbackPages(self._state.look, self._state.heading)
 
     def page(self, sheet: Sheet) -> str:
-        return self.pages.page(*self.released(sheet)).html
+        return self.pages.page(*self.released(sheet)).html.decode()
 
     def pdf(self, sheet: Sheet) -> bytes:
         from quizgen.render.pdf.documents import feedback_pdf

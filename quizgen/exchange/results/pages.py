@@ -52,7 +52,7 @@ def write_feedback(
             earlier = None
             if stem in reusable:
                 old = aside / stem
-                earlier = Page(old.read_bytes().decode(), reusable[stem])
+                earlier = Page(old.read_bytes(), reusable[stem])
                 old.unlink()
             page = feedback.pages.page(*feedback.released(pages[stem]), earlier)
             write_file(folder / f"{stem}.html", page.html)

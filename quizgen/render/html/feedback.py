@@ -4,6 +4,7 @@ Most corrections touch one part of each page, so a page is set in pieces, and ta
 that it replaces those whose inputs are the same.
 """
 
+import re
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -15,9 +16,13 @@ from quizgen.render.html.pages import helpers
 from quizgen.render.look import Look
 from quizgen.render.manifest import digest
 
+# The pieces go in last, as bytes, since text with math in it is slow to copy and to encode.
+# No text of a user's can pass for such a place, as its `<` is escaped.
+_PLACE = re.compile(rb"<piece (\w+)>")
+
 
 class Page(NamedTuple):
-    html: str
+    html: bytes
     pieces: dict[str, tuple[int, int]]
     """Where each starts and ends, by a hash of its inputs."""
 
@@ -30,17 +35,17 @@ class FeedbackPages:
 
     def page(self, paper: Paper, sheet: Sheet, earlier: Page | None = None) -> Page:
         """An `earlier` page must have been set by this code, with this look."""
-        used: dict[str, str] = {}
+        made: dict[str, bytes] = {}
 
         def piece(macro: str, *inputs: object) -> Markup:
             name = digest(macro, inputs)
             if earlier and name in earlier.pieces:
-                used[name] = earlier.html[slice(*earlier.pieces[name])]
+                made[name] = earlier.html[slice(*earlier.pieces[name])]
             else:
-                used[name] = getattr(self._pieces, macro)(*inputs)
-            return Markup(used[name])
+                made[name] = getattr(self._pieces, macro)(*inputs).encode()
+            return Markup(f"<piece {name}>")
 
-        html = self._template.render(
+        frame = self._template.render(
             heading=self._heading,
             paper=paper,
             sheet=sheet,
@@ -49,9 +54,10 @@ class FeedbackPages:
             piece=piece,
             **self._helpers,
         )
-        places, end = {}, 0
-        for name, text in used.items():
-            if (start := html.find(text, end)) >= 0:
-                end = start + len(text)
-                places[name] = start, end
-        return Page(html, places)
+        start, *rest = _PLACE.split(frame.encode())
+        chunks, places, end = [start], {}, len(start)
+        for name, after in zip(map(bytes.decode, rest[::2]), rest[1::2], strict=True):
+            chunks += made[name], after
+            places[name] = end, end + len(made[name])
+            end += len(made[name]) + len(after)
+        return Page(b"".join(chunks), places)

@@ -1,6 +1,7 @@
 """Web pages whose math needs no script and no network."""
 
 import re
+from collections.abc import Hashable
 from contextlib import suppress
 from functools import lru_cache, partial
 
@@ -13,6 +14,7 @@ from quizgen.render.look import Look
 from quizgen.render.markdown import INLINE, PARSER, PLACEHOLDER, Formula, plain_text, split_math
 from quizgen.render.math.macros import FormulaError
 from quizgen.render.math.mathml import is_tame, to_mathml
+from quizgen.render.number_holes import Conversion, converted
 
 # Chromium loses thin bars and misplaces these accents; Firefox enlarges these two operators.
 _MENDS = {
@@ -31,17 +33,30 @@ _NEEDLESS_STRETCH = re.compile(
 # A browser would start a line with the comma after a formula.
 _BEFORE_A_STOP = re.compile(f"{INLINE}[.,;:?!)]+")
 _EMPTY_HEADING = re.compile(r"<th(?: [^>]*)?></th>")
-_NUMBER = "\ue002"
-# Within a line, with no markup beside it, a number means nothing to Markdown.
-_PLAIN_NUMBER = re.compile(r"([0-9](?:(?<=[|a-z,] .)|(?<=[|a-z,] [-−].))[0-9.]*(?<!\.))(?=[.,]?\s)")
-_MAY_HIDE = re.compile(f"[\\]`~{_NUMBER}]")
+# What stands around these numbers shows that none starts a list's item, or is a bare exponent.
+_NUMBER = re.compile(
+    r"""([0-9] (?: (?<=[{}(=,+/&$−-].) | (?<=[^\s>*+.)_^-]\ .) | (?<=[+-]\ .)(?![0-9.]*[.)](?!\S)) )
+        [0-9]* (?:\.[0-9]+)? ) (?! \w | \.[0-9] )""",
+    re.VERBOSE,
+)
 
 
 @lru_cache(maxsize=2048)
 def markdown_html(look: Look, text: str, inline: bool = False) -> Markup:
     """An author's text. With `inline`, a lone paragraph loses its `<p>`. HTML in it stays text."""
+    return Markup(_for_any_numbers(_markdown, text, look, inline))
+
+
+def _for_any_numbers(convert: Conversion, text: str, *options: Hashable) -> str:
+    """Draws that differ only in their numbers share one conversion."""
+    if "]:" in text:  # A link may find its address by a number.
+        return convert(text, *options)[0]
+    return converted(convert, _NUMBER, text, *options)[0]
+
+
+def _markdown(text: str, look: Look, inline: bool) -> tuple[str]:
     parsed = split_math(text)
-    html = _prose(parsed.skeleton)
+    html = _for_any_numbers(_prose, parsed.skeleton)
     if inline and html.startswith("<p>") and html.find("</p>") == len(html) - 4:
         html = html[3:-4]
     places = (found.start() for found in PLACEHOLDER.finditer(html))
@@ -51,7 +66,7 @@ def markdown_html(look: Look, text: str, inline: bool = False) -> Markup:
         in_heading = html.rfind("<thead>", 0, place) > html.rfind("</thead>", 0, place)
         return _named(look, formula, mathml) if in_heading else mathml
 
-    return Markup(parsed.fill(html, typeset))
+    return (parsed.fill(html, typeset),)
 
 
 @lru_cache(maxsize=256)
@@ -78,8 +93,12 @@ def math_html(latex: str) -> Markup:
 def _students_formula(latex: str) -> Markup:
     if is_tame(latex):
         with suppress(FormulaError):
-            return Markup(_formula(Formula(latex, False), ()))
+            return Markup(_for_any_numbers(_inline_math, latex))
     return Markup("<code>{}</code>").format(latex) if latex else Markup()
+
+
+def _inline_math(latex: str) -> tuple[str]:
+    return (_formula(Formula(latex, False), ()),)
 
 
 def html_page(look: Look, template: str, **context: object) -> str:
@@ -105,20 +124,9 @@ def _svg(look: Look, figure: Figure) -> Markup:
 
 
 @lru_cache(maxsize=2048)
-def _prose(skeleton: str) -> str:
-    """Draws that differ only in plain numbers, as tables of data do, share one parse."""
-    pieces = [skeleton] if _MAY_HIDE.search(skeleton) else _PLAIN_NUMBER.split(skeleton)
-    html = _skeleton(_NUMBER.join(pieces[::2])).split(_NUMBER) if pieces[1:] else []
-    if len(html) != len(pieces[::2]):
-        return _skeleton(skeleton)
-    pieces[::2] = html
-    return "".join(pieces)
-
-
-@lru_cache(maxsize=2048)
-def _skeleton(skeleton: str) -> str:
+def _prose(skeleton: str) -> tuple[str]:
     html = _EMPTY_HEADING.sub("<td></td>", PARSER.render(skeleton)).rstrip()
-    return _BEFORE_A_STOP.sub(r'<span class="unbroken">\g<0></span>', html)
+    return (_BEFORE_A_STOP.sub(r'<span class="unbroken">\g<0></span>', html),)
 
 
 @lru_cache(maxsize=4096)
