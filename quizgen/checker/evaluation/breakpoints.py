@@ -25,7 +25,7 @@ from quizgen.checker.notation.vocabulary import INVERSES
 
 _KINKS = COMPARISONS | {"abs", "sign", "min", "max", "floor", "ceil"}
 _SMOOTH = frozenset({"name", "num", "add", "neg", "mul", "div"})  # most parts, passed over quickly
-_MOST_SWITCHES, _MOST_BRACKETS = 40, 600
+_MOST_SWITCHES, _MOST_BRACKETS, _MOST_DIPS = 40, 600, 48
 
 
 def has_kinks(trees: Iterable[Node]) -> bool:
@@ -134,6 +134,7 @@ class Lines:
 
     def _crossings(self, function: Node, lines: Array, values: Array) -> tuple[Array, Array]:
         heights = self.at(lines, values).floats(function)
+        lines, values, heights = self._with_dips(function, lines, values, heights)
         signs = np.sign(heights)
         places = np.flatnonzero((signs[:-1] * signs[1:] < 0) & (lines[:-1] == lines[1:]))
         places = places[:_MOST_BRACKETS]
@@ -142,6 +143,34 @@ class Lines:
         ends = (values[places], values[places + 1], heights[places], heights[places + 1])
         roots = self._refine(function, lines[places], *ends) if len(places) else values[places]
         return np.concatenate([lines[places], lines[zeros]]), np.concatenate([roots, values[zeros]])
+
+    def _with_dips(
+        self, function: Node, lines: Array, values: Array, heights: Array
+    ) -> tuple[Array, Array, Array]:
+        """With the places where the function crosses 0 and comes back between two of the values."""
+        signs, sizes = np.sign(heights), abs(heights)
+        lowest = (sizes[1:-1] < 0.99 * np.maximum(sizes[:-2], sizes[2:])) & (
+            sizes[1:-1] <= np.minimum(sizes[:-2], sizes[2:])
+        )
+        alike = (abs(signs[:-2] + signs[1:-1] + signs[2:]) == 3) & (lines[:-2] == lines[2:])
+        dips = np.flatnonzero(lowest & alike)[:_MOST_DIPS] + 1
+        if not len(dips):
+            return lines, values, heights
+        low, high, rows = values[dips - 1], values[dips + 1], np.arange(len(dips))
+        for _ in range(4):
+            trials = np.linspace(low, high, 65, axis=1)
+            found = self.at(np.repeat(lines[dips], 65), trials.ravel()).floats(function)
+            found = found.reshape(trials.shape) * signs[dips, None]
+            best = np.clip(np.argmin(np.nan_to_num(found, nan=np.inf), axis=1), 1, 63)
+            low, high = trials[rows, best - 1], trials[rows, best + 1]
+        crossed = found[rows, best] < -1e-12 * sizes[dips + 1]  # by more than the floats' noise
+        dips, where, depth = dips[crossed], trials[rows, best][crossed], found[rows, best][crossed]
+        places = dips + (where > values[dips])
+        return (
+            np.insert(lines, places, lines[dips]),
+            np.insert(values, places, where),
+            np.insert(heights, places, depth * signs[dips]),
+        )
 
     def _refine(
         self, function: Node, lines: Array, low: Array, high: Array, left: Array, right: Array

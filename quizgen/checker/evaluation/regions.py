@@ -14,7 +14,7 @@ from quizgen.checker.evaluation.points import Domain, Points
 from quizgen.checker.evaluation.space import Space
 from quizgen.checker.notation.tree import Node, names_in, walk
 
-_LINES, _MOST_SWITCHES = 12, 2000
+_LINES, _MOST_SWITCHES, _FAR = 12, 2000, 1e300
 
 
 class Piece(NamedTuple):
@@ -87,12 +87,13 @@ class Universe:
         """Where to test. If continuous: a value inside each stretch, with the roots in between."""
         low, high, integer = self.domain
         if integer or stepped:
-            centres = {round(root) for root in (*roots, max(low, 0)) if abs(root) < 1e15}
+            centres = {round(root) for root in (*roots, max(low, 0)) if abs(root) < _FAR}
+            centres |= {2 * centre for centre in centres if abs(centre) > 1e15}  # steps are lost
             near = {float(centre + step) for centre in centres for step in range(-6, 7)}
             if integer:
                 return sorted(x for x in near if low <= x <= high)
             roots = sorted(near.union(roots))
-        roots = [root for root in roots if low < root < high and abs(root) < 1e15]
+        roots = [root for root in roots if low < root < high and abs(root) < _FAR]
         roots[1:] = [b for a, b in pairwise(roots) if b - a > 1e-12 * abs(b)]
         first, last = (roots[0], roots[-1]) if roots else (max(low, 0.0),) * 2
         low = low if math.isfinite(low) else first - 1 - abs(first)

@@ -24,7 +24,7 @@ UNREAD_FUNCTIONS = frozenset(
 )
 
 # Words of two or more letters are also read in any letter case.
-FUNCTIONS = {"arctg": "atan"} | _spellings(
+FUNCTIONS = _spellings(
     {
         **_CIRCULAR,
         **{
@@ -111,6 +111,7 @@ FUNCTIONS = {"arctg": "atan"} | _spellings(
         "ne": "Ne",
     }
 )
+FUNCTIONS |= {"arctg": "atan", "arctgh": "atanh"}  # arc and tg, not ar and ctg
 # What others spell alike, but NumPy divides by n.
 NUMPY = {"var": "pvar", "std": "psd"}
 FOLDED_FUNCTIONS = {word.lower(): op for word, op in FUNCTIONS.items() if len(word) > 1}

@@ -27,7 +27,8 @@ _BECAUSE = lexicon.REASONS - {"using", "via", "due", "assuming", "given"}
 _POINTERS = frozenset({"this", "that", "that's", "thats", "it", "my"})
 _SUBJECTS = frozenset({"the", "each", "every", "all", "both", "they", "there", "we"})
 _DOERS = frozenset({"you", "we", "they", "he", "she", "it", "to", "must", "should", "will"})
-_BOUNDERS = frozenset({"chebyshev", "chernoff", "crlb", "hoeffding", "markov", "attain", "reach"})
+_BOUNDERS = frozenset({"chebyshev", "chernoff", "crlb", "hoeffding", "markov", "rao"})
+_BOUNDERS |= {"attain", "reach"}
 _METHODS = ("ion", "ity", "ence", "ance", "ness", "ment", "ing", "is", "ry")  # by induction
 _VERBAL = re.compile(r".{2,}(?:[^e]ed|[^fp]ly|[aeiou]wn|[kltvd]en)")
 _EXCLAMATION = re.compile(r"(?:(?:wh?)?oo+p|yike|[jg]eez|lol|lmao|jk)(?:s|sies?|sy|z)?")
@@ -96,7 +97,7 @@ def makes_a_bound(pieces: Sequence[Piece], setting: Setting) -> bool:
     if not setting.is_single or not _ONE_END.search(" ".join(words)):
         return False
     return all(word and (word in GRAMMAR or _is_known(word)) for word in words) and not any(
-        _is_among(word, _BOUNDERS) for word in words
+        _is_among(part, _BOUNDERS) for word in words for part in re.split("[-–]", word)
     )
 
 
