@@ -27,6 +27,7 @@ from .previews import preview as preview
 from .registry import KINDS as KINDS
 from .registry import from_data as from_data
 from .registry import judge_case as judge_case
+from .registry import judge_recorded as judge_recorded
 from .registry import register_kind as register_kind
 from .result import Mistake as Mistake
 from .result import Result as Result

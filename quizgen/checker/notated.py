@@ -2,8 +2,8 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from contextvars import ContextVar
 from typing import Any, Self
 
 from quizgen.checker.answer import passing
@@ -13,7 +13,7 @@ from quizgen.checker.evaluation.space import space_of
 from quizgen.checker.evaluation.tolerance import is_approximate
 from quizgen.checker.evaluation.walker import TooLarge
 from quizgen.checker.line_reader import LineReader, Link
-from quizgen.checker.memory import remembered
+from quizgen.checker.memory import remembered, remembering
 from quizgen.checker.notation.keys import notation, plain
 from quizgen.checker.notation.latex import to_latex
 from quizgen.checker.notation.numerals import ASIDE, read_otherwise
@@ -28,6 +28,8 @@ from quizgen.checker.printing import exact, key_markdown, without_long_decimals
 from quizgen.checker.prose.spoken import written
 from quizgen.checker.result import CORRECT, TOO_LARGE, Mistake, Result
 
+TRUSTING = ContextVar("trusting", default=False)
+"""Set while a key is made that was validated when it was recorded."""
 _REMEMBERED_LENGTH = 200
 _STEP = re.compile(r"\n|[→⟶⇒]|[-=]>|\\(?:to|[rR]ightarrow)\b")
 
@@ -40,11 +42,20 @@ def texts(values: Any) -> list[str] | None:
     return [notation(value) for value in (values if many else [values])] or None
 
 
+@remembering
+def _printed(tree: Node) -> tuple[str, str]:
+    return to_text(tree), to_latex(tree)
+
+
 class Notated(LineReader):
     """An answer that is read into a tree.
 
     A kind says how a raw tree becomes its own form (`shape`) and how that is graded (`grade`).
     """
+
+    _wording: Hashable
+    _declared: Hashable
+    _content: Hashable
 
     def __init__(
         self,
@@ -60,18 +71,24 @@ class Notated(LineReader):
         let = {name: notation(meaning) for name, meaning in let.items()} if let else {}
         n = None if n is None else int(n)
         super().__init__(key, vars, where=where, let=let or None, n=n, **(options or {}))
-        self.space = space_of(tuple(self._vars.items()), tuple(where or ()), tuple(let.items()), n)
+        space = space_of(tuple(self._vars.items()), tuple(where or ()), tuple(let.items()), n)
         # Papers often differ only in `let` and `where`, which do not change how a text is read.
         kind = (type(self), repr(options))
-        self._wording = (*kind, self.space.scope, self.key)
-        self._declared = (*kind, self.space)
-        self._content = (*self._declared, self.key)
+        self.__dict__.update(
+            space=space,
+            _wording=(*kind, space.scope, self.key),
+            _declared=(*kind, space),
+            _content=(*kind, space, self.key),
+        )
         try:
             self.tree: Node = remembered(
                 (self._wording, "tree"),
-                lambda: self.shape(self.read_key(self.key, self.space.scope)),
+                lambda: self.shape(self.read_key(self.key, space.scope)),
             )
-            remembered((self._content, "valid"), self.validate)
+            self.formula = space.expand(self.tree)
+            """The key with abbreviations written out."""
+            if not TRUSTING.get():
+                remembered((self._content, "valid"), self.validate)
         except ReadError as error:
             raise KeyProblem(f"The key {self.key[:80]!r} cannot be used. {error}") from None
         except TooLarge:
@@ -88,11 +105,6 @@ class Notated(LineReader):
     @abstractmethod
     def grade(self, tree: Node) -> Result:
         """The verdict on one reading."""
-
-    @cached_property
-    def formula(self) -> Node:
-        """The key with abbreviations written out."""
-        return self.space.expand(self.tree)
 
     @property
     def typed_key(self) -> str:
@@ -111,8 +123,7 @@ class Notated(LineReader):
 
     @property
     def _shown(self) -> tuple[str, str]:
-        tree = self.tree
-        return remembered((self._wording, "shown"), lambda: (to_text(tree), to_latex(tree)))
+        return _printed(self.tree)
 
     def entries(self) -> Sequence[Node]:
         """The values in the key that a later part may build on."""
@@ -178,7 +189,7 @@ class Notated(LineReader):
             if tree == self.tree and "without" not in self._options:
                 shown, result = self._shown, CORRECT
             else:
-                shown = (to_text(tree), to_latex(tree))
+                shown = _printed(tree)
                 result = self.grade(tree)
         except ReadError as error:
             result = Result("invalid", error.reason, str(error))

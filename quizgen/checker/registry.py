@@ -1,6 +1,6 @@
 """The table of kinds, and answers as data."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 from quizgen.checker.answer import Answer
@@ -18,7 +18,8 @@ from quizgen.checker.kinds.set import Set
 from quizgen.checker.kinds.statistic import Statistic
 from quizgen.checker.kinds.table import Table
 from quizgen.checker.kinds.written import Written
-from quizgen.checker.result import Result
+from quizgen.checker.notated import TRUSTING
+from quizgen.checker.result import Mistake, Result
 
 _BUILT_IN: tuple[type[Answer], ...] = (
     Number,
@@ -59,6 +60,24 @@ def from_data(data: Mapping[str, Any]) -> Answer:
         raise
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise KeyProblem(f"This is no {kind} key with its vars and options: {error}") from error
+
+
+def judge_recorded(
+    data: Mapping[str, Any], text: str, mistakes: Iterable[Mapping[str, Any]]
+) -> Result:
+    """Judge a text by a key and its mistakes as they were recorded. It may raise KeyProblem.
+
+    The key was valid then. That it still is need only be shown before it counts against an answer.
+    """
+    before = TRUSTING.set(True)
+    try:
+        answer = from_data(data)
+    finally:
+        TRUSTING.reset(before)
+    result = answer.check(text)
+    if result.verdict == "correct" or result.reason == "blank":
+        return result
+    return from_data(data).check(text, [Mistake.from_data(each) for each in mistakes])
 
 
 def judge_case(case: Mapping[str, Any]) -> Result:

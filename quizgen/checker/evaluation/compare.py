@@ -19,6 +19,7 @@ from quizgen.checker.evaluation.space import Space
 from quizgen.checker.evaluation.symbolic import simplified
 from quizgen.checker.evaluation.walker import TooLarge
 from quizgen.checker.memory import remembering
+from quizgen.checker.notation.rearranging import is_rearranged
 from quizgen.checker.notation.tree import COMPARISONS, ZERO, Node, minus, names_in, walk
 
 _FLOAT_AGREEMENT = 1e-10
@@ -165,6 +166,8 @@ def compare(key: Node, answer: Node, space: Space) -> Finding:
         return SAME
     if not names_in(key) and not names_in(answer):
         return compare_constants(key, answer)
+    if is_rearranged(key, answer):
+        return SAME
     finding = combine(_findings(key, answer, space))
     if finding.outcome not in ("unsure", "too_large"):
         return finding

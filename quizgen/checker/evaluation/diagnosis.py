@@ -7,7 +7,7 @@ from quizgen.checker.evaluation.arrays import Array, np
 from quizgen.checker.evaluation.compare import key_values
 from quizgen.checker.evaluation.points import Points
 from quizgen.checker.evaluation.tolerance import significant_digits
-from quizgen.checker.notation.tree import SIZE, Node, has_decimal, number, rewrite, walk
+from quizgen.checker.notation.tree import SIZE, Node, decimals_in, has_decimal, number, rewrite
 
 # These tell how the answer stands to the key, so none may be shown while a try remains.
 MESSAGES = {
@@ -71,9 +71,8 @@ def _is_rounded(
     answer: Node, batches: list[Points], wanted: Array, given: Array, usable: Array
 ) -> bool:
     """Whether less than one unit in the last place of the answer's decimals explains the error."""
-    decimals = {part.text for part in walk(answer) if part.op == "num" and not part.text.isdigit()}
     slack = 1e-12 * abs(wanted)
-    for literal in map(number, sorted(decimals)[:8]):
+    for literal in map(number, sorted(set(decimals_in(answer)))[:8]):
         value = Decimal(literal.text)
         if significant_digits(value) > 1 and abs(value.adjusted()) < 100:
             unit = Decimal(1).scaleb(int(value.as_tuple().exponent))

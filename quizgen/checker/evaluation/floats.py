@@ -8,6 +8,7 @@ from typing import Any
 
 from quizgen.checker.evaluation.arrays import Array, np
 from quizgen.checker.evaluation.walker import TooLarge, Walker
+from quizgen.checker.memory import remembering
 from quizgen.checker.notation.tree import Node
 
 _TIE = 1e-13  # relative gap below which two floats count as equal
@@ -40,6 +41,7 @@ def _gamma(x: float) -> float:
         return math.inf
 
 
+@remembering  # the same few whole numbers come up for every key and answer
 def _binomial(top: float, k: float) -> float:
     if top.is_integer() and k.is_integer() and 0 <= top <= 1000:
         return float(math.comb(int(top), int(k))) if k >= 0 else 0.0
@@ -100,10 +102,7 @@ def _squares(args: Sequence[Array]) -> Any:
 @cache
 def _operations() -> dict[str, Callable[..., Any]]:
     return {
-        **dict.fromkeys(("add", "sum"), _fold(operator.add)),
-        "mul": operator.mul,
-        "div": operator.truediv,
-        "neg": operator.neg,
+        "sum": _fold(operator.add),
         "pow": np.power,
         **{op: getattr(np, op) for op in ("sqrt", "cbrt", "exp", "log", "abs", "sign")},
         **{op: getattr(np, op) for op in ("tan", "sinh", "cosh", "tanh")},
@@ -141,6 +140,11 @@ def _operations() -> dict[str, Callable[..., Any]]:
 
 class Floats(Walker[Any]):
     """Values at `count` points. A variable is an array of that length, a sample has n such rows."""
+
+    plus = staticmethod(operator.add)
+    times = staticmethod(operator.mul)
+    over = staticmethod(operator.truediv)
+    negative = staticmethod(operator.neg)
 
     def __init__(self, values: Mapping[str, Any], count: int, watch: bool = False) -> None:
         super().__init__(values)
@@ -201,7 +205,6 @@ class Floats(Walker[Any]):
 class SnappingFloats(Floats):
     """Floats in which x^2 - 2 is zero at the root of 2, as the end point of a set needs."""
 
-    def call(self, op: str, args: Sequence[Any]) -> Any:
-        if op == "add":
-            return reduce(lambda total, term: _gap(total, -term), args)
-        return super().call(op, args)
+    @staticmethod
+    def plus(left: Any, right: Any) -> Any:
+        return _gap(left, -right)

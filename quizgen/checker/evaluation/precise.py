@@ -24,6 +24,7 @@ NAN, ONE, INFINITY = Decimal("nan"), Decimal(1), Decimal("inf")
 # A false condition. As a factor it switches off an undefined value: sqrt(x)*I(x > 0).
 OFF = Decimal(0)
 _EXACT_FACTORIALS = 2000
+_RISING = 100  # past this, mpmath finds Gamma sooner by itself
 _LIBRARY = frozenset(
     {"sin", "cos", "tan", "sinh", "cosh", "tanh", "asin", "acos", "atan", "asinh", "acosh", "atanh"}
 )
@@ -35,32 +36,46 @@ def context(digits: int) -> decimal.Context:
     return decimal.Context(prec=digits, Emin=-(10**15), Emax=10**15, traps=traps)
 
 
-@cache
-def _library(digits: int) -> Any:
-    import mpmath
-
-    library = mpmath.mp.clone()
-    library.dps = digits + 5
-    return library
-
-
 @remembering
-def _special(function: str, digits: int, argument: str) -> Decimal:
-    library = _library(digits)
-    result = getattr(library, function)(library.mpf(argument))
-    if not isinstance(result, library.mpf):
+def _special(function: str, digits: int, argument: Decimal) -> Decimal:
+    """By mpmath's plain routines, since making one of its contexts takes as long as a hundred."""
+    from mpmath import libmp
+
+    bits = libmp.dps_to_prec(digits + 5)
+    try:
+        result = getattr(libmp, f"mpf_{function}")(libmp.from_str(str(argument), bits, "n"), bits)
+    except libmp.ComplexResult:
         return NAN
-    return context(digits).create_decimal(library.nstr(result, digits + 2))
+    return context(digits).create_decimal(libmp.to_str(result, digits + 2))
 
 
 @remembering
 def _elementary(function: str, argument: Decimal, digits: int) -> Decimal:
-    """exp or ln, which are slow, and which a key and an answer mostly take of the same values."""
-    result: Decimal = getattr(context(digits), function)(argument)
-    return result
+    """exp or log, which are slow, and which a key and an answer mostly take of the same values."""
+    if digits > USUAL and argument.is_finite() and 1.001 < argument.copy_abs() < 10**6:
+        return _special(function, digits, argument)  # ten times as fast, with so many digits
+    arithmetic = context(digits)
+    return arithmetic.exp(argument) if function == "exp" else arithmetic.ln(argument)
+
+
+@remembering
+def _gamma(x: Decimal, digits: int) -> Decimal:
+    """From its value between 1 and 2, which Gamma(a), Gamma(a + 1) and Gamma(a + n) all share."""
+    if not 0 < x < _RISING:
+        return _special("gamma", digits, x)
+    with decimal.localcontext(context(digits + 10)):
+        start = x % 1 + 1
+        rise = math.prod([start + k for k in range(int(x) - 1)]) if x > 1 else 1 / x
+        return context(digits).multiply(_special("gamma", digits + 5, start), rise)
 
 
 class Precise(Walker[Decimal]):
+    absorbed = 0  # the most digits by which one term of a sum dwarfed another
+    unseen = 0  # how many terms were too small to leave a trace in their sums
+    cancelled = 0  # the most digits that a sum lost
+    swamped = False  # huge terms cancelled, and may have taken a real value with them
+    off_range = False  # a factorial or binomial coefficient was outside its usual range
+
     def __init__(
         self, values: Mapping[str, Any], digits: int = USUAL, negative_tops: bool = False
     ) -> None:
@@ -69,14 +84,12 @@ class Precise(Walker[Decimal]):
         # C(-r, k) has a value when a student writes it; in a key it marks data that cannot occur.
         self.negative_tops = negative_tops
         self.context = context(digits)
-        self.absorbed = 0  # the most digits by which one term of a sum dwarfed another
-        self.unseen = 0  # how many terms were too small to leave a trace in their sums
-        self.cancelled = 0  # the most digits that a sum lost
-        self.swamped = False  # huge terms cancelled, and may have taken a real value with them
-        self.off_range = False  # a factorial or binomial coefficient was outside its usual range
 
     def evaluate(self, node: Node) -> Decimal:
-        return self.evaluate_all([node])[0]
+        try:
+            return self.members([node])[0] if node.text == "each" else self.value(node)
+        except decimal.DecimalException:
+            raise TooLarge from None
 
     def evaluate_all(self, nodes: Sequence[Node]) -> list[Decimal]:
         try:
@@ -122,11 +135,7 @@ class Precise(Walker[Decimal]):
         return value
 
     def call(self, op: str, args: Sequence[Decimal]) -> Decimal:
-        if op == "mul":
-            return self.times(*args)
-        if op == "div":
-            return OFF if args[0] is OFF and not args[1].is_zero() else self.over(*args)
-        if op in ("add", "sum", "prod"):
+        if op in ("sum", "prod"):
             return reduce(self.times if op == "prod" else self.plus, args)
         if op in ("and", "or", "piecewise"):
             return _logic(op, args)
@@ -158,13 +167,20 @@ class Precise(Walker[Decimal]):
     def minus(self, left: Decimal, right: Decimal) -> Decimal:
         return self.plus(left, right.copy_negate())
 
+    def negative(self, x: Decimal) -> Decimal:
+        return x if x is OFF or x.is_nan() else x.copy_negate()
+
     def times(self, left: Decimal, right: Decimal) -> Decimal:
         return OFF if left is OFF or right is OFF else self.context.multiply(left, right)
 
     def over(self, top: Decimal, bottom: Decimal) -> Decimal:
+        if not bottom:
+            return NAN
+        if top is OFF:
+            return OFF
         if bottom.is_infinite() and top.is_finite():
             return Decimal(0)
-        return self.context.divide(top, bottom) if bottom else NAN
+        return self.context.divide(top, bottom)
 
     def exp(self, x: Decimal) -> Decimal:
         if x and x.is_finite():
@@ -174,7 +190,7 @@ class Precise(Walker[Decimal]):
     def log(self, x: Decimal) -> Decimal:
         if x <= 0:
             return NAN
-        result = _elementary("ln", self.snap(x), self.digits)
+        result = _elementary("log", self.snap(x), self.digits)
         if result:
             self.cancelled = max(self.cancelled, -result.adjusted())
         return result
@@ -209,13 +225,16 @@ class Precise(Walker[Decimal]):
                 return INFINITY
             if x <= _EXACT_FACTORIALS:
                 return _factorial(int(x) - 1, self.digits)
-        return _special("gamma", self.digits, str(x))
+        return _gamma(x, self.digits)
 
     def factorial(self, x: Decimal) -> Decimal:
         return self.gamma(self.plus(x, ONE))
 
     def binomial(self, top: Decimal, k: Decimal) -> Decimal:
-        if self.negative_tops and _is_integer(top) and _is_integer(k) and top < 0 <= k:
+        whole = _is_integer(top) and _is_integer(k)
+        if whole and 0 <= k <= top < _EXACT_FACTORIALS:
+            return self.context.create_decimal(math.comb(int(top), int(k)))
+        if whole and self.negative_tops and top < 0 <= k:
             reflected = self.binomial(self.minus(self.minus(k, top), ONE), k)
             return self.times(self.power(Decimal(-1), k), reflected)
         below = self.times(self.factorial(k), self.factorial(self.minus(top, k)))
@@ -233,7 +252,7 @@ class Precise(Walker[Decimal]):
             self.absorbed = max(self.absorbed, -2 * x.adjusted())
         if op in ("sinh", "cosh", "tanh"):  # exp(-x) is lost beside exp(x)
             self.absorb(int(0.87 * abs(float(x))))
-        result = _special(op, self.digits, str(self.snap(x)))
+        result = _special(op, self.digits, self.snap(x))
         if op in ("sin", "cos") and x.adjusted() - result.adjusted() > self.digits - NOISE:
             return Decimal(0)  # sin(pi)
         return result if result.is_finite() else NAN
@@ -278,12 +297,11 @@ def _logic(op: str, args: Sequence[Decimal]) -> Decimal:
 
 
 _OPERATIONS: dict[str, Callable[..., Decimal]] = {
-    "pi": lambda p: _special("acos", p.digits, "-1"),
+    "pi": lambda p: _special("acos", p.digits, Decimal(-1)),
     "e": lambda p: _euler(p.digits),
     "inf": lambda p: INFINITY,
     "true": lambda p: ONE,
     "false": lambda p: OFF,
-    "neg": lambda p, x: x if x is OFF else x.copy_negate(),
     "abs": lambda p, x: x.copy_abs(),
     "sign": lambda p, x: Decimal((x > 0) - (x < 0)),
     "percent": lambda p, x: p.context.scaleb(x, -2),

@@ -65,6 +65,8 @@ class Space:
 
     def expand(self, node: Node) -> Node:
         """The tree with abbreviations written out."""
+        if not self.abbreviations or names_in(node).isdisjoint(self.abbreviations):
+            return node
         return substitute(node, self.abbreviations)
 
     def sizes(self, usual: Sequence[int] = SIZES) -> Sequence[int | None]:

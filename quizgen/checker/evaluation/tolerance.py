@@ -9,7 +9,14 @@ from typing import Literal
 from quizgen.checker.errors import KeyProblem, ReadError
 from quizgen.checker.evaluation.compare import compare_constants
 from quizgen.checker.evaluation.precise import DEEP, NOISE, USUAL, close, constant, context
-from quizgen.checker.notation.tree import Node, has_decimal, is_numeral, number, rewrite, walk
+from quizgen.checker.notation.tree import (
+    Node,
+    decimals_in,
+    has_decimal,
+    is_numeral,
+    number,
+    rewrite,
+)
 
 RTOL = 0.001
 DIGITS = 3  # a key correctly rounded to this many significant digits is right
@@ -60,10 +67,7 @@ def value_of(answer: Node) -> Decimal:
 
 def is_approximate(key: Node) -> bool:
     """Whether a key holds a float's worth of digits, and so stands for a number near it."""
-    return any(
-        part.op == "num" and not part.text.isdigit() and significant_digits(Decimal(part.text)) > 11
-        for part in walk(key)
-    )
+    return any(significant_digits(Decimal(text)) > 11 for text in decimals_in(key))
 
 
 @dataclass(frozen=True)
@@ -158,9 +162,8 @@ def _typed_digits(answer: Node) -> int | None:
 def _explains(calculation: Node, wanted: Decimal) -> bool:
     """Whether the last digits of a calculation's decimals could make up its error."""
     given, slack = constant(calculation), Decimal(0)
-    texts = {part.text for part in walk(calculation) if part.op == "num"}
     with localcontext(context(USUAL)):
-        for text in sorted(text for text in texts if not text.isdigit())[:8]:
+        for text in sorted(set(decimals_in(calculation)))[:8]:
             _, digits, exponent = Decimal(text).as_tuple()
             if len(digits) > 1:
                 moved = number(str(Decimal(text) - Decimal(1).scaleb(int(exponent))))

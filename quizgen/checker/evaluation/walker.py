@@ -17,10 +17,12 @@ class TooLarge(ArithmeticError):
 class Walker(ABC, Generic[V]):
     """Evaluates trees. `values` maps a variable to its value and a sample to its observations."""
 
+    most_steps = limits.STEPS
+
     def __init__(self, values: Mapping[str, Any]) -> None:
         self.values = values
         self.indices: dict[str, V] = {}
-        self.steps, self.most_steps = 0, limits.STEPS
+        self.steps = 0
         self.closed_loops: dict[Node, V] = {}
 
     @abstractmethod
@@ -31,7 +33,20 @@ class Walker(ABC, Generic[V]):
         """The value as an index, or None if it is no integer."""
 
     @abstractmethod
-    def call(self, op: str, args: Sequence[V]) -> V: ...
+    def plus(self, left: V, right: V, /) -> V: ...
+
+    @abstractmethod
+    def times(self, left: V, right: V, /) -> V: ...
+
+    @abstractmethod
+    def over(self, top: V, bottom: V, /) -> V: ...
+
+    @abstractmethod
+    def negative(self, value: V, /) -> V: ...
+
+    @abstractmethod
+    def call(self, op: str, args: Sequence[V]) -> V:
+        """Any other operation."""
 
     @abstractmethod
     def ordered(self, observations: Any) -> Any: ...
@@ -39,8 +54,7 @@ class Walker(ABC, Generic[V]):
     def value(self, node: Node) -> V:
         op = node.op
         if op == "name":
-            found: V = self.values[node.text]
-            return found
+            return self.values[node.text]  # type: ignore[no-any-return]
         if op == "num":
             return self.literal(node.text)
         if op == "index":
@@ -51,6 +65,17 @@ class Walker(ABC, Generic[V]):
         if self.steps > self.most_steps:
             raise TooLarge
         args = node.args
+        if op == "mul":
+            return self.times(self.value(args[0]), self.value(args[1]))
+        if op == "div":
+            return self.over(self.value(args[0]), self.value(args[1]))
+        if op == "neg":
+            return self.negative(self.value(args[0]))
+        if op == "add":
+            total = self.value(args[0])
+            for term in args[1:]:
+                total = self.plus(total, self.value(term))
+            return total
         if len(args) == 2:  # most are, and a comprehension costs a call
             return self.call(op, (self.value(args[0]), self.value(args[1])))
         if op in ("at", "order"):

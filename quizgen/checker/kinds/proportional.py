@@ -18,6 +18,7 @@ from quizgen.checker.kinds.forms import ROUNDED, from_finding, require_value
 from quizgen.checker.notated import Notated, texts
 from quizgen.checker.notation.formulas import scalar
 from quizgen.checker.notation.keys import notation
+from quizgen.checker.notation.rearranging import is_rearranged
 from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.tree import (
     ONE,
@@ -71,7 +72,7 @@ class Proportional(Notated):
         if not names_in(answer):
             value_of(answer)
         key, answer = self._kernel(self.formula), self._kernel(answer)
-        if key == answer:
+        if is_rearranged(key, answer):
             return CORRECT
         # answer = c * key exactly when answer(w) * key(w') = key(w) * answer(w') and signs match.
         crossed = apply("mul", key, self._primed(answer)), apply("mul", answer, self._primed(key))

@@ -12,6 +12,7 @@ from quizgen.checker.evaluation.regions import Slice, Universe, ends, stray
 from quizgen.checker.evaluation.tolerance import Tolerance, is_whole
 from quizgen.checker.evaluation.walker import TooLarge
 from quizgen.checker.kinds.forms import BY_MATCH, ROUNDED, grade_member, worst
+from quizgen.checker.notation.rearranging import is_rearranged
 from quizgen.checker.notation.tree import DOTS, Node, has_decimal, names_in
 from quizgen.checker.result import CORRECT, Result, incorrect
 
@@ -86,6 +87,8 @@ class SetGrader:
         return CORRECT
 
     def grade_regions(self, key: Node, answer: Node) -> Result:
+        if is_rearranged(key, answer):
+            return CORRECT
         slices = list(self.universe.slices(key, answer))
         first = ends(slices[0].wanted)
         fixed = {end for end in first if all(end in ends(s.wanted) for s in slices)}

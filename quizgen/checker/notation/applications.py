@@ -51,7 +51,7 @@ def read_call(parser: "Parser", function: Token) -> Node:
     if op in INVERSES and "a" in parser.scope.variables and parser.fork(even=False):
         return apply("mul", Node("name", (), "a"), read_call(parser, function.changed(text=op[1:])))
     below = above = None
-    for _ in range(2):
+    for _ in range(2 if parser.token.text in ("_", "^") else 0):
         if below is None and parser.accept("_"):
             below = parser.bracket() if parser.token.text in OPENERS else _lower_limit(parser)
         elif above is None and parser.accept("^"):

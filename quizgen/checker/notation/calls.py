@@ -30,6 +30,7 @@ _PAIRS = ("binomial", "perm", "beta", "pow", "div", "root", "mod", "hypot", "ata
 _RIGHT_ANGLE = apply("div", Node("pi"), TWO)
 _INTERVALS = {"Interval": "[]", "open": "()", "Lopen": "(]", "Ropen": "[)"}
 _ARITY = dict.fromkeys([*_PAIRS, *_INTERVALS], 2) | {"ifelse": 3, "clip": 3, "dot": 2}
+_OF_ONE_VALUE = frozenset({"exp", "log", "sqrt", "Gamma", "factorial", "abs"})  # the commonest
 _ANY_NUMBER = frozenset(
     {"min", "max", "sum", "prod", "mean", "median", "var", "pvar", "sd", "psd", "range", "ptp"}
     | {"and", "or", "cup", "cap", "diag", "rbind", "cbind", "matrix"}
@@ -122,6 +123,8 @@ _SHORTHAND: dict[str, Callable[..., Node]] = {
 
 def build_call(function: Token, arguments: Sequence[Node]) -> Node:
     op = function.text
+    if op in _OF_ONE_VALUE and len(arguments) == 1 and arguments[0].op != "keyword":
+        return Node(op, (arguments[0],))
     if op == "matrix":  # keeps its keywords for the matrix reader
         return Node(op, tuple(arguments))
     keywords = {arg.text: arg.args[0] for arg in arguments if arg.op == "keyword"}

@@ -56,7 +56,11 @@ def with_range_as_condition(tokens: list[Token]) -> list[Token]:
 
 def comma_readings(tokens: list[Token], integer: bool = False) -> list[list[Token]]:
     """The tokens with 1,234 and 0,25 each made one number; a lone 1,234 has two readings."""
-    if not [b for a, b in pairwise(tokens) if b.kind == "num" and (b.spaced or a.text in ",}")]:
+    if not [
+        b
+        for a, b in pairwise(tokens)
+        if b.kind == "num" and (a.text == "}" or (a.kind == "num" if b.spaced else a.text == ","))
+    ]:
         return [tokens]
     for place in range(len(tokens) - 3, 0, -1):  # LaTeX writes 1{,}234
         if [token.text for token in tokens[place : place + 3]] == ["{", ",", "}"]:

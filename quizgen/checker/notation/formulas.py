@@ -21,6 +21,7 @@ from quizgen.checker.notation.tree import (
     free_indices,
     minus,
     observes,
+    operations_in,
     rewrite,
     walk,
 )
@@ -32,7 +33,8 @@ _NOT_VALUES = frozenset(
     | {"matrix", "diag", "eye", "rbind", "cbind", "selection"}
 )
 _LEAVES = frozenset({"num", "name", "pi", "e", "inf"})
-_PLAIN = frozenset({"div", "neg", "sqrt", "exp", "log", "Gamma"})  # common, and with no rule here
+_SETTLED = _LEAVES | {"add", "neg", "mul", "div", "pow", "sqrt", "exp", "log", "abs", "percent"}
+_SETTLED |= {"Gamma", "factorial", "binomial", "beta", "floor", "ceil"}
 _EACH = Node("index", (), "")  # the index of a bare X, until a sum claims it
 
 
@@ -42,6 +44,9 @@ def scalar(raw: Node) -> Node:
         if raw.op in ("and", "or") and raw.args[0].op not in CONDITIONS:
             raise ReadError("shape", "Give one answer, not several.")
         raise ReadError("shape", "A value is needed here, not a condition.")
+    # Most trees are formulas as they stand.
+    if raw.op in _LEAVES or operations_in(raw) <= _SETTLED:
+        return raw
     return _Settler().closed(raw, condition=False)
 
 
@@ -72,7 +77,7 @@ class _Settler:
         op, args = node.op, node.args
         if op in _LEAVES:
             return node
-        if op in _PLAIN or (op == "mul" and args[0].op != "mul"):
+        if op in ("div", "neg") or (op == "mul" and args[0].op != "mul"):
             return Node(op, tuple(map(self.value, args)), node.text)
         if op in ("index", "sample"):
             self.indexed = True

@@ -51,6 +51,7 @@ _PRODUCTS = _WHOLE_DIVISIONS | {"*", "/", "@"}
 _ENDS = CLOSERS | {""}
 _AFTER_TERM = _ENDS | {"+", "-", ","}
 _MAY_BE_POSTFIX = frozenset({"!", "%", "'", ".", "binomial", "perm"})
+_LEAVES = frozenset({"num", "name", "index"})
 _OPERANDS = frozenset({"num", "name", "const", "func", "macro", "sample", "index"})
 
 
@@ -78,30 +79,31 @@ class Parser(Cursor):
 
     def items(self) -> list[Node]:
         """Items between commas; semicolons make each stretch of them a row."""
-        rows: list[list[Node]] = [[]]
+        rows: list[list[Node]] = []
+        row: list[Node] = []
         while self.token.kind != "end" and self.token.text not in CLOSERS:
             if self.token.kind == "keyword":
                 word = self.advance().text
                 self.advance()
-                rows[-1].append(Node("keyword", (self.expression(),), word))
+                row.append(Node("keyword", (self.expression(),), word))
             else:
-                rows[-1].append(self.expression())
+                row.append(self.expression())
             if self.token.text in _ENDS:
                 break
             if self.accept(";"):
-                rows.append([])
+                rows, row = [*rows, row], []
             elif not self.accept(","):
                 break
             if self.sees("or") or self.sees("and"):  # 1, 2, or 3
                 self.advance()
-        if len(rows) == 1 and rows[0]:
-            return rows[0]
-        rows = list(filter(None, rows))
+        if not rows:
+            if not row and self.place == 0:
+                raise self.unexpected()
+            return row
+        rows = list(filter(None, [*rows, row]))
         if len(rows) > 1:
             return [row[0] if len(row) == 1 else Node("list", tuple(row), "[]") for row in rows]
-        if not rows and self.place == 0:
-            raise self.unexpected()
-        return rows[0] if rows else []
+        return rows[0]
 
     def expression(self, floor: int = 0) -> Node:
         self.descend()
@@ -155,7 +157,7 @@ class Parser(Cursor):
         terms = [self.term()]
         while self.token.text in ("+", "-", "±"):
             sign, term = self.advance().text, self.term()
-            terms.append(term if sign == "+" else apply("neg" if sign == "-" else "pm", term))
+            terms.append(term if sign == "+" else Node("neg" if sign == "-" else "pm", (term,)))
         return terms[0] if len(terms) == 1 else Node("add", tuple(terms))
 
     def term(self, loop: str = "") -> Node:
@@ -166,6 +168,8 @@ class Parser(Cursor):
             self.level -= 1
             return node
         left = self.signed()
+        if self.token.text in _AFTER_TERM:
+            return left
         for count in range(limits.DEPTH):
             sign = self.token.text
             if sign in _AFTER_TERM:
@@ -176,9 +180,12 @@ class Parser(Cursor):
             if explicit:
                 self.advance()
             right = self.signed()
-            if sign == "/":
-                even = not self.is_fraction_in_front(left, right)
-                left = apply("div", left, self.divisor(right, even))
+            if sign == "*":
+                left = Node("mul", (left, right))
+            elif sign == "/":
+                if self.token.text not in _AFTER_TERM:
+                    right = self.divisor(right, not self.is_fraction_in_front(left, right))
+                left = Node("div", (left, right))
             elif sign in _WHOLE_DIVISIONS:
                 left = _divide_whole(sign, left, right, after_factors=count > 0)
             elif (
@@ -214,15 +221,14 @@ class Parser(Cursor):
 
     def extend(self, node: Node, even: bool) -> Node:
         """A denominator, exponent or bare argument, with the factors that it may take in."""
-        while self.juxtaposed(node) and self.fork(even):
-            node = apply("mul", node, self.power())
+        while self.token.text not in _AFTER_TERM and self.juxtaposed(node) and self.fork(even):
+            node = apply("mul", node, self.signed())
         return node
 
     def divisor(self, first: Node, even: bool) -> Node:
         """A denominator. Nobody divides by the indicator in `24/y^4 I(y > 2)`."""
         whole = self.extend(first, even)
-        last = whole.args[-1] if whole is not first else DOTS
-        if lone(last).op in (*CONDITIONS, "indicator"):
+        if whole is not first and lone(whole.args[-1]).op in (*CONDITIONS, "indicator"):
             raise ReadError("syntax", "An indicator cannot be a divisor.")
         return whole
 
@@ -249,21 +255,26 @@ class Parser(Cursor):
         return token.kind in _OPERANDS or token.text in OPENERS
 
     def signed(self) -> Node:
-        if self.token.text not in ("+", "-"):
-            return self.power()
-        self.descend()
-        sign, operand = self.advance().text, self.signed()
-        self.level -= 1
-        return operand if sign == "+" else apply("neg", operand)
-
-    def power(self) -> Node:
-        base = self.atom()
+        """A factor, with its sign and its exponent."""
+        token = self.token
+        if token.kind in _LEAVES and self.tokens[self.place + 1].text != "_":
+            self.place += 1
+            self.token = self.tokens[self.place]
+            base = Node(token.kind, (), token.text)
+        elif token.text in ("+", "-"):
+            self.descend()
+            sign, operand = self.advance().text, self.signed()
+            self.level -= 1
+            return operand if sign == "+" else apply("neg", operand)
+        else:
+            base = self.atom()
         if self.token.text in _MAY_BE_POSTFIX:
             base = self.postfix(base)
-        if self.token.text != "^":
-            return base
+        return self.raised(base) if self.token.text == "^" else base
+
+    def raised(self, base: Node) -> Node:
         self.advance()
-        if self.accept("'") or self.accept_all("{", "'", "}"):
+        if self.token.kind == "op" and (self.accept("'") or self.accept_all("{", "'", "}")):
             return apply("transpose", base)
         self.descend()
         if self.sees("{"):
@@ -324,9 +335,6 @@ class Parser(Cursor):
 
     def atom(self) -> Node:
         token = self.token
-        if token.kind in ("name", "index") or (token.kind == "num" and token.text != "1"):
-            self.advance()
-            return Node(token.kind, (), token.text)
         if token.text == "{" and self.peek(2).text in ("_", "^") and self.accept_all("{", "}"):
             return self.atom()
         if token.text in OPENERS:
@@ -340,10 +348,10 @@ class Parser(Cursor):
         if token.kind not in _OPERANDS and token.text not in ("|", "...", ".."):
             raise self.unexpected()
         self.advance()
-        if token.kind == "num":
-            if self.sees("_"):
+        if token.kind in _LEAVES:
+            if token.text == "1" and self.sees("_"):
                 return read_call(self, Token("func", "indicator", token.at))
-            return Node("num", (), token.text)
+            return Node(token.kind, (), token.text)
         if token.kind == "const":
             return Node(token.text)
         if token.kind == "macro":
@@ -375,8 +383,8 @@ class Parser(Cursor):
             raise ReadError("bracket", f"this {opener.text} is never closed.", opener.at)
         if closer.text not in CLOSERS:
             raise self.unexpected()
-        half_open = len(items) == 2 and closer.text in _CLOSING[opener.text]
-        if closer.text != _CLOSING[opener.text][0] and not half_open:
+        closing = _CLOSING[opener.text]
+        if closer.text != closing[0] and not (len(items) == 2 and closer.text in closing):
             raise ReadError("bracket", f"{closer.text} does not close {opener.text}.", closer.at)
         self.advance()
         return builder or Node("list", tuple(items), opener.text + closer.text)

@@ -24,7 +24,9 @@ class Token(Struct, frozen=True, gc=False):
 _TOKEN = re.compile(
     r"""
     (?P<op>[(),^]|/(?!/)|\*(?!\*)|\+(?!/)|-(?!>))
-  | (?P<letter>[A-Za-z](?![A-Za-z.]))
+  | (?P<letters>(?!bar\(|hat\(|count_|shape\[)[A-Za-z]++(?!\.))
+  | (?P<digits>[0-9]++(?![.eE]))
+  | (?P<gap>\ ++)
   | (?P<num>(?:[0-9]+\.(?!\.)[0-9]*|\.[0-9]+|[0-9]+)(?:[eE][-+−]?[0-9]+)?)
   | (?P<module>(?:np|numpy|math|sp|sym|sympy|scipy|special|statistics|mpmath|mp)\.
       (?=[A-Za-z]{2}|e\b)|S\.(?=[A-Z][a-z]))
@@ -53,6 +55,8 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+# The commonest pieces, which the pattern tries first, and which need no translation.
+_AS_TYPED = {"op": "op", "letters": "word", "digits": "num"}
 _BLACKBOARD = {"R": "Reals", "Z": "Integers", "N": "Naturals", "1": "indicator", "I": "indicator"}
 _MARKS = {"overline": "bar", "widehat": "hat", "widetilde": "tilde"}
 
@@ -77,19 +81,21 @@ class _Scanner:
         for match in _TOKEN.finditer(text):
             group, piece = match.lastgroup, match[0]
             at = match.start() if origin is None else origin
-            if group == "op":
-                self.add(group, piece, at)
+            if group in _AS_TYPED and not self.after_module:
+                self.tokens.append(Token(_AS_TYPED[group], piece, at, self.spaced))
+                self.spaced = False
+            elif group in ("gap", "space"):
+                if piece == "\\ " and self.tokens and self.tokens[-1].text in ("Reals", "R"):
+                    self.add("op", "setminus", at)
+                else:
+                    self.spaced = True
             elif group == "sign":
                 self.sign(piece, at)
-            elif group in ("letter", "word"):
+            elif group in ("letters", "word"):
                 word = NUMPY.get(piece, piece) if self.after_module else piece
                 self.add("word", word.replace(".", ""), at)
             elif group == "num":
                 self.add("num", piece.replace("−", "-").removesuffix("."), at)
-            elif piece == "\\ " and self.tokens and self.tokens[-1].text in ("Reals", "R"):
-                self.add("op", "setminus", at)
-            elif group == "space":
-                self.spaced = True
             else:
                 self.markup(match, at)
 

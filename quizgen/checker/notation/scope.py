@@ -25,8 +25,10 @@ _ACCENTS = ("bar", "hat", "tilde")
 _SYNONYMS = {"lamda": "lambda", "lam": "lambda", "lmbda": "lambda"}
 _VECTOR = ("func", "c")  # R's c(...) is never part of a longer word
 _CALLS_ONLY = {"S": "same", "t": "transpose"}  # SymPy's S(2) and R's t(x)
-_AFTER_A_NAME = frozenset("+*/^(),")  # signs that cannot be part of it
+_AFTER_A_NAME = frozenset("+*/^(),}<>!")  # signs that cannot be part of it
 _BEFORE_SCRIPTS = frozenset({"frac", "dfrac", "tfrac", "binom", "^", "_"})
+_BINDERS = (":", "|", "in", "=")
+_SUMS = frozenset({"sum", "summation", "prod", "product"})
 _LONGEST_WORD = 40
 _SOLVERS = ("norm", "binom", "pois", "gamma", "beta", "chisq", "exp", "unif", "hyper", "t", "f")
 _UNREAD = {prefix + law for prefix in "dpq" for law in _SOLVERS} | {"stats", "Phi", "solve"}
@@ -87,22 +89,21 @@ class Scope:
         if bound:
             words = words | {word: ("index", word) for word in bound if word not in self.declared}
         resolved: list[Token] = []
-        place, end = 0, len(tokens)
-        while place < end:
-            token = tokens[place]
-            if token.kind != "word":
-                resolved.append(token)
-                place += 1
+        done = 0  # the tokens before this place are resolved
+        for place in [place for place, token in enumerate(tokens) if token.kind == "word"]:
+            if place < done:
                 continue
-            following = tokens[place + 1].text if place + 1 < end else ")"
+            resolved += tokens[done:place]
+            token, done = tokens[place], place + 1
+            following = tokens[done].text if done < len(tokens) else ")"
             if token.text in self.declared and following in _AFTER_A_NAME:
                 kind, text = self.declared[token.text]
                 resolved.append(Token(kind, text, token.at, token.spaced))
-                place += 1
                 continue
-            meanings, place = self._read_word(tokens, place, words)
+            meanings, done = self._read_word(tokens, place, words)
             for count, (kind, text) in enumerate(meanings):
                 resolved.append(Token(kind, text, token.at, token.spaced and not count))
+        resolved += tokens[done:]
         return resolved
 
     def _read_word(
@@ -272,15 +273,15 @@ def _fills_brackets(tokens: Sequence[Token], place: int) -> bool:
 def _bound_words(tokens: Sequence[Token]) -> list[str]:
     """The words that a text binds itself: x in {x : x > 1}, sum_{x=0}^3 and Sum(x, (x, 0, 3))."""
     texts = {token.text for token in tokens}
-    if "{" not in texts and "," not in texts:
+    sums = "," in texts and not _SUMS.isdisjoint(map(str.lower, texts))
+    if not sums and ("{" not in texts or texts.isdisjoint(_BINDERS)):
         return []
-    sums = any(text.lower() in ("sum", "summation", "prod", "product") for text in texts)
     return [
         tokens[place + 1].text
         for place in range(len(tokens) - 2)
         if tokens[place + 1].kind == "word"
         and (
-            tokens[place + 2].text in (":", "|", "in", "=")
+            tokens[place + 2].text in _BINDERS
             if tokens[place].text == "{"
             else sums and [tokens[place + k].text for k in (-1, 0, 2)] == [",", "(", ","]
         )

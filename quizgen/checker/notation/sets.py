@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from quizgen.checker.errors import ReadError
+from quizgen.checker.memory import remembering
 from quizgen.checker.notation.tree import (
     COMPARISONS,
     CONDITIONS,
@@ -15,11 +16,12 @@ from quizgen.checker.notation.tree import (
     Node,
     apply,
     minus,
+    operations_in,
     rewrite,
-    walk,
 )
 
 _SETS = CONDITIONS | {"list", "interval", "span", "builder", "cup", "cap", "setminus"}
+_NO_ENDS = _SETS | {DOTS.op}
 _NAMED = frozenset({"empty", "reals", "integers", "naturals"})
 
 
@@ -29,7 +31,7 @@ def is_pair(node: Node) -> bool:
         node.op == "list"
         and len(node.args) == 2
         and node.text in ("()", "[]", "(]", "[)")
-        and not any(arg.op in _SETS or arg == DOTS for arg in node.args)
+        and _NO_ENDS.isdisjoint((node.args[0].op, node.args[1].op))
     )
 
 
@@ -51,6 +53,7 @@ def _is_collection(node: Node) -> bool:
     return node.op == "empty" or (node.op == "list" and (len(node.args) != 1 or node.text == "{}"))
 
 
+@remembering
 def is_nested(node: Node) -> bool:
     """Whether a list holds points or sets. Pairs are not counted, since they may be intervals."""
     if node.op == "cup" or (node.op == "list" and len(node.args) == 1 and node.text != "{}"):
@@ -90,7 +93,7 @@ def _alternatives(node: Node) -> list[Node]:
 
 def both_signs(node: Node) -> list[Node]:
     """The two values of a ± b; any other value alone."""
-    if not any(part.op == "pm" for part in walk(node)):
+    if not node.args or "pm" not in operations_in(node):
         return [node]
     return [
         rewrite(node, lambda part: apply("neg", *part.args) if part.op == "pm" else None),
@@ -165,7 +168,7 @@ def settle_set(
     node: Node, scalar: Callable[[Node], Node], condition: Callable[[Node], Node]
 ) -> Node:
     """A set as it was written, with the values and conditions in it made formulas."""
-    if node.op in COMPARISONS and not any(part.op == "pm" for part in walk(node)):
+    if node.op in COMPARISONS and "pm" not in operations_in(node):
         return condition(node)
     tests = [arg.op in COMPARISONS for arg in node.args] if node.op == "list" else []
     if any(tests) and any(arg.op == "num" for arg in node.args) and len(tests) > 2:

@@ -81,6 +81,11 @@ def names_in(node: Node) -> frozenset[str]:
     return frozenset([part.text for part in walk(node) if part.op in _NAMED])
 
 
+@remembering
+def operations_in(node: Node) -> frozenset[str]:
+    return frozenset([part.op for part in walk(node)])
+
+
 def free_indices(node: Node) -> set[str]:
     """The indices that no loop inside the tree binds."""
     if node.op == "index":
@@ -116,7 +121,9 @@ def is_numeral(node: Node) -> bool:
 
 def has_decimal(node: Node) -> bool:
     """Whether a decimal point, an exponent or a per cent sign occurs."""
-    return any(
-        part.op == "percent" or (part.op == "num" and not part.text.isdigit())
-        for part in walk(node)
-    )
+    return "percent" in operations_in(node) or bool(decimals_in(node))
+
+
+def decimals_in(node: Node) -> list[str]:
+    """The numerals that have a decimal point or an exponent."""
+    return [part.text for part in walk(node) if part.op == "num" and not part.text.isdigit()]

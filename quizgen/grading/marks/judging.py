@@ -8,7 +8,7 @@ from pathlib import Path
 
 from quizgen import checker
 from quizgen.authoring.parameters import from_json, substitute
-from quizgen.checker import FollowThrough, KeyProblem, Mistake, Result, from_data
+from quizgen.checker import FollowThrough, KeyProblem, Result, from_data, judge_recorded
 from quizgen.model.decisions import Acceptance
 from quizgen.model.marks import Judgement
 from quizgen.model.paper import IssuedPart, Variant
@@ -27,21 +27,21 @@ def checker_version() -> str:
 
 def against_key(part: IssuedPart, text: str) -> Judgement:
     try:
-        answer = from_data(part.answer)
+        return _judgement(judge_recorded(part.answer, text, part.mistakes))
     except KeyProblem as error:
         message = f"Its key cannot be used: {error}"
         return Judgement("undecided", "unusable_key", doubtful=True, message=message)
-    return _judgement(answer.check(text, [Mistake.from_data(each) for each in part.mistakes]))
 
 
 def following_through(part: IssuedPart, text: str, earlier: Earlier) -> Judgement:
-    given = {}
-    for name, (before, theirs) in earlier.items():
+    rule, given = FollowThrough.from_data(part.follow or {}), {}
+    for name in earlier.keys() & rule.parts:
+        before, theirs = earlier[name]
         try:
             given[name] = from_data(before.answer), theirs
         except KeyProblem:
             continue
-    result = FollowThrough.from_data(part.follow or {}).check(from_data(part.answer), text, given)
+    result = rule.check(from_data(part.answer), text, given)
     return _judgement(result) if result else _plain(False)
 
 
