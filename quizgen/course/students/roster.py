@@ -54,6 +54,8 @@ def read_roster(*paths: Path, known: Collection[str] = ()) -> list[Student]:
 
 def _staff(listings: list[_Listing]) -> set[str]:
     """Moodle's list of participants has no roles. Its few people outside all groups teach."""
+    if not any(moodle_columns.is_participants(listing.header) for listing in listings):
+        return set()
     outside, listed = set(), set()
     for listing in listings:
         people = [person for _, person in _people(listing)]

@@ -59,6 +59,8 @@ class Markbook:
         if sheet is None:
             sheet = sheet_of(student, self.history, self.papers, self._rule, self.verdicts)
             self._memory.sheets.keep(student.id, stamp, sheet)
+            if sheet.code:  # The report will ask for it, and the paper is unpacked now.
+                self.outline(sheet.code)
         return sheet
 
     def _stamp(self, student: Student) -> bytes:

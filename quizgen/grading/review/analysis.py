@@ -134,18 +134,21 @@ def _part(
 ) -> PartAnalysis:
     first = pairs[0][1]
     variant, part = keys.examples[first.slot, first.part]
-    outcomes = Counter(_outcome(mark) for _, mark in pairs)
-    shares, paired = [], []
-    for sheet, mark in pairs:
+    outcomes = Counter([_outcome(mark) for _, mark in pairs])
+    shares, paired, lost = [], [], []
+    for pair in pairs:
+        sheet, mark = pair
         if mark.score is not None and mark.points and mark.reason != "void":
             shares.append(mark.score / mark.points)
             earned, at_stake = totals[sheet.student.id]
             if at_stake - mark.points > 1e-9:
-                rest = (earned - mark.score) / (at_stake - mark.points)
-                paired.append((shares[-1], round(rest, 9)))
+                paired.append((shares[-1], (earned - mark.score) / (at_stake - mark.points)))
+            if mark.score < mark.points:
+                lost.append(pair)
+    groups = grouped(keys, lost, among=len(pairs))
     success = statistics.fmean(shares) if shares else None
     discrimination = _correlation(paired)
-    warnings = [] if part.by_hand else list(_warnings(keys, pairs, outcomes))
+    warnings = [] if part.by_hand else list(_warnings(keys, lost, outcomes))
     if discrimination and discrimination.high < 0:
         warnings.append("Students who did well on the other parts did worse on this one.")
     return PartAnalysis(
@@ -154,7 +157,7 @@ def _part(
         example=part,
         outcomes=outcomes,
         success=success,
-        mistakes=[each for each in grouped(keys, pairs) if each.kind in ("mistake", "habit")],
+        mistakes=[each for each in groups if each.kind in ("mistake", "habit")],
         difficulty=None if success is None else _proportion(1 - success, len(shares)),
         discrimination=discrimination,
         warnings=warnings,
@@ -176,7 +179,7 @@ def _correlation(pairs: Sequence[tuple[float, float]]) -> Interval | None:
     if len(pairs) < ENOUGH_STUDENTS:
         return None
     own, rest = zip(*pairs, strict=True)
-    if len(set(own)) == 1 or len(set(rest)) == 1:
+    if len(set(own)) == 1 or max(rest) - min(rest) < 1e-9:
         return None
     found = statistics.correlation(own, rest)
     centre, reach = math.atanh(found * (1 - 1e-12)), _Z / math.sqrt(len(pairs) - 3)
@@ -184,7 +187,7 @@ def _correlation(pairs: Sequence[tuple[float, float]]) -> Interval | None:
 
 
 def _warnings(
-    keys: Keys, pairs: Sequence[tuple[Sheet, Mark]], outcomes: Counter[str]
+    keys: Keys, lost: Sequence[tuple[Sheet, Mark]], outcomes: Counter[str]
 ) -> Iterator[str]:
     right = outcomes["right"]
     tried = right + outcomes["partial"] + outcomes["wrong"]
@@ -192,7 +195,7 @@ def _warnings(
         few = f"Only {right:,}" if right else "None"
         yield f"{few} of the {tried:,} answers earned full marks."
     shared = Counter(
-        habit for sheet, mark in pairs if unexplained(mark) for habit in habits(keys, sheet, mark)
+        habit for sheet, mark in lost if unexplained(mark) for habit in habits(keys, sheet, mark)
     )
     if shared:
         # Where everyone has one key, the answer itself says more than its ratio to that key.

@@ -48,8 +48,8 @@ def by_part(sheets: Sequence[Sheet]) -> dict[PartName, list[Pair]]:
     return found
 
 
-def grouped(keys: Keys, pairs: Sequence[Pair]) -> list[AnswerGroup]:
-    """What went wrong comes first, the commonest at the top."""
+def grouped(keys: Keys, pairs: Sequence[Pair], among: int = 0) -> list[AnswerGroup]:
+    """What went wrong comes first, the commonest at the top. They may be `among` more answers."""
     mistakes, groups, plain = _Mistakes(), defaultdict[object, list[Pair]](list), []
     titles: dict[object, tuple[Kind, str]] = {}
 
@@ -79,7 +79,7 @@ def grouped(keys: Keys, pairs: Sequence[Pair]) -> list[AnswerGroup]:
         best = max(found, key=lambda habit: (counts[habit], -habit[0]), default=None)
         if best and best[0] == 0:
             put(pair, "mistake", _chosen(keys, *pair) or best[1], best)
-        elif best and counts[best] >= max(2, _SHARED * len(pairs)):
+        elif best and counts[best] >= max(2, _SHARED * (among or len(pairs))):
             put(pair, "habit", f"The answer is {best[1]}")
         else:
             put(pair, "wrong", _given(pair[1]) if pair[1].score else "Other wrong answers")

@@ -92,19 +92,26 @@ class _Index:
 
 
 def fits_elsewhere(sheets: Sequence[Sheet], keys: Keys) -> list[Fit]:
-    indexes = {part: _Index(found) for part, found in keys.by_part.items()}
     wrong: list[tuple[Sheet, list[Mark]]] = []
     for sheet in sheets:
-        typed = [m for m in sheet.marks if m.read_as and not keys.of(sheet, m).options]
-        for mark in typed:
-            # What is copied is a neighbour's spelling of the key, which may not be ours.
-            if mark.verdict == "correct" and mark.reason not in ("follow_through", "manual"):
-                indexes[mark.slot, mark.part].papers[gist(mark.read_as)].add(sheet.code or "")
-        if marks := list(filter(unexplained, typed)):
+        if marks := [m for m in sheet.marks if unexplained(m) and _is_typed(keys, sheet, m)]:
             wrong.append((sheet, marks))
+    parts = {(mark.slot, mark.part) for _, marks in wrong for mark in marks}
+    indexes = {part: _Index(keys.by_part[part]) for part in parts}
+    for sheet in sheets:
+        for mark in sheet.marks:
+            # What is copied is a neighbour's spelling of the key, which may not be ours.
+            right = mark.verdict == "correct" and mark.reason not in ("follow_through", "manual")
+            index = right and indexes.get((mark.slot, mark.part))
+            if index and _is_typed(keys, sheet, mark):
+                index.papers[gist(mark.read_as)].add(sheet.code or "")
     tries = len(wrong) * max((len(found) - 1 for found in keys.by_part.values()), default=0)
     fits = (_fit(sheet, marks, indexes, tries) for sheet, marks in wrong)
     return list(filter(None, fits))
+
+
+def _is_typed(keys: Keys, sheet: Sheet, mark: Mark) -> bool:
+    return bool(mark.read_as) and not keys.of(sheet, mark).options
 
 
 def _fit(
