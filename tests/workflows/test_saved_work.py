@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import quizgen
+from quizgen import memo
 from quizgen.render.html.feedback import FeedbackPages
 from quizgen.render.html.pages import markdown_html
 from quizgen.render.look import Look
@@ -73,6 +74,25 @@ def test_a_page_that_someone_edited_is_not_reused(room):
     page = room.output / "grades/feedback/001.html"
     page.write_bytes(b"Hello" + page.read_bytes())
     quizgen.void(room.course, "q", "1c")
+    assert results(room) == from_scratch(room)
+
+
+def test_a_hard_link_to_a_page_keeps_the_old_one(room):
+    page, kept = room.output / "grades/feedback/001.html", room.root / "kept.html"
+    kept.hardlink_to(page)
+    before = page.read_bytes()
+    quizgen.void(room.course, "q", "1c")
+    assert kept.read_bytes() == before != page.read_bytes()
+    assert results(room) == from_scratch(room)
+
+
+def test_a_few_changes_in_a_large_class_are_right_though_no_memo_is_saved(room, monkeypatch):
+    monkeypatch.setattr(memo, "_WORTH_SAVING", 1.1)
+    saved = (room.output / ".sheets").read_bytes()
+    for student, score in (("001", 1), ("002", 1), ("001", 0.5)):
+        with quizgen.Course(room.root) as course:
+            quizgen.mark(course, "q", student, "1b", score)
+    assert (room.output / ".sheets").read_bytes() == saved
     assert results(room) == from_scratch(room)
 
 
