@@ -31,14 +31,13 @@ def _exact(value: SupportsFloat) -> Fraction:
     return Fraction(value) if isinstance(value, int | Fraction) else Fraction(repr(float(value)))
 
 
-def _scaled(size: Fraction, places: int) -> int:
-    return math.floor(size * Fraction(10) ** places + Fraction(1, 2))
-
-
 def decimals(value: SupportsFloat, places: int) -> Numeral:
     """Exactly this many decimal places."""
+    if places < 0:
+        raise ValueError(f"a number cannot be printed to {places} decimal places")
     exact = _exact(value)
-    units = _scaled(abs(exact), places)
+    top, bottom = abs(exact.numerator) * 10**places, exact.denominator
+    units = (2 * top + bottom) // (2 * bottom)
     digits = str(units).rjust(places + 1, "0")
     body = f"{digits[:-places]}.{digits[-places:]}" if places else digits
     return Numeral(exact < 0 and units > 0, body)
