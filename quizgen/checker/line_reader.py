@@ -119,7 +119,8 @@ class LineReader(Answer):
 
     def _prose_setting(self, reads: Callable[[str], bool]) -> Setting:
         unit, gamma, var = (self._options.get(name, "") for name in ("unit", "gamma", "var"))
-        return Setting(self.kind, self.space.scope, reads, unit, gamma, var)
+        whole = var not in self.space.domains or self.space.domains[var].integer
+        return Setting(self.kind, self.space.scope, reads, unit, gamma, var, whole)
 
     def _links(self, text: str) -> list[Link]:
         """The members of a chain that can be read. The others must be labels."""

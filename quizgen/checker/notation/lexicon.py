@@ -72,7 +72,8 @@ DENIALS = _words(
     "not no never neither nor cannot cant isnt arent doesnt dont wont wrong incorrect false "
     "mistake mistaken except excluding unlike outside anything nothing nowhere impossible hardly "
     "fail fails accept retain diverges diverge infinite undefined rather instead nope nah "
-    "excluded exclusive omitted ignore disregard disagree acceptance keep nobody refuse seldom"
+    "excluded exclusive omitted ignore disregard disagree acceptance keep nobody refuse seldom "
+    "loses lacks blows explodes"
 )
 CONTRASTS = _words("or but however although though else actually together along alongside")
 BOUNDS = _words(

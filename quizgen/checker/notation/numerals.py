@@ -20,6 +20,7 @@ _UNUSUAL = re.compile(r"[\u00a0\u2000-\u200a\u202f\uff01-\uff5e\u3000]|\\[, ](?<
 ASIDE = re.compile(r"(.*\d%?) \((\d+(?:/| choose )\d+|[\d.]+%|(?<=\d \()\d*\.\d+)\)\s*")
 _MAY_READ_OTHERWISE = re.compile(
     r"\d[\s*×]*[eE·]|10\s*[-+−–‐\d]|\d[ -]+\d+/|\d(?: -0|\^\(?[-−]|⁻|[.,]\d*\()|e[-−–(]| : |^\s*- "
+    r"|\d!|[²³)]\.|[=≈x]\s*\d+\s*$| \(\d|^\s*\(?[a-h]\) "
 )
 _EXPONENT = r"\s*[({]?([-+−–]?)(\d+)[)}]?\s*$"
 _ORDINARY = [
@@ -36,7 +37,11 @@ _ORDINARY = [
         r"(?<![A-Za-z]{2})(?!(?<=\d)e-\d)e[-−–]([\w/.]+)": r"e^(-\1)",  # a lost superscript
         r"(?<![A-Za-z]{2})e\(": "e^(",
         r"^([^:=]+) : ([^:=]+)$": r"(\1)/(\2)",
-        r"^\s*- ": "",  # a bullet
+        r"^\s*(?:-|\(?[a-h]\)) ": "",  # a bullet, or the part's letter
+        r"^([^!]*\d(?:\d|\.\d+))!\s*$": r"\1",  # an exclamation
+        r"(?<=[²³)])\.(?=[\d(])|(?<=\d)\.(?=10\s*\^)": "*",
+        r"(?<=[\d%\]]) \(\d[^A-Za-wyz]*\)\s*$": "",  # working, or a matrix's size
+        r"^.*(?:\.\d+\s*=|≈|\\approx)\s*(\d+)\s*$": r"\1",  # rounded up to a whole number
         r"^\s*10\s*[-−–](\d+)\s*$": r"10^(-\1)",
         r"^\s*([-−]?)(\d+)[ -]+(\d+/\d+)\s*$": r"\1(\2+\3)",
         r"^\s*([-−]?\d+)·(\d+)\s*$": r"\1.\2",

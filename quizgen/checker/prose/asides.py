@@ -72,6 +72,8 @@ def alters_object(words: Sequence[str], setting: Setting) -> bool:
     """Whether a participle makes another statistic or law of it: `trimmed`, `folded`."""
     if not (setting.scope.samples or setting.kind == "distribution"):
         return False
+    if words[0].endswith("ing") and words[1:2] in (["out"], ["off"], ["away"]):
+        return True
     if not words[0].endswith("ed") or words[0] in FILLERS or words[0].endswith("biased"):
         return False
     return {"by", "from", "in", "using", "via", "on"}.isdisjoint(words[1:2])

@@ -16,6 +16,7 @@ from quizgen.checker.notation import lexicon
 from quizgen.checker.notation.lexicon import CONCLUSIONS, DOUBTS, LINKS, REASONS, STOPS, VERBS
 from quizgen.checker.prose.asides import explains_none
 from quizgen.checker.prose.leads import lead_in
+from quizgen.checker.prose.modifiers import definitions, meant_otherwise, narrows, redefines
 from quizgen.checker.prose.pieces import (
     ARROW,
     Piece,
@@ -32,7 +33,7 @@ IN_DOUBT = "No single final answer could be told from these words; give the answ
 _LONE_WORD = re.compile(rf"(?<![\\\w.])[A-Za-z'’]{{2,}}(?![\w(\[{{^])|{ARROW}")
 _MAY_HAVE_WORD = re.compile(r"[A-Za-z'’]{2}(?![\w(\[{^])|[>⇒⟹∴]")
 _JOINERS = frozenset({"and", "or", "to", "in", "if", "else", "log", "ln", "exp", "sqrt", "times"})
-_TELLING = (lexicon.GRAMMAR | {"mean", "variance", "sd", "average"}) - _JOINERS
+_TELLING = (lexicon.GRAMMAR | {"mean", "variance", "sd", "average", "integer"}) - _JOINERS
 _PRECISION = re.compile(
     r"(?i)(?<=[\s(])(?:(?:correct |rounded )?to )?(?:\d|two|three|four|five) ?"
     r"(?:(?:s\.?f|d\.?p)\b\.?|sig(?:nificant|\.)? ?(?:fig(?:ure)?|digit)s?\b|"
@@ -52,12 +53,6 @@ _DECISION = re.compile(
     r"|reject|rejected|significant|null|hypothesis|H_?[0₀]|(?:un)?biased|(?:in)?consistent"
     r"|efficient|estimator|uncorrelated|(?:in)?dependent)\b[\s.]*)+"
 )
-_CONVENTIONS = {
-    r"(?:n|normal|gaussian)\b": r"sd|std|deviation|precision",
-    r"(?:gamma|exp|erlang).*rate": r"scale",
-    r"(?:gamma|exp|erlang).*scale": r"rate",
-    r"exp.*rate": r"mean",
-}
 
 
 class Line(NamedTuple):
@@ -135,7 +130,10 @@ def _clause(pieces: list[Piece], setting: Setting) -> Line | None:
         pieces = pieces[1:]
     if len(pieces) > limits.PIECES:
         return None
+    defined = definitions(pieces)
     for start, end, claims in islice(_stretches(pieces, setting), limits.STRETCHES):
+        if any(start <= link + 2 and link < end for link in defined):
+            continue
         answer = " " * pieces[start].at + text_of(pieces[start:end])
         restated = tail(pieces[end:], setting)
         if restated is None and explains_none(pieces[start:end], pieces[end:], setting):
@@ -143,10 +141,10 @@ def _clause(pieces: list[Piece], setting: Setting) -> Line | None:
         if restated is None or not setting.reads(answer):
             continue
         rest = text_of(pieces[end:])
-        if _redefines(rest, answer, setting):
+        if redefines(rest, answer, setting) or narrows(pieces, setting):
             return None
         restated += [(claim, False) for claim in claims if setting.reads(claim)]
-        return Line(answer, restated, _meant_otherwise(answer, rest), rest)
+        return Line(answer, restated, meant_otherwise(answer, rest), rest)
     return None
 
 
@@ -219,27 +217,3 @@ def _is_denied(pieces: Sequence[Piece], setting: Setting) -> bool:
         and not (piece.word == "not" and place and pieces[place - 1].text in setting.scope.declared)
         for place, piece in enumerate(pieces[:last])
     )
-
-
-def _redefines(rest: str, answer: str, setting: Setting) -> bool:
-    """Whether a remark gives a law's parameter another meaning: `N(0, 4), where 4 is the sd`."""
-    if setting.kind != "distribution" or not rest:
-        return False
-    if re.match(r"[,\s(]*(?:given|conditional)\b[^=]*[<>≤≥]", rest):  # a truncated law
-        return True
-    law = re.split(r"[~=]", answer.lower())[-1].strip().removeprefix("a ")
-    last = re.split(r"[(,]", law)[-1].strip(" )")
-    for family, words in _CONVENTIONS.items():
-        if re.match(family, f"{law} {setting.gamma}") and re.search(rf"(?i)\b(?:{words})\b", rest):
-            repeated = re.search(rf"(?<![\w./]){re.escape(last)}(?![\w/]|\.\d)", rest.lower())
-            if repeated or not re.search(r"\d", rest):
-                return True
-    return False
-
-
-def _meant_otherwise(answer: str, rest: str) -> list[str]:
-    """The answer as its reason may have modified it."""
-    if re.search(r"\b[Ss]\b|divisor|denominator|divid|biased|1/n", rest):
-        variance = r"\b[Ss](?:_n)?(?:\^\{?2\}?|²)|(?:the )?sample variance"
-        return [re.sub(variance, "((n-1)*S^2/n)", answer)] if re.search(variance, answer) else []
-    return []

@@ -41,6 +41,8 @@ class Setting(NamedTuple):
     unit: str = ""
     gamma: str = ""
     var: str = ""
+    whole: bool = False
+    """Whether `var` takes only whole values."""
 
     @property
     def is_region(self) -> bool:

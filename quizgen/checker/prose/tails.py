@@ -42,6 +42,7 @@ _FRAMES = FILLERS | PREPOSITIONS | VERBS | STOPS | {"and", "all", "but", "whole"
 _PRONOUNS = frozenset({"which", "it", "it's", "its", "this", "that", "they", "as", "by", "from"})
 _DISMISSALS = frozenset({"out", "off"})  # ruled out
 _HOLDS = re.compile(r"(?:which|it|this) (?:(?:does )?not )?(?:contain|include|cover|exclude)s? #")
+_MODIFIES = re.compile(r"up to\b|of #|to the (?:power|#|nth)|(?:\w+ )?each (?:tail|side)")
 _SPELT_SCALES = ("percent", "thousand", "million", "squared", "hundred")
 
 
@@ -217,7 +218,7 @@ def _is_comment(pieces: Sequence[Piece], setting: Setting, apart: bool) -> bool:
         return True
     if alters_object(words, setting) or words[-1] in _DISMISSALS or "other" in words:
         return False
-    if words[:2] == ["up", "to"]:
+    if _MODIFIES.match(" ".join(words)):
         return False
     if words[0] == "was" and {"answer", "result", "got"}.isdisjoint(words):  # and is no longer
         return False
