@@ -22,7 +22,7 @@ class Draft(msgspec.Struct, frozen=True):
 
 
 def draft_of(course: Course, name: str) -> Draft:
-    if (kept := _kept_in(course, name)).is_file():
+    if (kept := kept_in(course, name)).is_file():
         return msgspec.json.decode(kept.read_bytes(), type=Draft)
     text = saved_text(course, name)
     return Draft(name, text, text)
@@ -33,12 +33,12 @@ def keep(course: Course, draft: Draft, text: str) -> Draft:
     if text == draft.original and not draft.new_name:
         discard(course, draft)
     else:
-        write_file(_kept_in(course, draft.name), msgspec.json.encode(draft))
+        write_file(kept_in(course, draft.name), msgspec.json.encode(draft))
     return draft
 
 
 def discard(course: Course, draft: Draft) -> None:
-    _kept_in(course, draft.name).unlink(missing_ok=True)
+    kept_in(course, draft.name).unlink(missing_ok=True)
 
 
 def saved_text(course: Course, name: str) -> str:
@@ -79,5 +79,5 @@ def free_name(course: Course, typed: str) -> str:
     return name
 
 
-def _kept_in(course: Course, name: str) -> Path:
+def kept_in(course: Course, name: str) -> Path:
     return course.root / "build" / ".drafts" / (f"{name}.json" if name else ".new.json")

@@ -66,12 +66,20 @@ def roster_change(course: Course, file: Path) -> RosterChange:
     )
 
 
+def roster_name(course: Course, file: Path) -> str:
+    """The name that this file would get as the first roster."""
+    return Path(_rosters(course)[0]).with_suffix(file.suffix.lower() or ".csv").as_posix()
+
+
+def _rosters(course: Course) -> Sequence[str]:
+    named = course.settings.roster
+    return [named] if isinstance(named, str) else named or ["roster.csv"]
+
+
 def replace_roster(course: Course, file: Path) -> None:
     """Whatever is replaced is kept in `backups/`."""
     roster_change(course, file)
-    named = course.settings.roster
-    first, *others = [named] if isinstance(named, str) else named or ["roster.csv"]
-    name = Path(first).with_suffix(file.suffix.lower() or ".csv").as_posix()
+    (first, *others), name = _rosters(course), roster_name(course, file)
     if (course.root / name).exists():
         (course.root / "backups").mkdir(exist_ok=True)
         shutil.copy2(course.root / name, mkdtemp(prefix="roster-", dir=course.root / "backups"))

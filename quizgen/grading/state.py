@@ -171,7 +171,7 @@ class QuizState:
         """Each holder's latest paper of this series, unless a redraw has replaced it."""
         return {
             issue.holder: issue
-            for issue in self.history.issues.values()
+            for issue in self.history.standing
             if issue.series == series
             and (series == "makeup" or issue.drawing == self.edition.drawing)
         }

@@ -78,5 +78,7 @@ def _words(state: QuizState, made: kinds.AnyDecision, part: str, file: str) -> s
             written = state.stated_rules.late.written
             came = f" Their work came at {written(made.handed_in)}." if made.handed_in else ""
             return f"Due at {written(made.due)}.{came}" if made.due else "Waived lateness."
+        case kinds.Recall():
+            return f"Recalled paper {made.code}."
         case kinds.RegradeRequest():
             return f"Asked for a regrade of {part}."

@@ -118,6 +118,13 @@ class RegradeRequest(Decision, frozen=True, kw_only=True):
     part: str
 
 
+class Recall(Decision, frozen=True, kw_only=True):
+    """Takes back a paper that was drawn. Work that shows its code still counts, and revives it."""
+
+    code: str
+    undone: bool = False
+
+
 class QuizRules(Decision, frozen=True, kw_only=True):
     """What the quiz's file and the course's settings say of scores, from now on."""
 
@@ -129,6 +136,8 @@ class Regrading(Decision, frozen=True, kw_only=True):
     """Sets aside the verdicts so far, so that every answer is judged afresh."""
 
     checker: str
+    back_to: int | None = None
+    """If set, it brings back the verdicts that stood after so many of these entries."""
 
 
 AnyDecision = (
@@ -141,4 +150,5 @@ AnyDecision = (
     | Extension
     | RegradeRequest
     | HandInTime
+    | Recall
 )

@@ -21,3 +21,7 @@ class QuizgenError(Exception):
     def at(self, place: str | os.PathLike[str]) -> "QuizgenError":
         """The same fault, under another name for its place."""
         return QuizgenError(self.message, place, self.part)
+
+
+class UnusableRecords(QuizgenError):
+    """The records are missing, damaged, outdated or another course's, and a copy must mend that."""

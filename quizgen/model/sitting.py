@@ -69,3 +69,15 @@ class Sitting(Struct, frozen=True, omit_defaults=True, kw_only=True):
     def with_draft(self, label: str, draft: Draft, now: float) -> "Sitting":
         drafts = {**self.drafts, label: draft}
         return replace(self, drafts=drafts, changed=max(self.changed, now), unrecorded=True)
+
+
+class Reopening(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """How staff changed the end of a sitting. It is kept in the records, so as to be undone."""
+
+    student: str
+    code: str
+    changed: float | None = None
+    """The `Sitting.changed` at the time, if they had started."""
+    before: tuple[bool, float | None] = (False, None)
+    after: tuple[bool, float | None] = (False, None)
+    """Each is its `handed_in` and its `until`."""

@@ -11,8 +11,15 @@ import pytest
 from msgspec.structs import replace
 
 import quizgen
+from quizgen.exchange.results.files import update_results
 from quizgen.grading import state
+from quizgen.grading.decisions import actions
+from quizgen.grading.decisions.conflicts import Conflict
 from quizgen.grading.marks import judging
+from quizgen.workflows.building.build import Drawing, draw
+from quizgen.workflows.corrections.absences import draw_makeups
+from quizgen.workflows.corrections.amend import amendment
+from quizgen.workflows.corrections.regrade import record_regrading
 from tests.courses import rows
 
 QUIZ = """due = {due}
@@ -71,6 +78,8 @@ class Model:
     voided: set = field(default_factory=set)
     added: int = ADDED[0]
     due: int = 3
+    undoable: dict = field(default_factory=dict)
+    """By an action's number, the field that it changed, and what that held before."""
 
     def key(self, student, label):
         return self.numbers[student] + (self.added if label == "1a" else self.numbers[student])
@@ -243,7 +252,56 @@ class Term:
     def regrade(self, dry_run):
         quizgen.regrade(self.course, "q", dry_run=dry_run)
         if not dry_run:
-            self.model.verdicts.clear()
+            self.model.verdicts = {}
+
+    def act(self, record):
+        request = actions.Request(f"{self.course.records.last_entry()}")
+        now = state.quiz_state(self.course, "q")
+        done = actions.act(now, request, lambda now: (record(now), "Done.")[1])
+        update_results(now)
+        return done.number
+
+    def undo(self, number):
+        now = state.quiz_state(self.course, "q")
+        done = actions.undo(now, number, f"{self.course.records.last_entry()}")
+        update_results(now)
+        return done.number
+
+    def set(self, name, value):
+        before = getattr(self.model, name)
+        setattr(self.model, name, value)
+        self.write_files()
+        return name, before
+
+    @rule(2, regrade=[False, True])
+    def amend_or_regrade_at_the_desk(self, regrade):
+        other = sum(ADDED) - self.model.added
+        before = self.set("verdicts", {}) if regrade else self.set("added", other)
+        number = self.act(record_regrading if regrade else lambda now: amendment(now)(now))
+        self.model.undoable[number] = before
+
+    @rule(4, which=[0, 0, 1, 2])
+    def undo_one_of_those(self, which):
+        undoable = self.model.undoable
+        if not undoable:
+            return
+        number = sorted(undoable, reverse=True)[which % len(undoable)]
+        last = self.course.records.last_entry()
+        try:
+            undone = self.undo(number)
+        except Conflict:
+            assert number < last == self.course.records.last_entry()
+        else:
+            undoable[undone] = self.set(*undoable.pop(number))
+
+    @rule(2, student=[None, *students], undos=[1, 3])
+    def draw_papers_by_a_slip(self, student, undos):
+        if student is None:
+            number = self.act(lambda now: draw(self.course, now.quiz, Drawing(redraw=True)))
+        else:
+            number = self.act(lambda now: draw_makeups(now, [self.who(student)]))
+        for _ in range(undos):
+            number = self.undo(number)
 
     @rule()
     def back_up_or_restore(self):

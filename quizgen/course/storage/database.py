@@ -11,7 +11,7 @@ from typing import Any
 from quizgen.course.storage import backups
 from quizgen.course.storage.format2 import add_verdicts
 from quizgen.course.storage.last_record import note_last
-from quizgen.model.errors import QuizgenError
+from quizgen.model.errors import QuizgenError, UnusableRecords
 
 _APPLICATION_ID = int.from_bytes(b"quiz")
 _PATIENCE_SECONDS = 600
@@ -155,4 +155,4 @@ class Database:
                 "the file; then run the command again."
             ) from error
         except sqlite3.DatabaseError as error:
-            raise QuizgenError(f"{self.path}: {error}. {backups.way_back(self.path)}") from error
+            raise UnusableRecords(f"{error}. {backups.way_back(self.path)}", self.path) from error

@@ -13,7 +13,7 @@ import msgspec
 from quizgen.course.storage import backups
 from quizgen.course.storage.last_record import holds, last_noted
 from quizgen.files import decode, write_file
-from quizgen.model.errors import QuizgenError
+from quizgen.model.errors import QuizgenError, UnusableRecords
 
 KEPT_OUT_OF_GIT = "# The secret, the keys and students' data stay out of git."
 _ID_LINE = re.compile(r"""^[ \t]*(["']?)id\1[ \t]*=.*\n?""", re.MULTILINE)
@@ -65,7 +65,7 @@ def require_own_records(records: Path, course_id: str) -> None:
     except sqlite3.Error as error:
         if isinstance(error, sqlite3.OperationalError) and "no such" not in str(error):
             raise QuizgenError(f"{error}. Check that it can be read.", records) from error
-        raise QuizgenError(f"{error}. {backups.way_back(records)}", records) from error
+        raise UnusableRecords(f"{error}. {backups.way_back(records)}", records) from error
     if found is None and (course_id or _had_records(records)):
         state = "holds no records" if records.exists() else "is missing"
         trouble = f"{state}, and only the course's records can grade its papers"
@@ -85,7 +85,7 @@ def require_own_records(records: Path, course_id: str) -> None:
         way = "quizgen restore FILE", f"takes {records.name} from where the course was last used"
     ways = (f"  {step:<{max(len(way[0]), len(other[0]))}}  {does}" for step, does in (way, other))
     git = " Git does not carry the records." if found is None and not copy else ""
-    raise QuizgenError(
+    raise UnusableRecords(
         "\n".join([f"{records} {trouble}.{git} Nothing was changed. Choose:", *ways])
     )
 

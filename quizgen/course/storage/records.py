@@ -15,10 +15,12 @@ from quizgen.course.storage.database import Database
 from quizgen.course.storage.image_store import keep_images, recall_images
 from quizgen.model.actions import Action
 from quizgen.model.decisions import AnyDecision, QuizRules, Regrading
+from quizgen.model.delivery import Delivery
 from quizgen.model.edition import Edition, Enrolment
 from quizgen.model.layout import Layout
 from quizgen.model.marks import Judgement, KeptVerdict
 from quizgen.model.paper import Paper, Series
+from quizgen.model.sitting import Reopening
 from quizgen.model.submission import Submission
 
 T = TypeVar("T")
@@ -43,6 +45,8 @@ REGRADINGS: Kind[Regrading] = Kind("regrading", Regrading)
 KEPT: Kind[KeptVerdict] = Kind("kept verdict", KeptVerdict)
 ACTIONS: Kind[Action] = Kind("action", Action)
 LAYOUTS: Kind[Layout] = Kind("layout", Layout)
+DELIVERIES: Kind[Delivery] = Kind("delivery", Delivery)
+REOPENINGS: Kind[Reopening] = Kind("reopening", Reopening)
 
 
 class Entry(NamedTuple, Generic[T]):
@@ -187,11 +191,21 @@ class Records(Database):
             *(*row, hashlib.sha256(body).hexdigest()[:16], zlib.compress(body, 3)),
         )
 
-    def papers(self, quiz: str) -> Papers:
+    def reissue(self, issue: Issue) -> None:
+        """Make this earlier state of a paper its latest again."""
+        same = "quiz, code, series, holder, attempt, drawing, digest, after, body"
+        query = f"INSERT INTO papers SELECT NULL, ?, {same} FROM papers WHERE number = ?"
+        self.run(query, _now(), issue.number)
+
+    def last_paper(self) -> int:
+        """The number of the latest paper or amendment, of whatever quiz."""
+        return int(self.run("SELECT coalesce(max(number), 0) FROM papers")[0][0])
+
+    def papers(self, quiz: str, up_to: int = 2**62) -> Papers:
         rows = self.run(
             "SELECT number, code, series, holder, attempt, drawing, digest, after FROM papers "
-            "WHERE quiz = ? ORDER BY number",
-            quiz,
+            "WHERE quiz = ? AND number <= ? ORDER BY number",
+            *(quiz, up_to),
         )
         return Papers(self, {row[1]: Issue._make(row) for row in rows})
 
@@ -206,8 +220,11 @@ class Records(Database):
         return [quiz for (quiz,) in self.run("SELECT DISTINCT quiz FROM papers ORDER BY quiz")]
 
     def has_marks(self, quiz: str) -> bool:
-        """Whether any work or decision is recorded for it."""
-        query = "SELECT 1 FROM entries WHERE quiz = ? AND kind IN (?, ?) LIMIT 1"
+        """Whether any work or decision is recorded for it, other than taking papers back."""
+        query = (
+            "SELECT 1 FROM entries WHERE quiz = ? AND kind IN (?, ?) "
+            "AND json_extract(body, '$.type') IS NOT 'Recall' LIMIT 1"
+        )
         return bool(self.run(query, quiz, SUBMISSIONS.name, DECISIONS.name))
 
     def has_code(self, code: str) -> bool:

@@ -7,16 +7,13 @@ from typing import Literal
 
 from quizgen.course.folder import Course
 from quizgen.course.settings import MailSettings
-from quizgen.course.storage.records import Entry, Kind
+from quizgen.course.storage.records import DELIVERIES, Entry
 from quizgen.exchange.mail import messages, server
 from quizgen.exchange.mail.contents import Contents, MailContents
 from quizgen.exchange.results.feedback import Held
 from quizgen.grading.state import quiz_state
 from quizgen.model.delivery import Delivery, Mailing
 from quizgen.model.student import Student
-
-DELIVERIES: Kind[Delivery] = Kind("delivery", Delivery)
-
 
 LetterStatus = Literal["due", "sent", "sent before", "held", "refused", "doubtful"]
 

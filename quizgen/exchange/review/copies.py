@@ -182,7 +182,8 @@ class CopyMerge:
         if (student and student not in state.everyone) or any(each not in ours for each in codes):
             raise Conflict(
                 "the student or their paper is only in the copy. Enrol them and run the same "
-                "`build` or `makeup` here, which draws the same paper; then merge again."
+                "`quizgen build` or `quizgen makeup` here, which draws the same paper; then "
+                "merge again."
             )
         for each in codes:
             if theirs.issues[each].digest == ours.issues[each].digest:

@@ -93,18 +93,19 @@ def _answers(state: QuizState, new: Sequence[Submission]) -> Iterator[_Answers]:
 def _other_quizzes(state: QuizState, poor: Sequence[_Answers]) -> Iterator[str]:
     records = state.course.records
     for quiz in records.quizzes() if poor else ():
-        if quiz == state.quiz.id:
-            continue
-        papers, right = records.papers(quiz), Counter[str]()
+        papers, right, own = records.papers(quiz), Counter[str](), quiz == state.quiz.id
+        issues = [e for e in papers.issues.values() if not own or e.code in state.history.recalled]
         for each in poor:
             texts = {mark.label: mark.answer for mark in each.typed}
-            for code, issue in papers.issues.items():
+            for issue in issues:
                 if issue.student == each.student or issue.series == "version":
-                    right[each.student] = max(right[each.student], _right(papers[code], texts))
+                    fitting = _right(papers[issue.code], texts)
+                    right[each.student] = max(right[each.student], fitting)
         better = [each.student for each in poor if _fit_better([each], right)]
         if better or _fit_better(poor, right):
             whose = ", ".join(better or (each.student for each in poor if right[each.student]))
-            yield f"Its answers fit the keys of {quiz} better, as those of {whose} show."
+            other = "papers that were taken back" if own else quiz
+            yield f"Its answers fit the keys of {other} better, as those of {whose} show."
 
 
 def _fit_better(group: Sequence[_Answers], right: Mapping[str, int]) -> bool:

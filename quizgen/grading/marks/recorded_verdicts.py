@@ -6,14 +6,14 @@ to change how one is made is to judge every answer afresh.
 """
 
 import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec.structs import replace
 
 from quizgen.course.storage.records import KEPT, REGRADINGS, Records
-from quizgen.model.decisions import Acceptance
+from quizgen.model.decisions import Acceptance, Regrading
 from quizgen.model.marks import Judgement
 from quizgen.model.paper import IssuedPart, Variant
 
@@ -36,7 +36,7 @@ class Verdicts:
         self.new: dict[str, Judgement] = {}
         """Those that are not in the records yet."""
         regradings = records.entries(quiz, REGRADINGS) if records else ()
-        self.regradings = [entry.value.checker for entry in regradings]
+        self.regradings = in_force([entry.value for entry in regradings])
         """By their checkers, so that a merged copy's regrading cannot pass for one made here."""
         kept = records.entries(quiz, KEPT) if records and not self.regradings else ()
         self.kept = {entry.value.subject: entry.value.judgement for entry in kept}
@@ -126,6 +126,13 @@ class Verdicts:
 
     def _subject(self, judged: object) -> str:
         return hashlib.sha256(msgspec.json.encode((self.regradings or 0, judged))).hexdigest()[:24]
+
+
+def in_force(regradings: Sequence[Regrading]) -> list[str]:
+    """What a subject's hash covers. A regrading after an undone one judges afresh all the same."""
+    if regradings and (count := regradings[-1].back_to) is not None:
+        return in_force(regradings[:count])
+    return [each.checker for each in regradings]
 
 
 def _may_rise(judgement: Judgement) -> bool:

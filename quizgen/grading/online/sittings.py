@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from quizgen.checker import limits
 from quizgen.course.online import MOST_MINUTES
+from quizgen.course.storage.records import REOPENINGS
 from quizgen.course.storage.site_store import SiteStore
 from quizgen.grading.changes import signed
 from quizgen.grading.online.offers import Offer, moment
@@ -17,7 +18,7 @@ from quizgen.grading.state import QuizState
 from quizgen.model.decisions import Extension
 from quizgen.model.errors import QuizgenError
 from quizgen.model.shown import ShownPart
-from quizgen.model.sitting import Draft, Sitting
+from quizgen.model.sitting import Draft, Reopening, Sitting
 
 _LONGEST_PROOF = 20_000
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
@@ -162,6 +163,16 @@ def reopen(
         due = offer.rule.local(moment(until))
         state.decide([signed(Extension(student=who, due=due), marker, "Reopened on the site")])
     with store.transaction():
-        if sitting := seat.sitting:
-            store.put(replace(sitting, handed_in=False, record_now=False, until=until))
+        made = set_end(seat, (False, until))
+    state.course.records.add(state.quiz.id, REOPENINGS, [made])
     return until
+
+
+def set_end(seat: Seat, end: tuple[bool, float | None]) -> Reopening:
+    """Give the sitting, if it has begun, this `handed_in` and `until`."""
+    made = Reopening(student=seat.student, code=seat.code)
+    if (sitting := seat.sitting) is None:
+        return made
+    seat.store.put(replace(sitting, handed_in=end[0], record_now=False, until=end[1]))
+    before = sitting.handed_in, sitting.until
+    return replace(made, changed=sitting.changed, before=before, after=end)

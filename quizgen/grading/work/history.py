@@ -18,6 +18,7 @@ from quizgen.model.decisions import (
     Extension,
     HandInTime,
     ManualMark,
+    Recall,
     Void,
     Withdrawal,
 )
@@ -76,13 +77,16 @@ class History:
         rule: LateRule = _NO_RULE,
     ) -> None:
         self.issues = issues
-        self.shared = [issue for issue in issues.values() if issue.student is None]
         self.class_decisions = ClassDecisions()
         self.by_student: defaultdict[str, StudentHistory] = defaultdict(StudentHistory)
         self.attempts = list(_attempts(submissions, decisions, rule))
+        self.recalled = _recalled(decisions, self.attempts)
+        self.standing = [issue for issue in issues.values() if issue.code not in self.recalled]
+        """The papers that a student may hold."""
+        self.shared = [issue for issue in self.standing if issue.student is None]
         if any(attempt.submission.scan_info for attempt in self.attempts):
             self.attempts = _with_pages_tied(self.attempts, decisions, self.shared)
-        for issue in issues.values():
+        for issue in self.standing:
             if issue.student:
                 self.by_student[issue.student].papers.append(issue)
         first = {e.submission: e for *_, e in reversed(decisions) if isinstance(e, Withdrawal)}
@@ -133,6 +137,10 @@ class History:
                 if not decision.undone:
                     accepted.append(decision)
                 return
+            case Recall():
+                if holder := self.issues[decision.code].student:
+                    self.by_student[holder].decisions.append(entry)
+                return
             case Withdrawal() | HandInTime():
                 if decision.submission in owners:
                     self.by_student[owners[decision.submission]].decisions.append(entry)
@@ -144,6 +152,13 @@ class History:
                 own_history.marks.append(Entry(entry.number, entry.at, entry.batch, decision))
             case Excusal():
                 own_history.excusal = None if decision.undone else decision
+
+
+def _recalled(decisions: Sequence[Entry[AnyDecision]], attempts: Sequence[Attempt]) -> set[str]:
+    """The codes of the papers that were taken back, and that no work answers."""
+    last = {each.code: each for *_, each in decisions if isinstance(each, Recall)}
+    answered = {each.submission.code for each in attempts if not each.withdrawn} if last else ()
+    return {code for code, each in last.items() if not (each.undone or code in answered)}
 
 
 def _content(attempt: Attempt) -> tuple[object, ...]:

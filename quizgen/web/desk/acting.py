@@ -1,23 +1,23 @@
-"""How a form becomes an action, and the list of recent changes from which one is undone."""
+"""How a form becomes an action."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 from urllib.parse import urlencode
 
-from flask import Blueprint, abort, current_app, g, redirect, request
-from flask.typing import ResponseReturnValue
+from flask import abort, redirect, request
 from werkzeug.wrappers import Response
 
 from quizgen.course.storage.records import Entry
 from quizgen.grading.changes import Move
 from quizgen.grading.decisions import actions
+from quizgen.grading.decisions.file_edits import edit_files
 from quizgen.grading.state import QuizState
-from quizgen.model.actions import Action, Moved
+from quizgen.model.actions import Action
 from quizgen.web.desk.pages import named_quiz, open_course, page
 
-views = Blueprint("changes", __name__, url_prefix="/quiz/<name>/changes")
-
-_SHOWN = 50
+Ask = Callable[[Sequence[Move]], bool]
 
 
 def perform(
@@ -25,31 +25,54 @@ def perform(
     record: actions.Record,
     place: str,
     *,
-    ask: Callable[[Sequence[Move]], bool] = lambda moves: False,
+    ask: Ask = lambda moves: False,
     backup: str = "",
 ) -> Entry[Action]:
-    """Do what the posted form asks. `place` is the page that shows what it is about.
-
-    Where `ask` says so, the answer is a page of the moves, whose button posts the form again.
-    """
-
-    def unseen(moves: Sequence[Move]) -> bool:
-        return ask(moves) and request.form.get("confirmed") != as_shown(moves)
-
-    place = place.removeprefix(request.script_root)
-    asked = actions.Request(form_token(), request.form.get("since", type=int), place)
-    try:
-        done = actions.act(state, asked, record, ask=unseen, backup=backup)
-    except actions.Unconfirmed as waiting:
-        abort(Response(_question(state, waiting.words, waiting.moved, place), mimetype="text/html"))
+    """Do what the posted form asks. `place` is the page that shows what it is about."""
+    with asking(state, ask, place) as unseen:
+        done = actions.act(state, posted(place), record, ask=unseen, backup=backup)
     open_course().owe_grades(state)
     return done
 
 
+def edit(paths: Sequence[Path], write: Callable[[], str], place: str) -> Response:
+    """As `perform` and `show`, for a form that changes these files of the course."""
+    opened = open_course()
+    done = edit_files(opened.course, posted(place), paths, write, opened.owe_grades)
+    return show(done) if done else redirect(_with(place, saved=request.form["once"]), 303)
+
+
+@contextmanager
+def asking(state: QuizState, ask: Ask, back: str, caution: str = "") -> Iterator[Ask]:
+    """Where `ask` says so, the answer is a page of the moves, whose button posts the form again."""
+    try:
+        yield lambda moves: ask(moves) and request.form.get("confirmed") != as_shown(moves)
+    except actions.Unconfirmed as waiting:
+        question = page(
+            "confirm",
+            named_quiz(state.quiz.name),
+            words=waiting.words,
+            moved=waiting.moved,
+            caution=caution,
+            fields=[*_fields(), ("confirmed", _digest(list(waiting.moved)))],
+            to=request.url,
+            back=back,
+        )
+        abort(Response(question, mimetype="text/html"))
+
+
+def posted(place: str) -> actions.Request:
+    since = request.form.get("since", type=int)
+    return actions.Request(form_token(), since, place.removeprefix(request.script_root))
+
+
 def show(done: Entry[Action], address: str = "") -> Response:
-    """Go to a page of the quiz, by default the action's own, which will say what was done."""
-    address = address or request.script_root + done.value.place
-    return redirect(address + "?&"["?" in address] + urlencode({"done": done.number}), 303)
+    """Go to a page, by default the action's own, which will say what was done."""
+    return redirect(telling(done.number, address or request.script_root + done.value.place), 303)
+
+
+def telling(number: int, address: str) -> str:
+    return _with(address, done=number)
 
 
 def as_shown(moves: Sequence[Move]) -> str:
@@ -59,55 +82,19 @@ def as_shown(moves: Sequence[Move]) -> str:
 
 def form_token() -> str:
     """The same whenever one showing of a page sends the same form."""
-    fields = [pair for pair in request.form.items(multi=True) if pair[0] != "confirmed"]
     files = [each.filename for _, each in request.files.items(multi=True)]
     once = request.form.get("once") or abort(400, "The form was damaged. Load the page again.")
-    return f"{once[:40]} {_digest([request.path, fields, files])}"
+    return f"{once[:40]} {_digest([request.path, _fields(), files])}"
 
 
-@views.get("")
-def listing(name: str) -> str:
-    state, before = named_quiz(name), request.args.get("before", 2**62, int)
-    found = [each for each in actions.actions_of(state) if each.number < before and _ours(each)]
-    return page(
-        "changes",
-        state,
-        changes=found[: -_SHOWN - 1 : -1],
-        more=len(found) > _SHOWN,
-        undone=actions.undone_actions(state),
-    )
+def _fields() -> list[tuple[str, str]]:
+    """A password is never kept, even as part of a hash."""
+    pairs = request.form.items(multi=True)
+    return [pair for pair in pairs if pair[0] not in ("confirmed", "password")]
 
 
-@views.post("/<int:number>/undo")
-def undo(name: str, number: int) -> ResponseReturnValue:
-    return show(take_back(named_quiz(name), number))
-
-
-def take_back(state: QuizState, number: int) -> Entry[Action]:
-    entry = actions.action_numbered(state, number) or abort(404, "There is no such change.")
-    if not _ours(entry) or (_on_site() and not actions.only_marks(state, entry)):
-        abort(403, "Here you can undo only the marks that you gave.")
-    done = actions.undo(state, number, form_token())
-    open_course().owe_grades(state)
-    return done
-
-
-def _on_site() -> bool:
-    return "SITE" in current_app.config
-
-
-def _ours(entry: Entry[Action]) -> bool:
-    return not _on_site() or entry.value.marker == g.person.id
-
-
-def _question(state: QuizState, words: str, moved: Sequence[Moved], place: str) -> str:
-    fields = [pair for pair in request.form.items(multi=True) if pair[0] != "confirmed"]
-    fields.append(("confirmed", _digest(list(moved))))
-    state = named_quiz(state.quiz.name)
-    back = request.script_root + place
-    return page(
-        "confirm", state, words=words, moved=moved, fields=fields, to=request.url, back=back
-    )
+def _with(address: str, **query: object) -> str:
+    return address + "?&"["?" in address] + urlencode(query)
 
 
 def _digest(value: object) -> str:

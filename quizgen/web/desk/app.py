@@ -5,21 +5,23 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from quizgen.grading.decisions.conflicts import Conflict
-from quizgen.model.errors import QuizgenError
+from quizgen.model.errors import QuizgenError, UnusableRecords
 from quizgen.render.html.pages import html_page
 from quizgen.render.look import Look
 from quizgen.web.desk import (
-    acting,
     answers,
     bank,
+    changes,
     corrections,
     doubts,
     giving_back,
     gradebook,
     grid,
     handing_out,
+    lms,
     new_quiz,
     overview,
+    restoring,
     review,
     setting_up,
     students,
@@ -53,7 +55,7 @@ def create_app(opened: OpenCourse, guard: Guard) -> Flask:
         review,
         grid,
         doubts,
-        acting,
+        changes,
         answers,
         students,
         bank,
@@ -63,9 +65,12 @@ def create_app(opened: OpenCourse, guard: Guard) -> Flask:
         corrections,
         giving_back,
         gradebook,
+        lms,
+        restoring,
         waiting,
     ):
         app.register_blueprint(views.views)
+    app.register_blueprint(changes.course_views)
     app.add_url_rule("/assets/<path:name>", "asset", asset)
     app.before_request(guard.admit)
     app.after_request(guard.seal)
@@ -78,8 +83,17 @@ def create_app(opened: OpenCourse, guard: Guard) -> Flask:
             return None
         g.has_turn = opened.turn.acquire()
         opened.follow_settings()
+        if opened.records_trouble() and request.blueprint != restoring.views.name:
+            return _to_the_backups()
         start = url_for("setting_up.settings")
         return None if opened.is_course or request.path == start else redirect(start)
+
+    @app.errorhandler(UnusableRecords)
+    def found_damaged(error: UnusableRecords) -> ResponseReturnValue:
+        if request.blueprint == restoring.views.name:
+            return _explain(error)
+        opened.damage = str(error)
+        return _to_the_backups()
 
     @app.teardown_request
     def end_turn(error: BaseException | None) -> None:
@@ -89,13 +103,23 @@ def create_app(opened: OpenCourse, guard: Guard) -> Flask:
     return app
 
 
+def _to_the_backups() -> ResponseReturnValue:
+    if _from_a_script():
+        return Response("Not saved: the records must be restored. Reload the page.", 409)
+    return redirect(url_for("restoring.copies"), 303)
+
+
+def _from_a_script() -> bool:
+    return request.headers.get("Sec-Fetch-Dest") == "empty"
+
+
 def _explain(error: Exception) -> ResponseReturnValue:
     if isinstance(error, HTTPException):
         status = error.code or 500
         message = _TOO_LARGE if status == 413 else error.description or error.name
     else:
         status, message = 409 if isinstance(error, Conflict) else 400, short(str(error))
-    if status == 403 or request.headers.get("Sec-Fetch-Dest") == "empty":
+    if status == 403 or _from_a_script():
         return Response(message, status, mimetype="text/plain")
     # The course's own settings or templates may be what is wrong.
     return html_page(Look(), "desk/error.html", message=message, root="", home="/"), status

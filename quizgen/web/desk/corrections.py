@@ -1,21 +1,20 @@
 """Corrections for the class and for one student. Each shows its moves before it is recorded."""
 
-from flask import Blueprint, request, url_for
+from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from quizgen.course.storage.records import Entry
 from quizgen.grading.changes import signed
 from quizgen.grading.decisions.acceptance import acceptance, voiding
-from quizgen.grading.decisions.actions import Record
+from quizgen.grading.decisions.actions import Record, apply_rules
 from quizgen.grading.decisions.extensions import extension
 from quizgen.grading.state import QuizState
-from quizgen.grading.work.late_rules import described
 from quizgen.model.actions import Action
 from quizgen.model.decisions import AnyDecision, Excusal
-from quizgen.web.desk.acting import perform, show
-from quizgen.web.desk.handing_out import begin_build
+from quizgen.web.desk.acting import perform, posted, show
+from quizgen.web.desk.handing_out import reprint
 from quizgen.web.desk.overview import week_page
-from quizgen.web.desk.pages import named_quiz, sheet_named, when
+from quizgen.web.desk.pages import named_quiz, open_course, sheet_named, when
 from quizgen.workflows.corrections.absences import draw_makeups
 from quizgen.workflows.corrections.amend import amendment
 from quizgen.workflows.corrections.regrade import record_regrading
@@ -62,20 +61,17 @@ def accept(name: str) -> ResponseReturnValue:
 def regrade(name: str) -> ResponseReturnValue:
     def record(state: QuizState) -> str:
         record_regrading(state, reason=_reason())
-        return "Judged every answer afresh. This cannot be undone."
+        return "Judged every answer afresh."
 
     return show(_perform(name, record, backup="regrade"))
 
 
 @views.post("/rules")
 def rules(name: str) -> ResponseReturnValue:
-    # Every action first follows the edited rules.
-    done = perform(
-        named_quiz(name),
-        lambda state: f"The marks follow the quiz's rules: {described(state.rules)}.",
-        url_for("overview.quiz", name=name),
-    )
-    return show(done)
+    state, place = named_quiz(name), url_for("overview.quiz", name=name)
+    done = apply_rules(state, posted(place))
+    open_course().owe_grades(state)
+    return show(done) if done else redirect(place, 303)
 
 
 @views.post("/amend")
@@ -84,7 +80,7 @@ def amend(name: str) -> ResponseReturnValue:
         amendment(state, reason=_reason())(state)
         return "Amended the papers. They keep their numbers and codes."
 
-    return begin_build(name, show(_perform(name, record, backup="amend")).location)
+    return reprint(name, _perform(name, record, backup="amend"))
 
 
 @views.post("/student")
@@ -95,7 +91,7 @@ def student(name: str) -> ResponseReturnValue:
     def record(state: QuizState) -> str:
         if action == "makeup":
             draw_makeups(state, [who.id])
-            return f"Drew a make-up paper for {called}. This cannot be undone."
+            return f"Drew a make-up paper for {called}."
         if action in ("excuse", "count"):
             _decide(state, Excusal(student=who.id, undone=action == "count"))
             return f"Excused {called}." if action == "excuse" else f"{called} is not excused."
@@ -106,8 +102,8 @@ def student(name: str) -> ResponseReturnValue:
         return f"{called} has until {when(state, granted.due.isoformat())}."
 
     place = url_for("students.student", name=name, id=who.id)
-    shown = show(_perform(name, record, place))
-    return begin_build(name, shown.location) if action == "makeup" else shown
+    done = _perform(name, record, place)
+    return reprint(name, done) if action == "makeup" else show(done)
 
 
 def _perform(name: str, record: Record, place: str = "", backup: str = "") -> Entry[Action]:

@@ -10,6 +10,7 @@ from quizgen.exchange.results.feedback import Feedback
 from quizgen.model.delivery import Mailing
 from quizgen.submissions.lms_names import Lms
 from quizgen.web.desk import work
+from quizgen.web.desk.acting import posted
 from quizgen.web.desk.jobs import Job
 from quizgen.web.desk.overview import week_page
 from quizgen.web.desk.pages import named_quiz
@@ -17,6 +18,8 @@ from quizgen.web.desk.uploads import save
 from quizgen.web.desk.waiting import begin
 
 views = Blueprint("giving_back", __name__, url_prefix="/quiz/<name>")
+
+_MAIL = "/mail/<any(paper, makeup, 'class-notebook', link, feedback):what>"
 
 
 @views.get("/give-back")
@@ -37,7 +40,7 @@ def pack(name: str) -> ResponseReturnValue:
     return begin(job, partial(work.feedback_zip, state.quiz.path, cast(Lms, lms), worksheet))
 
 
-@views.get("/mail/<any(paper, makeup, link, feedback):what>")
+@views.get(_MAIL)
 def letters(name: str, what: Mailing) -> str:
     from quizgen.workflows.delivery.send import send
 
@@ -47,9 +50,9 @@ def letters(name: str, what: Mailing) -> str:
     return week_page("mail", named_quiz(name), what=what, planned=planned, mail=mail)
 
 
-@views.post("/mail/<any(paper, makeup, link, feedback):what>")
+@views.post(_MAIL)
 def send_letters(name: str, what: Mailing) -> ResponseReturnValue:
     students = request.form.getlist("student") or abort(400, "Nothing was sent: tick a student.")
-    password = request.form.get("password", "")
-    sending = partial(work.mail, named_quiz(name).quiz.path, what, students, password)
+    password, asked = request.form.get("password", ""), posted(request.path)
+    sending = partial(work.mail, named_quiz(name).quiz.path, what, students, password, asked)
     return begin(Job("Sending the mail", request.path, name), sending)

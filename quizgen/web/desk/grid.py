@@ -8,7 +8,8 @@ from quizgen.grading.review.pen_grid import ScoreBox, StudentRow, find_students,
 from quizgen.grading.state import QuizState
 from quizgen.model.marks import format_points
 from quizgen.model.part_names import label_order
-from quizgen.web.desk.acting import perform, take_back
+from quizgen.web.desk.acting import perform
+from quizgen.web.desk.changes import take_back
 from quizgen.web.desk.pages import (
     fragment,
     named_quiz,

@@ -31,11 +31,11 @@ class Guard:
         hosts = [f"{name}:{self.port}".removesuffix(":80") for name in (LOOPBACK, "localhost")]
         host = request.headers.get("Host", "").lower()
         if host not in hosts:
-            abort(403, "The desk answers only at the address that `quizgen desk` printed.")
+            abort(403, "The desk answers only at the address that it printed when it opened.")
         if not same_secret(
             request.args.get("token", request.cookies.get(self._cookie)), self.token
         ):
-            abort(403, "Open the whole address that `quizgen desk` printed. It changes each time.")
+            abort(403, "Open the whole address that the desk printed. It changes each time.")
         g.csrf = self.form_token
         if request.method in ("GET", "HEAD"):
             return

@@ -1,6 +1,5 @@
 """Build a quiz, and get it to the students: on paper, in an LMS, or on the site."""
 
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -9,17 +8,25 @@ from flask import Blueprint, Response, abort, current_app, redirect, request, se
 from flask.typing import ResponseReturnValue
 
 from quizgen.course.links import site_settings
+from quizgen.course.storage.records import Entry
+from quizgen.grading.decisions.actions import COURSE, Pending
 from quizgen.grading.state import MAKEUP_FOLDER, QuizState
+from quizgen.model.actions import Action
 from quizgen.web.desk import work
+from quizgen.web.desk.acting import posted
 from quizgen.web.desk.jobs import Job
 from quizgen.web.desk.overview import week_page
 from quizgen.web.desk.pages import named_quiz, open_course, quiz_file
 from quizgen.web.desk.waiting import begin
+from quizgen.workflows.building.build import Drawing
+from quizgen.workflows.building.paper_files import CLASS_NOTEBOOK
 from quizgen.workflows.online.links import links
 
 views = Blueprint("handing_out", __name__, url_prefix="/quiz/<name>")
 
+_BUILDING = "Building the papers"
 _FILES = {
+    CLASS_NOTEBOOK: CLASS_NOTEBOOK,
     "print.pdf": "print.pdf",
     "papers.zip": "students/*",
     "keys.zip": "keys/*",
@@ -29,14 +36,18 @@ _FILES = {
 }
 
 
-def begin_build(name: str, place: str, how: str = "") -> ResponseReturnValue:
-    building = partial(work.build, quiz_file(name), how == "redraw", how == "as recorded")
-    return begin(Job("Building the papers", place, name), building)
+def reprint(name: str, done: Entry[Action]) -> ResponseReturnValue:
+    """Have the files follow an action that changed the papers, and then show it."""
+    job = Job(_BUILDING, done.value.place, name)
+    return begin(job, partial(work.reprint, quiz_file(name), done.number))
 
 
 @views.post("/build")
 def build(name: str) -> ResponseReturnValue:
-    return begin_build(name, url_for(".ways", name=name), request.form.get("how", ""))
+    asked, place = request.form.get("how"), url_for(".ways", name=name)
+    how = Drawing(asked == "redraw", asked == "as recorded", asked == "class notebook")
+    building = partial(work.build, quiz_file(name), how, posted(place))
+    return begin(Job(_BUILDING, place, name), building)
 
 
 @views.get("/hand-out")
@@ -54,8 +65,8 @@ def ways(name: str) -> str:
 
 @views.get("/download/<file>")
 def download(name: str, file: str) -> Response:
-    files = _files(named_quiz(name), file) or abort(404, "Build the quiz from its page first.")
-    if file.endswith(".pdf"):
+    files = _files(named_quiz(name), file) or abort(404, "That file is not built yet.")
+    if not file.endswith(".zip"):
         return send_file(files[0], as_attachment=True, download_name=f"{name}-{file}")
     packed = TemporaryFile()  # noqa: SIM115 (the response closes it)
     work.pack(packed, files, files[0].parent)
@@ -75,17 +86,18 @@ def export(name: str) -> ResponseReturnValue:
 
 @views.post("/site")
 def site(name: str) -> ResponseReturnValue:
-    opened = open_course()
+    opened, place, words = open_course(), url_for(".ways", name=name), ""
     if request.form.get("action") == "stop":
-        if opened.site:
-            opened.site.stop()
-        opened.site = None
+        words = "Stopped the students' site." if opened.stop_site() else ""
     elif not opened.site or opened.site.outcome:
         site_settings(opened.course)
         run_site = current_app.config.get("RUN_SITE") or abort(404, "This desk has no site.")
         opened.site = Job("The students' site", "")
         opened.site.start(opened.course.root, run_site)
-    return redirect(url_for(".ways", name=name), 303)
+        words = "Started the students' site."
+    if words:
+        Pending(opened.course.records, COURSE, posted(place)).done(words, way_back=place)
+    return redirect(place, 303)
 
 
 @views.get("/links")
@@ -97,6 +109,8 @@ def download_links(name: str) -> Response:
 
 
 def _files(state: QuizState, name: str) -> list[Path]:
-    with suppress(KeyError):
-        return sorted(each for each in state.folder.glob(_FILES[name]) if each.name[0] != ".")
-    return []
+    """None while they are being written, since some would be of the papers as they were."""
+    jobs = (each for each in open_course().jobs.values() if not each.outcome)
+    if name not in _FILES or (_BUILDING, state.quiz.name) in ((j.title, j.quiz) for j in jobs):
+        return []
+    return sorted(each for each in state.folder.glob(_FILES[name]) if each.name[0] != ".")

@@ -36,6 +36,8 @@ class Outcome:
     """To download."""
     intake: Intake | None = None
     failed: bool = False
+    action: int = 0
+    """The number of the action that it recorded."""
 
 
 Work = Callable[[Course, Progress], Outcome]

@@ -9,12 +9,13 @@ from flask import Blueprint, Response, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 from msgspec.structs import replace
 
-from quizgen.course.quiz_drafts import Draft, as_quiz, draft_of, free_name, keep
+from quizgen.course.quiz_drafts import Draft, as_quiz, draft_of, free_name, keep, kept_in, path_of
 from quizgen.course.quizzes import quiz_form
 from quizgen.course.quizzes.quiz import QuizProblem
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import IssuedPart
 from quizgen.render.course_look import look_of
+from quizgen.web.desk.acting import edit
 from quizgen.web.desk.pages import open_course, page, quiz_file
 from quizgen.workflows.authoring.new_quiz import Trial, save_draft, try_quiz
 from quizgen.workflows.authoring.samples import sample
@@ -66,15 +67,18 @@ def change() -> ResponseReturnValue:
         }
         return _page(typed | {"online": form.get("online", "")}, error), 409
     try:
-        text = draft.original if action == "discard" else _typed_into(draft.text)
-        if action in ("raise", "remove") and place.isdecimal():
-            to = int(place) - 1 if action == "raise" else None
-            text = quiz_form.rearranged(text, int(place), to)
-        new_name = "" if action == "discard" else form.get("name", draft.new_name)
-        draft = keep(course, replace(draft, new_name=new_name), text)
+        if action == "discard":
+            with suppress(QuizgenError):
+                draft = _with_typing(draft)
+            return _cut(replace(draft, new_name=""), draft.original, "Discarded the changes to")
+        draft = _with_typing(draft)
+        if action == "raise" and place.isdecimal():
+            keep(course, draft, quiz_form.rearranged(draft.text, int(place), int(place) - 1))
+        if action == "remove" and place.isdecimal():
+            text = quiz_form.rearranged(draft.text, int(place), None)
+            return _cut(draft, text, f"Removed exercise {int(place) + 1} from")
         if action == "save":
-            name = save_draft(course, draft).name
-            return redirect(url_for("overview.quiz", name=name, saved=form["once"]), 303)
+            return _save(draft)
     except QuizgenError as error:
         return _page(form.to_dict() | {"online": form.get("online", "")}, str(error)), 400
     if action == "browse":
@@ -85,6 +89,33 @@ def change() -> ResponseReturnValue:
         ".show", quiz=draft.name or None, seed=seed, text=as_text or None, saved=form["once"]
     )
     return redirect(address, 303)
+
+
+def _with_typing(draft: Draft) -> Draft:
+    named = replace(draft, new_name=request.form.get("name", draft.new_name))
+    return keep(open_course().course, named, _typed_into(draft.text))
+
+
+def _cut(draft: Draft, text: str, words: str) -> ResponseReturnValue:
+    """What takes something out of a draft is an action, so that no typing is lost by it."""
+    course = open_course().course
+
+    def write() -> str:
+        keep(course, draft, text)
+        return f"{words} the draft of {draft.name or 'the new quiz'}."
+
+    return edit([kept_in(course, draft.name)], write, url_for(".show", quiz=draft.name or None))
+
+
+def _save(draft: Draft) -> ResponseReturnValue:
+    course = open_course().course
+    name = draft.name or free_name(course, draft.new_name)
+
+    def write() -> str:
+        save_draft(course, draft)
+        return f"Saved {'your changes to' if draft.name else 'the new quiz'} {name}."
+
+    return edit([path_of(course, name)], write, url_for("overview.quiz", name=name))
 
 
 def _typed_into(text: str) -> str:

@@ -14,7 +14,7 @@ from quizgen.exchange.results.files import write_results
 from quizgen.exchange.results.report import keys_of
 from quizgen.grading.review.review_queue import tally
 from quizgen.grading.state import QuizState, quiz_state
-from quizgen.model.errors import QuizgenError
+from quizgen.model.errors import QuizgenError, UnusableRecords
 from quizgen.model.progress import Progress
 from quizgen.shipped import files_stamp
 from quizgen.web.desk.jobs import Job, Outcome
@@ -33,6 +33,8 @@ class OpenCourse:
         self.site: Job | None = None
         self.trouble: dict[Path, str] = {}
         """Why a quiz's `grades/` could not be written."""
+        self.damage = ""
+        """What was found wrong with the records after they had opened."""
         self._settings = files_stamp(root / SETTINGS_FILE)
         self._stale: dict[Path, object] = {}
         self._marked, self._closing = threading.Event(), threading.Event()
@@ -41,6 +43,15 @@ class OpenCourse:
     @property
     def is_course(self) -> bool:
         return (self.course.root / SETTINGS_FILE).is_file()
+
+    def records_trouble(self) -> str:
+        """Why the records must be restored before anything else, if they must."""
+        try:
+            if self.is_course:
+                self.course.records  # noqa: B018 (opening them is the check)
+        except UnusableRecords as error:
+            return str(error)
+        return self.damage
 
     def follow_settings(self) -> None:
         stamp = files_stamp(self.course.root / SETTINGS_FILE)
@@ -52,6 +63,13 @@ class OpenCourse:
         """Have `grades/` written once the marker pauses, or else on closing."""
         self._stale[state.quiz.path] = object()
         self._marked.set()
+
+    def stop_site(self) -> bool:
+        """Whether there was one to stop."""
+        site, self.site = self.site, None
+        if site:
+            site.stop()
+        return site is not None
 
     def open(self, warm: bool = True) -> None:
         jobs = [self._keep_grades, self._warm] if warm else [self._keep_grades]

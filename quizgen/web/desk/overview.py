@@ -13,7 +13,7 @@ from quizgen.grading.review.review_queue import tally
 from quizgen.grading.site_work import take_in_site_work
 from quizgen.grading.state import NotBuilt, QuizState, quiz_state
 from quizgen.grading.week import next_step, without_papers
-from quizgen.model.errors import QuizgenError
+from quizgen.model.errors import QuizgenError, UnusableRecords
 from quizgen.web.desk.pages import document, named_quiz, open_course, page, quiz_file, sheet_named
 
 views = Blueprint("overview", __name__)
@@ -28,6 +28,8 @@ def quizzes() -> tuple[list[QuizState], list[Quiz], dict[str, str]]:
             built.append(state)
         except NotBuilt:
             unbuilt.append(course.quiz(path))
+        except UnusableRecords:
+            raise
         except QuizgenError as error:
             broken[path.stem] = str(error)
     return built, unbuilt, broken

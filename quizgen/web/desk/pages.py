@@ -6,16 +6,20 @@ import secrets
 from datetime import datetime
 from html import escape
 from pathlib import Path
-from typing import cast
+from typing import NamedTuple, cast
 from urllib.parse import quote
 
 import msgspec
 from flask import Response, abort, current_app, g, request, url_for
 
-from quizgen.grading.decisions.actions import action_numbered, undone_actions
+from quizgen.course.storage.records import Entry
+from quizgen.course.zones import computer_zone
+from quizgen.grading.decisions.actions import COURSE, actions_of, undone_actions
 from quizgen.grading.decisions.conflicts import SeenPart
 from quizgen.grading.review.review_queue import tally
 from quizgen.grading.state import QuizState, quiz_state
+from quizgen.model.actions import Action
+from quizgen.model.late_rule import LateRule
 from quizgen.model.marks import Sheet
 from quizgen.render.course_look import look_of
 from quizgen.render.feedback import outcome
@@ -23,6 +27,23 @@ from quizgen.render.html.pages import html_page
 from quizgen.web.desk.guard import DOCUMENT_POLICY
 from quizgen.web.desk.open_course import OpenCourse
 from quizgen.web.desk.wording import for_the_desk
+
+
+class Change(NamedTuple):
+    """An action as a page shows it."""
+
+    entry: Entry[Action]
+    state: QuizState | None
+    """Of its quiz, unless it belongs to the course."""
+    undone: bool
+
+
+def changes_to(state: QuizState | None, number: int = 0) -> list[Change]:
+    """All of a quiz's or of the course's own, or only the one with this number."""
+    records, quiz = open_course().course.records, state.quiz.id if state else COURSE
+    undone = undone_actions(records, quiz)
+    found = (each for each in actions_of(records, quiz) if number in (0, each.number))
+    return [Change(each, state, each.number in undone) for each in found]
 
 
 def open_course() -> OpenCourse:
@@ -61,7 +82,7 @@ def fragment(template: str, **context: object) -> str:
 def page(template: str, state: QuizState | None = None, **context: object) -> str:
     """A whole page. With `state`, it has that quiz's tabs."""
     number = request.args.get("done", 0, int)
-    done = action_numbered(state, number) if state and number else None
+    told = (each for of in (state, None) if number for each in changes_to(of, number))
     frame = {
         "course": open_course().course.settings.title or open_course().course.root.name,
         "here": request.endpoint,
@@ -76,8 +97,7 @@ def page(template: str, state: QuizState | None = None, **context: object) -> st
         # With these, a form is acted on once, and not over a change that this page did not show.
         "once": secrets.token_urlsafe(12),
         "since": open_course().course.records.last_entry() if state else "",
-        "done": done,
-        "done_is_undone": bool(state and done and done.number in undone_actions(state)),
+        "done": next(told, None),
     }
     return fragment(template, **frame | context)
 
@@ -110,9 +130,10 @@ def posted_parts() -> list[SeenPart]:
     return seen_parts or abort(400, "The form was damaged. Load the page again.")
 
 
-def when(state: QuizState, at: str) -> str:
+def when(state: QuizState | None, at: str) -> str:
     """A time in the records, in the course's zone."""
-    return state.stated_rules.late.written(datetime.fromisoformat(at))
+    zone = state.stated_rules.late.zone if state else open_course().course.settings.timezone
+    return LateRule(zone=zone or computer_zone()).written(datetime.fromisoformat(at))
 
 
 def short(text: str) -> str:

@@ -27,8 +27,7 @@ def serving(root: Path, port: int = 0, run_site: Work | None = None) -> Iterator
     # The log of requests would show the token.
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
     with closing(OpenCourse(root)) as opened:
-        if opened.is_course:
-            opened.course.records  # noqa: B018 (if they are lost or damaged, this says so)
+        opened.records_trouble()  # Whatever restoring cannot mend stops the desk here.
         with _listening(port) if port else _usual_port(root) as listener:
             guard = Guard(listener.getsockname()[1])
             app = create_app(opened, guard)

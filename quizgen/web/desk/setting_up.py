@@ -7,8 +7,10 @@ from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from quizgen.course import setting_up
+from quizgen.course.folder import SETTINGS_FILE
 from quizgen.course.zones import computer_zone
 from quizgen.model.errors import QuizgenError
+from quizgen.web.desk.acting import edit
 from quizgen.web.desk.jobs import warnings
 from quizgen.web.desk.pages import open_course, page
 from quizgen.web.desk.uploads import folder_of, save, saved, uploads
@@ -37,10 +39,15 @@ def change() -> ResponseReturnValue:
         }
         if not any(value for name, value in typed.items() if name.startswith("mail.")):
             values |= {"mail": None} if any(name.startswith("mail.") for name in values) else {}
-        setting_up.change_settings(opened.course, values)
+
+        def write() -> str:
+            setting_up.change_settings(opened.course, values)
+            changed = dict.fromkeys(_CALLED[name.partition(".")[0]] for name in values)
+            return f"The settings are saved, with a change to {' and '.join(changed)}."
+
+        return edit([opened.course.root / SETTINGS_FILE], write, url_for(".settings"))
     except QuizgenError as error:
         return _settings_page(str(error)), 400
-    return redirect(url_for(".settings", saved=request.form.get("once")), 303)
 
 
 @views.get("/roster")
@@ -70,11 +77,24 @@ def replace(folder: str) -> ResponseReturnValue:
     change = setting_up.roster_change(course, file)
     if [each.id for each in change.dropped] != request.form.getlist("dropped"):
         return redirect(request.path, 303)
-    setting_up.replace_roster(course, file)
-    return redirect(url_for(".roster", saved=1), 303)
+
+    def write() -> str:
+        setting_up.replace_roster(course, file)
+        counts = len(change.added), len(change.dropped), len(change.changed)
+        return "The roster is saved: {:,} added, {:,} dropped, {:,} changed.".format(*counts)
+
+    names = setting_up.roster_name(course, file), SETTINGS_FILE
+    return edit([course.root / name for name in names], write, url_for(".roster"))
 
 
 _FIRST = "title", "timezone", "paper"
+_CALLED = {
+    "title": "the title",
+    "timezone": "the time zone",
+    "paper": "the paper size",
+    "site": "the site's address",
+    "mail": "the mail server",
+}
 
 
 def _boxes() -> dict[str, str]:
@@ -110,8 +130,7 @@ def _roster_page(error: str = "") -> str:
         students = setting_up.class_of(course)
     except QuizgenError as unread:
         students, error = [], error or str(unread)
-    saved = "saved" in request.args
-    return page("roster", students=students, saved=saved, quizzes=course.quiz_files, error=error)
+    return page("roster", students=students, quizzes=course.quiz_files, error=error)
 
 
 def _store() -> Path:

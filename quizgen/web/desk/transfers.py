@@ -30,7 +30,7 @@ def hand_in(name: str) -> ResponseReturnValue:
 @views.get("/intake/<key>")
 def judged(name: str, key: str) -> ResponseReturnValue:
     state, (outcome, intake) = named_quiz(name), _read(name, key)
-    for done in actions_of(state):
+    for done in actions_of(state.course.records, state.quiz.id):
         if done.value.token.startswith(key):
             return show(done)
     shown = as_shown(intake.moves)

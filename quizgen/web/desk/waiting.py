@@ -2,10 +2,10 @@
 
 import hashlib
 
-from flask import Blueprint, Response, abort, redirect, send_file, url_for
+from flask import Blueprint, Response, abort, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from quizgen.web.desk.acting import form_token
+from quizgen.web.desk.acting import form_token, telling
 from quizgen.web.desk.jobs import Job, Work
 from quizgen.web.desk.pages import open_course, page
 
@@ -14,7 +14,8 @@ views = Blueprint("waiting", __name__, url_prefix="/work")
 
 def begin(job: Job, work: Work) -> ResponseReturnValue:
     """A form that is sent again leads to the work that it began the first time."""
-    key, opened = hashlib.sha256(form_token().encode()).hexdigest()[:16], open_course()
+    sent = form_token() + request.form.get("password", "")
+    key, opened = hashlib.sha256(sent.encode()).hexdigest()[:16], open_course()
     if key not in opened.jobs:
         job.start(opened.course.root, work)
         opened.jobs[key] = job
@@ -33,7 +34,8 @@ def show(key: str) -> ResponseReturnValue:
     job.seen = bool(outcome)
     if outcome and outcome.intake:
         return redirect(url_for("transfers.judged", name=job.quiz, key=key))
-    return page("job", job=job, outcome_of_job=outcome, key=key)
+    onward = telling(outcome.action, job.place) if outcome and outcome.action else job.place
+    return page("job", job=job, outcome_of_job=outcome, key=key, onward=onward)
 
 
 @views.get("/<key>/progress")

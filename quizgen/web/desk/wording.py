@@ -4,6 +4,7 @@ import re
 
 _STUDENTS_PAGE = "See the student's page."
 INSTEAD = {
+    "amend": "Amend the papers on the quiz's page.",
     "assign": "Say which under “Files in doubt”.",
     "build": "Build the quiz from its page.",
     "desk": "Confirm the name under “Files in doubt”, or excuse those who were absent.",
@@ -11,6 +12,7 @@ INSTEAD = {
     "extend": "Record the time, or waive lateness, under “Files in doubt”.",
     "list": "See the bank.",
     "mark": "Give it a score.",
+    "restore": "Restore a copy of the records.",
     "review": "Enter its marks in the marks grid.",
     "show": _STUDENTS_PAGE,
     "withdraw": "Files can be withdrawn on the student's page.",
@@ -21,18 +23,22 @@ REWORDED = {
     r"(?<=drawn\.) Choose:(?:\n +quizgen .*)+(?:\nOr add .*)?": (
         " Amend the papers, or draw new ones, on the quiz's page."
     ),
-    r"(?:with )?`quizgen build --redraw`": "on the quiz's page",
+    r" Choose:\n +quizgen restore .*\n.*": "",
     r"`quizgen build --redraw` makes new ones": "draw new ones on the quiz's page",
+    r"(?:with )?`quizgen build --redraw`": "on the quiz's page",
+    r"run `quizgen build --class-notebook`": "make the class notebook under “Hand out”",
+    r"Or add --skip-open to .*": "Or make a choice under “Students in review”.",
+    r"until you run `quizgen regrade .*`": "until you regrade under “Corrections”",
+    r"the `lti` extra\. Install .*": "the “lti” extra. Have quizgen installed with it.",
     r"`quizgen void` drops the part": "The part can be voided under “Corrections”",
     r"with `quizgen makeup`": "on the students' pages",
     r"Make-up papers go only with --makeup": "Make-up papers are mailed by their own button",
     r"Run this again": "Make it again",
-    r"run the command again": "send again",
+    r"run the command again": "try again",
     r"[Rr]un `quizgen amend`": "Amend the papers",
-    r"Give `quizgen grade` the report": "Take in the report",
+    r"Give `quizgen grade` the": "Take in the",
     r"Say whose paper this fits with --student": "Choose whose paper this fits",
     r"its letter together with --student": "its letter, and choose the student",
-    r"that `quizgen desk` printed": "that was printed when it was opened",
     r"Set QUIZGEN_SMTP_PASSWORD to it": "Type the password, and send again",
     r"add --worksheet": "choose the grading worksheet too",
     r"--missing zero writes": "“Missing work: Zero” writes",
@@ -54,17 +60,15 @@ REWORDED = {
 _PHRASES = re.compile("|".join(f"({each})" for each in REWORDED))
 _TWINS = list(REWORDED.values())
 _COMMAND = re.compile(r"(?:`|^\s+)quizgen (\w+)")
-_FOR_THE_TERMINAL = re.compile(r"(?:`|^\s+)quizgen \w|[ (]--[a-z]{3}|[Rr]un (this|the command)")
+_FOR_THE_TERMINAL = re.compile(r"(?:`|^\s+)quizgen \w|[ (]--[a-z]{2}|[Rr]un (this|the command)")
 _ASIDE = re.compile(r" \((?:--[a-z-]+|`quizgen [^)]*)\)")
 _SENTENCES = re.compile(r"(?<=[.?!]) +(?=[A-Z`-])")
 _CLAUSES = re.compile(r"(?=; |, (?:so|or|unless|then|with) )")
-# With damaged records no page works, so the command is the only way back.
-_KEPT = "`quizgen restore"
 
 
 def for_the_desk(message: str) -> str:
     message = _PHRASES.sub(lambda found: _TWINS[(found.lastindex or 1) - 1], message)
-    if _KEPT in message or not any(map(_FOR_THE_TERMINAL.search, message.splitlines())):
+    if not any(map(_FOR_THE_TERMINAL.search, message.splitlines())):
         return message
     lines = (
         " ".join(filter(None, map(_sentence, _SENTENCES.split(_ASIDE.sub("", line)))))

@@ -4,14 +4,14 @@ from contextlib import ExitStack
 
 from flask import Flask, g, request
 
-from quizgen.web.desk import acting, grid, overview, review
+from quizgen.web.desk import changes, grid, overview, review
 from quizgen.web.site.access import site
 
-BLUEPRINTS = review.views.name, grid.views.name, acting.views.name, "overview"
+BLUEPRINTS = review.views.name, grid.views.name, changes.views.name, "overview"
 
 
 def mount(app: Flask) -> None:
-    for views in (review, grid, acting):
+    for views in (review, grid, changes):
         app.register_blueprint(views.views)
     app.add_url_rule("/scans/<path:file>", "overview.scan", overview.scan)
 

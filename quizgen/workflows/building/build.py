@@ -63,6 +63,17 @@ def _span(counts: Sequence[int], noun: str) -> str:
     return f"{f'{least} to ' * (least < most)}{most} {noun}{'s' * (most > 1)}"
 
 
+@dataclass(frozen=True)
+class Drawing:
+    """Which papers to draw, as `build` takes it."""
+
+    redraw: bool = False
+    as_recorded: bool = False
+    class_notebook: bool = False
+    rosters: Sequence[Path] = ()
+    student: str | None = None
+
+
 def build(
     course: Course,
     quiz: QuizName,
@@ -88,34 +99,24 @@ def build(
             "--redraw and --class-notebook are for the whole class, so leave out --student. "
             "`quizgen makeup` gives one student new numbers."
         )
-    found, records = course.quiz(quiz), course.records
+    found = course.quiz(quiz)
     files = [Path(file) for file in ([roster] if isinstance(roster, str | Path) else roster)]
-    notes = []
-    with records.transaction():
-        enrol(course, found, files)
-        plan = _settle_edition(course, found, redraw, as_recorded)
-        state = quiz_state(course, found)
-        lacking = _without_papers(state, class_notebook)
-        one = None if student is None else state.directory.require(student)
-        if one and "own" in lacking:
-            lacking["own"] = [each for each in lacking["own"] if each == one.id]
-        for series, holders in lacking.items():
-            if plan:
-                deal(course, found, plan, series, holders, state.edition.drawing, progress)
-            elif holders:
-                notes.append(
-                    f"No paper could be drawn as recorded for {', '.join(holders)}. "
-                    "Run `quizgen amend`, then build again."
-                )
-    drawn = sum(map(len, lacking.values())) if plan else 0
-    if one:
-        notes += print_student(state, one, only, progress)
+    how = Drawing(redraw, as_recorded, class_notebook, files, student)
+    plan, lacking = draw(course, found, how, progress)
+    state, drawn = quiz_state(course, found), sum(map(len, lacking.values())) if plan else 0
+    notes = [
+        f"No paper could be drawn as recorded for {', '.join(holders)}. "
+        "Run `quizgen amend`, then build again."
+        for holders in lacking.values()
+        if holders and not plan
+    ]
+    if student is not None:
+        notes += print_student(state, state.directory.require(student), only, progress)
         if drawn:
-            notes.append("print.pdf and the tables of keys get the new paper at the next `build`.")
+            notes.append("print.pdf and the tables of keys get the new paper at the next build.")
         return Built(state.folder, 1, drawn, tuple(notes))
     notes += print_papers(state, only, progress)
     if any(map(found.has_choices, found.file.problem)):
-        state = quiz_state(course, found)
         issues = (issue for series in lacking for issue in state.current(series).values())
         notes += notes_on_choices(state.papers[issue.code] for issue in issues)
     if (state.folder / "grades").exists():
@@ -123,6 +124,24 @@ def build(
     # A shipped exercise that has changed may no longer have the parts that were set.
     timing = minutes_in(plan) if plan and not plan.upgraded else (0, ())
     return Built(state.folder, len(state.enrolled), drawn, tuple(notes), sides_of(state), *timing)
+
+
+def draw(
+    course: Course, quiz: Quiz, how: Drawing, progress: Progress = silent
+) -> tuple[Plan | None, dict[Series, list[str]]]:
+    """Record a paper for each holder who lacks one. Returns the plan, if any, and those holders."""
+    with course.records.transaction():
+        enrol(course, quiz, how.rosters)
+        plan = _settle_edition(course, quiz, how.redraw, how.as_recorded)
+        state = quiz_state(course, quiz)
+        lacking = _without_papers(state, how.class_notebook)
+        one = None if how.student is None else state.directory.require(how.student)
+        if one and "own" in lacking:
+            lacking["own"] = [each for each in lacking["own"] if each == one.id]
+        for series, holders in lacking.items():
+            if plan:
+                deal(course, quiz, plan, series, holders, state.edition.drawing, progress)
+    return plan, lacking
 
 
 def unchanged_plan(course: Course, quiz: Quiz, edition: Edition) -> Plan:
@@ -145,7 +164,7 @@ def unchanged_plan(course: Course, quiz: Quiz, edition: Edition) -> Plan:
 def _settle_edition(course: Course, quiz: Quiz, redraw: bool, as_recorded: bool) -> Plan | None:
     """The plan to draw further papers from, if there is one."""
     edition, file = course.edition(quiz), course.file_name(quiz)
-    if edition and not redraw:
+    if edition and not redraw and quiz_state(course, quiz).history.standing:
         if edition.file != file and not course.built_from(quiz.id):
             course.records.add(quiz.id, EDITIONS, [replace(edition, file=file)])
         try:
@@ -157,13 +176,14 @@ def _settle_edition(course: Course, quiz: Quiz, redraw: bool, as_recorded: bool)
     _require_own_folder(course, quiz)
     bank = course.bank()
     plan = plan_of(quiz, bank, edition, anew=True)
+    drawings = [each.value.drawing for each in course.records.entries(quiz.id, EDITIONS)]
     fresh = Edition(
         heading=proofread_heading(quiz, look_of(course, quiz)),
         sources=sources_of(quiz, plan, bank),
         places=plan.places,
         file=file,
         versions=quiz.file.versions or 0,
-        drawing=edition.drawing + 1 if edition else 0,
+        drawing=max(drawings, default=-1) + 1,
     )
     course.records.add(quiz.id, EDITIONS, [fresh])
     return plan

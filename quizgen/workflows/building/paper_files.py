@@ -32,9 +32,10 @@ def print_papers(state: QuizState, only: Collection[str], progress: Progress) ->
             notes += _print_versions(state, only, progress)
         else:
             notes += _print_named(state, "own", state.folder, only, progress)
-        if state.current("makeup"):
+        # Files of papers that were taken back must go.
+        if state.current("makeup") or (state.folder / MAKEUP_FOLDER).exists():
             notes += _print_named(state, "makeup", state.folder / MAKEUP_FOLDER, only, progress)
-        if state.current("pool"):
+        if state.current("pool") or (state.folder / "pool").exists():
             notes += _print_pool(state, only, progress)
     return notes
 
@@ -97,7 +98,9 @@ def _print_versions(state: QuizState, only: Collection[str], progress: Progress)
 
 def _print_pool(state: QuizState, only: Collection[str], progress: Progress) -> list[str]:
     handouts = _unnamed(state, "pool")
-    if "notebook" in only or (state.folder / CLASS_NOTEBOOK).exists():
+    if not handouts:
+        (state.folder / CLASS_NOTEBOOK).unlink(missing_ok=True)
+    elif "notebook" in only or (state.folder / CLASS_NOTEBOOK).exists():
         text = class_notebook_text(state.look, state.heading, [shown(h.paper) for h in handouts])
         write_file(state.folder / CLASS_NOTEBOOK, text)
     return _publish(state, state.folder / "pool", handouts, [], {"key"} & {*only}, progress)
@@ -150,6 +153,10 @@ def _wants_keys(folder: Path, only: Collection[str]) -> bool:
 def _write_keys(
     state: QuizState, folder: Path, students: Sequence[Student], stack: Sequence[Handout]
 ) -> None:
+    if not stack:
+        for name in ("answers.csv", "variants.jsonl"):
+            (folder / "keys" / name).unlink(missing_ok=True)
+        return
     # Where a student may hold several papers, the table is a submission only with their codes.
     by_student, shared = state.history.by_student, state.history.shared
     coded = any(len(by_student[student.id].papers) + len(shared) > 1 for student in students)

@@ -3,18 +3,70 @@
 import logging
 import shutil
 from contextlib import closing, suppress
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from quizgen.course.folder import RECORDS_FILE, Course
 from quizgen.course.output_paths import same_file
 from quizgen.course.storage import backups
 from quizgen.course.storage.identity import id_of_copy
-from quizgen.course.storage.last_record import note_last
+from quizgen.course.storage.last_record import holds, last_noted, note_last
+from quizgen.course.storage.records import DECISIONS, SUBMISSIONS, Records
 from quizgen.exchange.results.files import write_results
 from quizgen.grading.marks.last_results import differences, written_rows
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.errors import QuizgenError
+
+
+class Holding(NamedTuple):
+    """How much a copy has of one quiz."""
+
+    quiz: str
+    papers: int
+    submissions: int
+    decisions: int
+
+
+@dataclass(frozen=True)
+class Restorable:
+    """What putting one copy in place would give."""
+
+    last_change: str
+    """Empty if nothing was ever recorded in it."""
+    complete: bool | None
+    """Whether it has all that was last recorded here, if that is known."""
+    holdings: list[Holding]
+    differences: dict[str, list[str]]
+    """By quiz, the marks that differ from the last results."""
+
+
+def look_into(course: Course, source: Path) -> Restorable:
+    """Nothing changes, either in the course or in the copy."""
+    _require_own(course, source)
+    last = last_noted(course.root / RECORDS_FILE)
+    with closing(backups.connect(source)) as file:
+        complete = None if last is None else holds(file, last)
+    with TemporaryDirectory() as scratch, Course(course.root) as trial:
+        backups.copy_records(source, Path(scratch, RECORDS_FILE))
+        records = trial.records = Records(Path(scratch, RECORDS_FILE))
+        ((last_change,),) = records.run("SELECT coalesce(max(at), '') FROM entries")
+        holdings = [
+            Holding(
+                quiz,
+                len(records.papers(quiz)),
+                len(records.entries(quiz, SUBMISSIONS)),
+                len(records.entries(quiz, DECISIONS)),
+            )
+            for quiz in records.quizzes()
+        ]
+        differing = {}
+        for path in course.quiz_files:
+            with suppress(QuizgenError):
+                differing[path.stem] = _differing(quiz_state(trial, path))
+    return Restorable(last_change, complete, holdings, {q: v for q, v in differing.items() if v})
 
 
 def restore(course: Course, file: str | Path) -> list[Path]:
@@ -24,13 +76,7 @@ def restore(course: Course, file: str | Path) -> list[Path]:
     """
     records, source = course.root / RECORDS_FILE, course.records_in(file)
     course.close()
-    course_id = course.stated_id()
-    if (found := id_of_copy(source)) != (course_id or found):
-        raise QuizgenError(
-            f"these are another course's records: their id is {found}, and course.toml has "
-            f"{course_id}. Nothing was changed.",
-            source,
-        )
+    _require_own(course, source)
     draft = records.with_name(f"{RECORDS_FILE}.restored")
     latest = course.root / backups.FOLDER / backups.LATEST
     kept = []
@@ -58,12 +104,27 @@ def restore(course: Course, file: str | Path) -> list[Path]:
     return kept
 
 
+def _require_own(course: Course, source: Path) -> None:
+    course_id = course.stated_id()
+    if (found := id_of_copy(source)) != (course_id or found):
+        raise QuizgenError(
+            f"these are another course's records: their id is {found}, and course.toml has "
+            f"{course_id}. Nothing was changed.",
+            source,
+        )
+
+
+def _differing(state: QuizState) -> list[str]:
+    grades = written_rows(state.folder / "grades" / "grades.csv")
+    return list(differences(grades, state.sheets())) if grades else []
+
+
 def _rewrite_results(state: QuizState) -> None:
     """The results so far may be the only trace of marks that these records lack."""
     folder, name = state.folder / "grades", state.quiz.name
-    if not (grades := written_rows(folder / "grades.csv")):
+    if not written_rows(folder / "grades.csv"):
         return
-    if moved := list(differences(grades, state.sheets())):
+    if moved := _differing(state):
         aside = state.course.root / backups.FOLDER / f"results-{datetime.now():%Y%m%d-%H%M%S-%f}"
         shutil.copytree(folder, aside / name, ignore=shutil.ignore_patterns("feedback"))
         head = f"{name}: these marks differ from the last results, which are kept in {aside}:"

@@ -116,6 +116,6 @@ def test_a_dropped_file_is_taken_in_once_and_can_be_undone(room, desk):
     assert "Took in late.csv" in confirm(desk, asked).text
     confirm(desk, asked)
     again = drop()
-    assert len(actions.actions_of(quiz_state(room.course, "q"))) == 1
+    assert len(actions.actions_of(room.course.records, "q")) == 1
     desk.undo(again)
     assert mark_of(room, "002", "1a").score == 1

@@ -9,7 +9,6 @@ from selenium.webdriver import ActionChains, Keys
 
 import quizgen
 from quizgen.grading.decisions.actions import actions_of
-from quizgen.grading.state import quiz_state
 from quizgen.web.desk import grid
 from quizgen.web.desk.server import serving
 from tests.web.desk.visits import mark_of, scores
@@ -52,7 +51,7 @@ def screen(driver):
 
 
 def changes(room):
-    return [each.value.words for each in actions_of(quiz_state(room.course, "q"))]
+    return [each.value.words for each in actions_of(room.course.records, "q")]
 
 
 def test_a_double_click_marks_one_answer_and_back_and_undo_stay_true(screen, room):

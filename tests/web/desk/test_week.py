@@ -2,7 +2,6 @@
 
 import ast
 import csv
-import html
 import io
 import re
 import zipfile
@@ -13,13 +12,7 @@ import pytest
 
 import quizgen
 from quizgen.web.desk.wording import for_the_desk
-from tests.web.desk.visits import confirm, found, mark_of
-
-COMMAND = re.compile(
-    r"quizgen (init|list|new|check|preview|build|grade|mark|show|review|void|accept|amend|regrade"
-    r"|excuse|extend|makeup|assign|withdraw|feedback|send|gradebook|export|serve|links|reopen|desk)"
-    r"\b|(?<![\w-])--[a-z]{3}|pip install|\b[Rr]un (this|the command)"
-)
+from tests.web.desk.visits import COMMAND, confirm, found, mark_of, words_of
 
 
 def fetched(desk, response):
@@ -131,8 +124,7 @@ def test_no_page_names_a_command(desk, room):
         seen.add((method, path))
         shown = desk.post(address) if method == "POST" else desk.get(address, follow_redirects=True)
         assert shown.status_code < 500, address
-        words = re.sub(r"(?s)<(title|style|textarea|svg|math).*?</\1>|<.*?>", "", shown.text)
-        assert not COMMAND.search(html.unescape(words)), address
+        assert not COMMAND.search(words_of(shown)), address
         waiting += [("GET", each) for each in found(r'href="(/[^"#]*)', shown)]
         waiting += [("POST", each) for each in found(r'method="post" action="(.*?)"', shown)]
     assert len(seen) > 40
@@ -158,6 +150,8 @@ def messages():
 
 
 def test_no_message_names_a_command_once_it_is_worded_for_the_desk():
-    for_the_terminal = [each for each in messages() if COMMAND.search(each)]
+    # Bare commands are rows of a list of choices, which the tests of restoring see whole.
+    sentences = (each for each in messages() if not each.startswith("quizgen restore"))
+    for_the_terminal = [each for each in sentences if COMMAND.search(each)]
     assert len(for_the_terminal) > 50
     assert [each for each in map(for_the_desk, for_the_terminal) if COMMAND.search(each)] == []

@@ -6,7 +6,10 @@ import re
 import secrets
 from unittest.mock import patch
 
+import typer
+
 import quizgen
+from quizgen.cli import app
 from quizgen.web.desk.app import create_app
 from quizgen.web.desk.guard import Guard
 from quizgen.web.desk.jobs import Job, carry_out
@@ -15,6 +18,13 @@ from tests.courses import PROOF, QUIZ, Classroom
 
 HOSTILE = r"<img src=x onerror=alert(1)> $\text{<script>alert(1)</script>}$ $x^2$"
 HOSTILE += r" \(a^3\) \[b^4\] $ c^5 $ \begin{align} d^6 &= 1 \end{align}"
+
+_COMMANDS = "|".join(typer.main.get_command(app).commands)
+COMMAND = re.compile(
+    rf"quizgen ({_COMMANDS})\b|`({_COMMANDS})( [^`]*)?`|(?<![\w-])--[a-z]{{2}}|pip install"
+    r"|\b[Rr]un (this|it|the (same|command))|\b[Rr]un `|QUIZGEN_[A-Z]"
+)
+"""Whatever tells of the terminal."""
 
 
 def classroom(root, settings=""):
@@ -86,6 +96,11 @@ class Visitor:
 
 def found(pattern, response):
     return [html.unescape(each) for each in re.findall(pattern, response.text)]
+
+
+def words_of(response):
+    markup = r"(?s)<(title|style|textarea|svg|math).*?</\1>|<.*?>"
+    return html.unescape(re.sub(markup, "", response.text))
 
 
 def seen_parts(response):
