@@ -11,8 +11,10 @@
     pad(left: 66pt, facts.pos().map(((name, body)) => [#h(-66pt)#box(width: 66pt, small(name))#body]).join(parbreak()))
   },
 )
-// A long run without spaces may break anywhere, and so stays on the page.
-#let typed(words) = words.replace(regex("\\S{40,}"), run => run.text.clusters().join("\u{200b}"))
+// A long run without spaces may break anywhere, and so stays on the page. The pattern is slow.
+#let typed(words) = if words.split().all(run => run.len() < 40) { words } else {
+  words.replace(regex("\\S{40,}"), run => run.text.clusters().join("\u{200b}"))
+}
 
 #masthead(<< heading.title ~ ": feedback" >>, (<< holder >>, << heading.date >>))
 #shaded[#text(size: 14pt, strong(<< standing[0] >>))
