@@ -189,18 +189,21 @@ class QuizState:
 
     def paper_of(self, student: Student, code: str | None = None) -> Paper:
         """The paper with this code or version letter; by default, the one that counts."""
+        return self.papers[self._code_of(student, code)]
+
+    def _code_of(self, student: Student, code: str | None) -> str:
         if code:
             version = self._versions.get(re.sub("^VERSION[- ]", "", code.strip().upper()))
             found = version.code if version else tidy_code(code)
             if found not in self.papers:
                 raise QuizgenError(f"{self.quiz.id} has no paper with the code '{code}'.")
-            return self.papers[found]
+            return found
         sheet = self.sheet(student)
         possible = [*self.history.by_student[student.id].papers, *self.history.shared]
         if sheet.code and (sheet.marks or len(possible) == 1):
-            return self.papers[sheet.code]
+            return sheet.code
         if len(possible) == 1:
-            return self.papers[possible[0].code]
+            return possible[0].code
         if not possible:
             raise QuizgenError(f"{student.id} has no paper yet. Run `quizgen build` to draw one.")
         codes = ", ".join(issue.code for issue in possible[:8])
@@ -218,12 +221,15 @@ class QuizState:
             return None if any(newer) else history.issues[sheet.code]
         return issues[0] if len(issues) == 1 else None
 
-    def paper_to_mark(self, student: Student, code: str | None = None) -> Paper:
+    def issue_to_mark(self, student: Student, code: str | None = None) -> Issue:
         """As `paper_of`, but a classmate's paper only if the student's work is on it."""
-        paper = self.paper_of(student, code)
-        if paper.student not in (None, student.id) and paper.code != self.sheet(student).code:
-            raise QuizgenError(f"Paper {paper.code} is {paper.student}'s, not {student.id}'s.")
-        return paper
+        issue = self.history.issues[self._code_of(student, code)]
+        if issue.student not in (None, student.id) and issue.code != self.sheet(student).code:
+            raise QuizgenError(f"Paper {issue.code} is {issue.student}'s, not {student.id}'s.")
+        return issue
+
+    def paper_to_mark(self, student: Student, code: str | None = None) -> Paper:
+        return self.papers[self.issue_to_mark(student, code).code]
 
     @contextmanager
     def writing(self) -> Iterator["QuizState"]:

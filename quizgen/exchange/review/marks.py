@@ -92,7 +92,7 @@ def _from_grid(state: QuizState, row: GridRow) -> Iterator[Proposal]:
     printed = None if row.paper else state.printed_paper(student)
     if not (printed or row.paper):
         raise QuizgenError(f"put the code or version of {student.id}'s paper in the column paper.")
-    paper = printed or state.paper_to_mark(student, row.paper)
+    paper = printed or state.issue_to_mark(student, row.paper)
     parts = {key.label: key for key in state.markbook.outline(paper.code)}
     for label, text in row.scores:
         comment = row.comments.get(label, "")

@@ -88,7 +88,7 @@ def _merge_part(
 
 def _conflict(state: QuizState, proposal: Proposal) -> Conflict | None:
     seen = proposal.seen
-    if all(part.label != seen.label for _, part in state.papers[seen.code].parts()):
+    if all(part.label != seen.label for part in state.markbook.outline(seen.code)):
         return Conflict(f"an amendment has removed part {seen.label}.")
     try:
         require_no_conflict(state, seen, decision_for(state, seen, proposal.mark))

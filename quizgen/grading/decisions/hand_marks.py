@@ -13,7 +13,6 @@ from quizgen.grading.state import QuizState
 from quizgen.grading.student_history import mark_in_words
 from quizgen.model.decisions import ManualMark
 from quizgen.model.errors import QuizgenError
-from quizgen.model.part_names import find_part
 
 
 @dataclass(frozen=True)
@@ -39,14 +38,17 @@ def decision_for(state: QuizState, seen: SeenPart, given: HandMark) -> ManualMar
     student = state.everyone.get(seen.student)
     if student is None or seen.code not in state.papers:
         raise QuizgenError(f"{state.quiz.name} has no paper {seen.code} for {seen.student}.")
-    ((variant, part),) = find_part([state.paper_to_mark(student, seen.code)], seen.label)
+    outline = state.markbook.outline(state.issue_to_mark(student, seen.code).code)
+    part = next((each for each in outline if each.label == seen.label), None)
+    if part is None:
+        raise QuizgenError(f"Paper {seen.code} has no part '{seen.label}'.")
     mark = state.sheet(student).mark_on(seen.code, part.label)
-    made = state.history.by_student[student.id].marks_on(seen.code, variant.slot, part.name)
+    made = state.history.by_student[student.id].marks_on(seen.code, part.slot, part.name)
     score, place = given.score, f"{student.id}, part {part.label}"
     decision = ManualMark(
         student=student.id,
         code=seen.code,
-        slot=variant.slot,
+        slot=part.slot,
         part=part.name,
         seen=mark.seen if mark else "",
         score=None if score is None else score_within(score, part.points, place),
