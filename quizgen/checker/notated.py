@@ -25,13 +25,14 @@ from quizgen.checker.notation.scope import Scope
 from quizgen.checker.notation.text import to_text
 from quizgen.checker.notation.tree import Node
 from quizgen.checker.printing import exact, key_markdown, without_long_decimals
+from quizgen.checker.prose.modifiers import stated_values
 from quizgen.checker.prose.spoken import written
 from quizgen.checker.result import CORRECT, TOO_LARGE, Mistake, Result
 
 TRUSTING = ContextVar("trusting", default=False)
 """Set while a key is made that was validated when it was recorded."""
 _REMEMBERED_LENGTH = 200
-_STEP = re.compile(r"\n|[→⟶⇒]|[-=]>|\\(?:to|[rR]ightarrow)\b")
+_STEP = re.compile(r"\n|[→⟶]|->|\\(?:to|rightarrow)\b|(?:[=:≈~]|[a-z] ).*[,;.] ")
 
 
 def texts(values: Any) -> list[str] | None:
@@ -165,9 +166,8 @@ class Notated(LineReader):
             if ranged.verdict == "correct":
                 return ranged
         if result.verdict == "incorrect":
-            steps = _STEP.split(line.answer.strip())
             others = [*line.others, *read_otherwise(line.answer), *self._with_range(text)]
-            others += [steps[0], steps[-1]] if steps[1:] else []
+            others += stated_values(text, self._prose_setting(bool)) if _STEP.search(text) else []
             others += [line.ranged] if line.ranged else []
             if others and any(self._judge_part(other).verdict == "correct" for other in others):
                 return doubted(result, "This can be read in two ways; give the answer alone.")

@@ -171,7 +171,7 @@ class Choice(Answer):
         prose = (
             repeated
             or spoken
-            or re.search(r"\b(?:or|not|no)\b|[¬≠<>]|\w\s*(?:-|–|\.\.+)\s*\w", rest, re.I)
+            or re.search(r"\b(?:or|not|no)\b|[¬≠<>×✕-✘❌☐]|\w\s*(?:-|–|\.\.+)\s*\w", rest, re.I)
         )
         if not letters or prose or not set(letters) <= by_letter.keys():
             last = ascii_uppercase[len(self.choices) - 1]

@@ -140,7 +140,7 @@ def is_label(tokens: Sequence[Token], scope: Scope, first: bool = True) -> bool:
         tree = readings(tokens, scope)[0].tree
     except ReadError:
         outside = [tokens[place].text for place in top_level(tokens)]
-        if ("," in outside or ";" in outside) and "|" not in outside:
+        if {",", ";", "#"}.intersection(outside) and "|" not in outside:
             return False
         if {"and", "or"} & {*outside} and any(text[0].isdigit() for text in outside):
             return False

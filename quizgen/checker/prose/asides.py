@@ -1,6 +1,7 @@
 """Whether a remark or reason only explains, or holds another answer or a change to this one."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from quizgen.checker.notation import lexicon
 from quizgen.checker.notation.lexicon import (
@@ -16,7 +17,7 @@ from quizgen.checker.notation.lexicon import (
     SUBORDINATORS,
     VERBS,
 )
-from quizgen.checker.prose.pieces import Piece, Setting, words_of
+from quizgen.checker.prose.pieces import Piece, Setting, text_of, words_of
 
 _EMPTY = frozenset({"none", "dne", "no", "not"})
 _SUBJECTS = frozenset({"the", "it", "it's", "there"})
@@ -36,7 +37,13 @@ def loose_value(pieces: Sequence[Piece], setting: Setting) -> list[tuple[str, bo
     words = words_of(pieces)
     start = max((k + 1 for k, word in enumerate(words) if word in STOPS), default=0)
     clause = pieces[start:]
-    if not clause or setting.is_choice or clause[0].word in SUBORDINATORS:
+    if not clause or setting.is_choice:
+        return []
+    for place, (who, verb) in enumerate(pairwise(words_of(clause)), 2):
+        value_follows = clause[place:] and not any(words_of(clause[place:]))
+        if who in ("i", "we") and verb in ("get", "got", "obtain", "find") and value_follows:
+            return [(text, False) for text in [text_of(clause[place:])] if setting.reads(text)]
+    if clause[0].word in SUBORDINATORS:
         return []
     if clause[0].has_digit and clause[1:] and clause[1].word in PREPOSITIONS - {"of", "in", "to"}:
         value = clause[0]

@@ -32,6 +32,7 @@ from quizgen.checker.prose.tails import tail
 IN_DOUBT = "No single final answer could be told from these words; give the answer alone."
 _LONE_WORD = re.compile(rf"(?<![\\\w.])[A-Za-z'’]{{2,}}(?![\w(\[{{^])|{ARROW}")
 _MAY_HAVE_WORD = re.compile(r"[A-Za-z'’]{2}(?![\w(\[{^])|[>⇒⟹∴]")
+_DEFINED_LATER = re.compile(r"(?<![A-Za-z])([A-Za-z]+)\b[^,;\n]*[,;\n]\s*\1\s*[=~]")
 _JOINERS = frozenset({"and", "or", "to", "in", "if", "else", "log", "ln", "exp", "sqrt", "times"})
 _TELLING = (lexicon.GRAMMAR | {"mean", "variance", "sd", "average", "integer"}) - _JOINERS
 _PRECISION = re.compile(
@@ -73,6 +74,8 @@ class Line(NamedTuple):
 
 def is_worded(text: str) -> bool:
     """Whether this may be more than a formula with a label. It is quick, and errs towards yes."""
+    if ("=" in text or "~" in text) and _DEFINED_LATER.search(text):
+        return True
     if text.isalnum() or not _MAY_HAVE_WORD.search(text):
         return False
     words = [lexicon.plain(word) for word in _LONE_WORD.findall(text)]

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import dropwhile, groupby, takewhile
 
 from quizgen.checker.notation import lexicon
-from quizgen.checker.notation.lexicon import REASONS
-from quizgen.checker.prose.pieces import Piece, Setting, words_of
+from quizgen.checker.notation.lexicon import REASONS, STOPS
+from quizgen.checker.prose.pieces import Piece, Setting, cut, text_of, unmarked, words_of
 
-_DEFINES = frozenset({"with", "for", "if", "when", "at", "and", ";", ","})
+_DEFINES = frozenset({"with", "for", "if", "when", "at", "and", ";", ",", "."})
+_ARROW = re.compile(r"[→⟶]|->|\\(?:to|rightarrow)\b")
+_BETWEEN = STOPS | {"evaluated", "taken"}
+_GIVES = lexicon.VERBS | lexicon.NOUNS
 _CONVENTIONS = {
     r"(?:n|normal|gaussian)\b": r"sd|std|deviation|precision",
     r"(?:gamma|exp|erlang).*rate": r"scale",
@@ -22,10 +25,12 @@ def definitions(pieces: Sequence[Piece]) -> list[int]:
     found = []
     for place, (joint, name, link) in enumerate(zip(pieces, pieces[1:], pieces[2:], strict=False)):
         if joint.word in _DEFINES and not name.word and link.word in lexicon.COPULAS:
-            run = takewhile(lambda piece: not piece.word, reversed(pieces[:place]))
+            before = dropwhile(lambda piece: piece.word in _BETWEEN, reversed(pieces[:place]))
+            run = takewhile(lambda piece: not piece.word, before)
             formula = " ".join(piece.text for piece in run)
             names = re.findall(r"[A-Za-z]{3,}|\w", formula) + re.findall(r"\w+", formula)
-            found += [place + 2] if name.text in names and name.text != formula else []
+            used = name.text in names or (name.text[-1] == ")" and name.text in formula)
+            found += [place + 2] if used and name.text != formula else []
     return found
 
 
@@ -58,3 +63,23 @@ def meant_otherwise(answer: str, rest: str) -> list[str]:
         variance = r"\b[Ss](?:_n)?(?:\^\{?2\}?|²)|(?:the )?sample variance"
         return [re.sub(variance, "((n-1)*S^2/n)", answer)] if re.search(variance, answer) else []
     return []
+
+
+def stated_values(text: str, setting: Setting) -> list[str]:
+    """What each step of a line comes to, after its last conclusion and before its reason.
+
+    Where the steps are only set side by side, any of them may be the one that is meant.
+    """
+    text = _ARROW.sub("\n", unmarked(text))
+    pieces = cut(text, setting.scope)
+    marks = [k for k, piece in enumerate(pieces) if piece.word in lexicon.CONCLUSIONS]
+    pieces = pieces[marks[-1] + 1 :] if marks else pieces
+    pieces = pieces[:1] + list(takewhile(lambda piece: piece.word not in REASONS, pieces[1:]))
+    steps = [list(run) for stop, run in groupby(pieces, lambda p: p.word in STOPS) if not stop]
+    values = []
+    for step in steps if steps[1:] else ():
+        start = max((k + 1 for k, piece in enumerate(step) if piece.word), default=0)
+        named = start and step[start - 1].word in _GIVES and not setting.is_region
+        if step[start:] and (named or "\n" in text):
+            values.append(text_of(step[start:]))
+    return values

@@ -141,6 +141,8 @@ def is_reason(pieces: Sequence[Piece], setting: Setting) -> bool:
     remarks = (cut(piece.inside, setting.scope) for piece in pieces if piece.inside)
     if not all(map(only_explains, (pieces, *remarks))):
         return False
+    if words[0] in ("from", "using", "via") and ("", words[0]) in pairwise(words[2:]):
+        return False  # 2 from heads, 3 from tails
     for place, word in enumerate(words[1:], 1):
         rest, before = words[place + 1 :], words[place - 1]
         valued = any(not later for later in rest) or setting.is_choice
