@@ -151,8 +151,9 @@ class Plan:
         variants: list[Variant] = []
         for slot in self.slots:
             kept = [self._restored(each, slot, seeds) for each in issued if slot.holds(each)]
-            new = (self._drawn(slot, *pair, next(numbers), seeds) for pair in slot.chosen(seeds))
-            variants += kept or new
+            variants += kept or (
+                self._drawn(slot, *pair, next(numbers), seeds) for pair in slot.chosen(seeds)
+            )
         variants.sort(key=lambda variant: variant.number)
         retired = tuple(each for each in issued if not any(s.holds(each) for s in self.slots))
         return msgspec.structs.replace(paper, variants=tuple(variants), retired=retired)

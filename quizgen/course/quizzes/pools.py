@@ -31,10 +31,13 @@ def requests_of(
         return Request(exercise, case, parts, problem.points, problem.title)
 
     requests = tuple(map(request, problem.entries))
+    needs_worth = problem.points is None and len(requests) > 1
+    if issued and not needs_worth:
+        return requests  # A draw may import SciPy, which a command on issued papers seldom needs.
     current = [each for each in requests if each.exercise.id not in upgraded]
     # A trial draw shows a wrong part name now, and what the alternatives are worth.
     trials = [draw(each, Rng(0)) for each in current]
-    if problem.points is not None or len(requests) == 1:
+    if not needs_worth:
         return requests
     if not issued:
         _require_equal(trials, bool(problem.among))
