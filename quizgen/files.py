@@ -4,7 +4,9 @@ import hashlib
 import logging
 import os
 import re
+import sys
 import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,3 +56,19 @@ def write_file(path: Path, content: bytes | str) -> None:
     except BaseException:
         draft.unlink(missing_ok=True)
         raise
+
+
+def force_to_disk(path: Path) -> None:
+    """Return once this file, or the names in this folder, would outlive a power cut."""
+    if (folder := path.is_dir()) and os.name != "posix":
+        return
+    descriptor = os.open(path, os.O_RDONLY if folder else os.O_RDWR)
+    try:
+        os.fsync(descriptor)
+        if sys.platform == "darwin":  # There, `fsync` leaves it in the drive's cache.
+            import fcntl
+
+            with suppress(OSError):  # Not every file system has this.
+                fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+    finally:
+        os.close(descriptor)

@@ -80,4 +80,4 @@ def free_name(course: Course, typed: str) -> str:
 
 
 def kept_in(course: Course, name: str) -> Path:
-    return course.root / "build" / ".drafts" / (f"{name}.json" if name else ".new.json")
+    return course.root / ".drafts" / (f"{name}.json" if name else ".new.json")

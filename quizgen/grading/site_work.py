@@ -8,12 +8,12 @@ from quizgen.course.storage.site_backups import SITE_FILE, copy_of
 from quizgen.grading.state import QuizState
 
 
-def take_in_site_work(course: Course) -> None:
+def take_in_site_work(course: Course, *, restored: bool = False) -> None:
     """A course that has never had a site pays nothing for this."""
     if (course.root / SITE_FILE).is_file() or copy_of(course.root, SITE_FILE).is_file():
         from quizgen.grading.online.collecting import collect_all
 
-        collect_all(course)
+        collect_all(course, restored)
 
 
 def still_working(state: QuizState) -> list[str]:

@@ -1,8 +1,13 @@
 """The site's links and sittings, and the matches with an LMS, outlive their files."""
 
+import os
+import shutil
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from itertools import count
 
 import pytest
+from msgspec.structs import replace
 
 from quizgen import QuizgenError
 from quizgen.course.storage import site_backups
@@ -49,3 +54,42 @@ def test_a_damaged_file_does_not_spoil_its_copy(tmp_path):
     store.path.unlink()
     with closing(LtiStore(tmp_path)) as store:
         assert store.all(Account) == [match]
+
+
+def test_a_power_cut_loses_no_change_that_has_returned(tmp_path, monkeypatch):
+    (course := tmp_path / "course").mkdir()
+    disks, numbers = [], count()
+
+    def fsync(_):
+        """What the disk is sure to hold is what the files held when this began."""
+        disks.append(shutil.copytree(course, tmp_path / f"disk{next(numbers)}"))
+
+    def after_a_cut():
+        return closing(SiteStore(shutil.copytree(disks[-1], tmp_path / f"cut{next(numbers)}")))
+
+    def save(student):
+        with store.transaction():
+            store.put(sitting := replace(SITTING, student=student))
+        with after_a_cut() as left:
+            assert left.of_student("q", student) == [sitting]
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    with closing(SiteStore(course)) as store, ThreadPoolExecutor(6) as pool:
+        list(pool.map(save, map(str, range(24))))
+        token = store.token(ANN)
+        with after_a_cut() as left:
+            assert left.holder(token) == ANN
+
+
+def test_the_key_that_the_lms_knows_outlives_its_folder(tmp_path):
+    pytest.importorskip("pylti1p3")
+    from quizgen.exchange.lti.keys import ToolKey
+
+    known = ToolKey(tmp_path).public
+    shutil.rmtree(tmp_path / "lti")
+    assert ToolKey(tmp_path).public == known
+    (key := tmp_path / "lti/private-key.pem").write_text("damaged")
+    with pytest.raises(QuizgenError, match="its backup then takes its place"):
+        ToolKey(tmp_path)
+    key.unlink()
+    assert ToolKey(tmp_path).public == known

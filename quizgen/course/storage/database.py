@@ -62,6 +62,9 @@ class Database:
                 path, timeout=_PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
             )
         self.rollbacks = 0
+        # Otherwise a power cut just after a commit can bring its journal back, and so undo it.
+        self.run("PRAGMA synchronous = EXTRA")
+        self.run("PRAGMA fullfsync = ON")
         self._migrate()
 
     def close(self) -> None:

@@ -1,11 +1,10 @@
 """The course's `scans/` folder: pictures that the records name, each named by its content."""
 
 import hashlib
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from quizgen.files import write_file
+from quizgen.files import force_to_disk, write_file
 from quizgen.model.errors import QuizgenError
 
 
@@ -18,9 +17,8 @@ class ScanStore:
         path = self.folder / f"{hashlib.sha256(jpeg).hexdigest()[:32]}.jpg"
         if not (path.is_file() and path.read_bytes() == jpeg):
             write_file(path, jpeg)
-            _flush(path, os.O_RDWR)
-            if os.name == "posix":
-                _flush(self.folder, os.O_RDONLY)
+            force_to_disk(path)
+            force_to_disk(self.folder)
         return path.name
 
     def get(self, name: str) -> bytes:
@@ -31,11 +29,3 @@ class ScanStore:
                 f"{self.folder / name}: this scanned page is missing. Put the folder back from a "
                 "backup, or grade the same scans again."
             ) from None
-
-
-def _flush(path: Path, mode: int) -> None:
-    descriptor = os.open(path, mode)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

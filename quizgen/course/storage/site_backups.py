@@ -42,7 +42,7 @@ def put_back(root: Path, name: str) -> None:
         _log.warning("%s was missing or empty, so backups/%s took its place.", name, copy.name)
 
 
-def advice(root: Path, name: str, error: sqlite3.Error) -> str:
+def advice(root: Path, name: str, error: Exception) -> str:
     damaged = getattr(error, "sqlite_errorname", "") in ("SQLITE_CORRUPT", "SQLITE_NOTADB")
     if damaged and _holds_data(copy_of(root, name)):
         return f"{error}. Stop the site and move this file away: its backup then takes its place."

@@ -6,12 +6,14 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
+from quizgen.course.storage import backups
 from quizgen.course.storage.site_backups import LTI_FILE
 from quizgen.course.storage.working_database import WorkingDatabase
 from quizgen.files import write_file
 
 FOLDER = "lti"
 KEY_FILE = Path(FOLDER, "private-key.pem")
+KEY_COPY = Path(backups.FOLDER, "lti-private-key.pem")
 _TABLES = """
     CREATE TABLE IF NOT EXISTS facts (kind TEXT, key TEXT, body BLOB, PRIMARY KEY (kind, key));
     CREATE TABLE IF NOT EXISTS nonces (nonce TEXT PRIMARY KEY, until REAL NOT NULL);
@@ -93,9 +95,9 @@ class Delivery(Struct, frozen=True, kw_only=True):
 F = TypeVar("F", ClassList, Column, Account, Delivery)
 
 
-def private_folder(root: Path) -> Path:
+def private_folder(root: Path, name: str = FOLDER) -> Path:
     """It keeps itself out of git, whatever the course's own `.gitignore` says."""
-    folder = root / FOLDER
+    folder = root / name
     folder.mkdir(mode=0o700, exist_ok=True)
     if not (folder / ".gitignore").exists():
         write_file(folder / ".gitignore", "*\n")

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from quizgen.course.folder import Course
 from quizgen.course.links import open_store
-from quizgen.course.storage.records import SUBMISSIONS
+from quizgen.course.storage.records import SUBMISSIONS, Records
 from quizgen.course.storage.site_store import SiteStore
 from quizgen.grading.online.offers import Offer, moment, online_states
 from quizgen.grading.online.photos import as_one
@@ -23,9 +23,11 @@ from quizgen.model.submission import Doubt, Response, Submission
 _PHOTOGRAPHED = Doubt("written", "A person will mark this answer.")
 
 
-def collect_all(course: Course) -> None:
+def collect_all(course: Course, restored: bool = False) -> None:
     """Record what the site holds, whether or not it is running."""
     with closing(open_store(course)) as store:
+        if restored:
+            owe_again(course.records, store)
         if waiting := store.unrecorded():
             for state in online_states(course, store)[0].values():
                 own = [each for each in waiting if each.quiz == state.quiz.id]
@@ -74,21 +76,23 @@ def collect(
         if new := arrivals(work, records.entries(state.quiz.id, SUBMISSIONS), state.history).new:
             state.decide(filter(None, (_extra_time(state, offer, each) for each in new)))
             records.add(state.quiz.id, SUBMISSIONS, new)
-    for sitting in sittings:
-        with store.transaction():
+    with store.transaction():
+        for sitting in sittings:
             if store.sitting(sitting.quiz, sitting.student, sitting.code) == sitting:
                 recorded = made.get((sitting.student, sitting.code))
                 done = replace(sitting, unrecorded=False, record_now=False)
                 store.put(replace(done, recorded_as=recorded.id if recorded else ""))
 
 
-def owe_again(offer: Offer, store: SiteStore) -> None:
+def owe_again(records: Records, store: SiteStore) -> None:
     """Records that were put back from a backup may lack work that the site still has."""
-    known = {"", *(attempt.id for attempt in offer.history.attempts)}
-    with store.transaction():
-        for sitting in store.of_quiz(offer.quiz.id):
-            if sitting.recorded_as not in known:
-                store.put(replace(sitting, unrecorded=True, record_now=True))
+    for quiz in records.quizzes():
+        if sittings := store.of_quiz(quiz):
+            known = {"", *(entry.value.id for entry in records.entries(quiz, SUBMISSIONS))}
+            with store.transaction():
+                for old in (each for each in sittings if each.recorded_as not in known):
+                    sitting = store.sitting(quiz, old.student, old.code) or old
+                    store.put(replace(sitting, unrecorded=True, record_now=True))
 
 
 def _submission(state: QuizState, offer: Offer, sitting: Sitting) -> Submission:

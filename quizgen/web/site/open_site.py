@@ -126,8 +126,7 @@ class OpenSite:
                 self.shelf.prepare(offer, waiting[offer.quiz.id], self.clock())
 
     def open(self) -> None:
-        for offer in self.offers.values():
-            owe_again(offer, self.store)
+        owe_again(self._course.records, self.store)
         self.keep()
         self._keeper.start()
         self.marking.open(warm=False)
@@ -151,7 +150,6 @@ class OpenSite:
                     self.catch_up()
                 else:
                     self.keep()
-                self.store.flush()
                 if (rounds := rounds + 1) % _BACKUP_ROUNDS == 0:
                     site_backups.keep_up(self._course.root)
 

@@ -19,7 +19,7 @@ from quizgen.shipped import EXAMPLES
 # What holds the secret, keys or personal data.
 _PRIVATE = (
     *(f"{RECORDS_FILE}*", f"{SITE_FILE}*", "backups/", "scans/", "build/", "roster*", "links*"),
-    *(NOTE, WRITTEN),
+    *(NOTE, WRITTEN, ".drafts/"),
 )
 _REUSED = SETTINGS_FILE, "quizzes", "problem_bank", "templates", "fonts"
 

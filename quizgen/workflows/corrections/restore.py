@@ -17,6 +17,7 @@ from quizgen.course.storage.last_record import holds, last_noted, note_last
 from quizgen.course.storage.records import DECISIONS, SUBMISSIONS, Records
 from quizgen.exchange.results.files import write_results
 from quizgen.grading.marks.last_results import differences, written_rows
+from quizgen.grading.site_work import take_in_site_work
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.errors import QuizgenError
 
@@ -97,6 +98,7 @@ def restore(course: Course, file: str | Path) -> list[Path]:
     with closing(backups.connect(records)) as restored:
         note_last(records, restored)
     course.records.protect()
+    take_in_site_work(course, restored=True)
     for quiz in course.quiz_files:
         # A quiz that these records do not have, or whose file is damaged, keeps its results.
         with suppress(QuizgenError):

@@ -225,3 +225,12 @@ def test_work_that_older_records_lack_is_handed_in_again(quiz, opening):
     quiz.open.store.put(replace(sitting, unrecorded=False, recorded_as="lost"))
     opening(room=quiz.room).open.open()
     assert len(submissions(quiz.room)) == 1
+
+
+def test_restoring_older_records_keeps_what_was_handed_in_since(quiz):
+    room = quiz.room
+    older = room.course.records.back_up("test")
+    quiz.start("001").press("Hand in", room.keys("001"))
+    assert room.sheet("001").score == 4
+    quizgen.restore(room.course, older)
+    assert room.sheet("001").score == 4
