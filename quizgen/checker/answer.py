@@ -40,11 +40,13 @@ class Answer(ABC):
 
     kind: ClassVar[str]
     longest: ClassVar[float] = limits.LENGTH
+    key: str
+    _vars: dict[str, str]
+    _options: dict[str, Any]
 
     def __init__(self, key: Any, vars: Mapping[str, str] | None = None, **options: Any) -> None:
-        self.key = notation(key)
-        self._vars = dict(vars or {})
-        self._options = {name: value for name, value in options.items() if value is not None}
+        given = {name: value for name, value in options.items() if value is not None}
+        self.__dict__.update(key=notation(key), _vars=dict(vars or {}), _options=given)
 
     def __setattr__(self, name: str, value: object) -> None:
         if name in self.__dict__:

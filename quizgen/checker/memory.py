@@ -22,11 +22,16 @@ def remembered(question: Hashable, find: Callable[[], T]) -> T:
     return known
 
 
-def remembering(function: Function) -> Function:
+def remembering(function: Function, most: int = 4096) -> Function:
     """Keep a pure function's latest results."""
-    cached = lru_cache(maxsize=4096)(function)
+    cached = lru_cache(maxsize=most)(function)
     _clearers.append(cached.cache_clear)
     return cast(Function, cached)
+
+
+def remembering_briefly(function: Function) -> Function:
+    """Keep a few results: enough that a text is read once for a key and all its mistakes."""
+    return remembering(function, 32)
 
 
 def forget() -> None:

@@ -5,8 +5,17 @@ from decimal import Decimal
 import mpmath
 import pytest
 
-from quizgen.checker import Expression, KeyProblem, Mistake, Number, Set, judge_recorded
+from quizgen.checker import (
+    Expression,
+    KeyProblem,
+    MinimalSufficient,
+    Mistake,
+    Number,
+    Set,
+    judge_recorded,
+)
 from quizgen.checker.evaluation.precise import DEEP, USUAL, Precise
+from quizgen.checker.evaluation.solving import solutions
 from quizgen.checker.notation.reading import read_formula
 from quizgen.checker.notation.rearranging import is_rearranged
 from quizgen.checker.notation.scope import scope_of
@@ -83,3 +92,31 @@ def test_a_recorded_key_that_has_no_value_counts_against_nobody():
         judge_recorded(data, "3", [])
     with pytest.raises(KeyProblem):
         Number("log(-1)")
+
+
+@pytest.mark.parametrize(
+    ("function", "roots"),
+    [
+        ("x/y - 1", [4]),
+        ("y - abs(x - 1)", [-3, 5]),
+        ("y + abs(x - 1)", []),
+        ("(x - 1)^2 - y", [-1, 3]),
+        ("(x - 2)*(y - x)", [2, 4]),
+        ("y/(x - 1) - 2", [1, 3]),
+    ],
+)
+def test_roots_and_poles_are_solved_for(function, roots):
+    values = [Precise({"y": Decimal(4)}).evaluate(x) for x in solutions(tree(function), "x")]
+    assert sorted(x for x in values if x.is_finite()) == roots
+
+
+@pytest.mark.parametrize("function", ["x^2 - x", "exp(x) - 2", "2^x - 3", "max(x, 0) - 1"])
+def test_other_roots_are_left_to_the_search(function):
+    assert solutions(tree(function), "x") is None
+
+
+def test_the_extremes_may_be_given_by_rank():
+    both = MinimalSufficient("(min(X), max(X))")
+    assert both.is_right("(X_(n), X_(1))")
+    assert both.check("(X_(1), X_(n-1))").reason == "not_sufficient"
+    assert both.check("(X_1, X_n)").reason == "not_sufficient"

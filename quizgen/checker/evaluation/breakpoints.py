@@ -9,6 +9,7 @@ from itertools import combinations, pairwise
 from quizgen.checker.evaluation.arrays import Array, np
 from quizgen.checker.evaluation.floats import Floats
 from quizgen.checker.evaluation.points import Domain, Points, literals
+from quizgen.checker.evaluation.solving import solutions
 from quizgen.checker.evaluation.space import Space
 from quizgen.checker.notation.tree import (
     COMPARISONS,
@@ -18,6 +19,7 @@ from quizgen.checker.notation.tree import (
     minus,
     names_in,
     number,
+    operations_in,
     rewrite,
     walk,
 )
@@ -43,6 +45,8 @@ def has_kinks(trees: Iterable[Node]) -> bool:
 
 def has_own_poles(key: Node, answer: Node) -> bool:
     """Whether the answer alone divides by something like n - 50, which is 0 at a distant value."""
+    if not {"add", "neg"} <= operations_in(answer):
+        return False
     divisors = [
         part.args[part.op == "div"]
         for part in walk(answer)
@@ -80,7 +84,7 @@ def switches(trees: Iterable[Node], most: int = _MOST_SWITCHES) -> list[Node]:
 
 def _at_first(node: Node) -> Node:
     """A term of a sum, for the first observation."""
-    loose = free_indices(node)
+    loose = free_indices(node) if "index" in operations_in(node) else ()
 
     def rule(part: Node) -> Node | None:
         if part.op == "loop" and not free_indices(part):
@@ -111,26 +115,42 @@ class Lines:
 
     def roots(self, functions: Sequence[Node], passes: int = 1) -> list[list[float]]:
         """For each line, the sorted values at which one of the functions changes sign."""
-        functions = [node for node in functions if self.name in names_in(node)]
-        bounds = [_bound(node, self.name) for node in functions]
-        if self.base.columns[self.name].ndim == 1 and all(bounds):  # as in a < x <= b
-            arithmetic = Floats(self.base.columns, self.base.count)
-            columns = [arithmetic.array(bound).tolist() for bound in bounds if bound]
-            return [_distinct(c[line] for c in columns) for line in range(self.base.count)]
-        grid = _grid(self.domain)
-        count = self.base.count
-        lines, values = np.repeat(np.arange(count), len(grid)), np.tile(grid, count)
-        found_lines, found = np.zeros(0, dtype=int), np.zeros(0)
-        for remaining in reversed(range(passes if functions else 0)):
+        count, solvable = self.base.count, self.base.columns[self.name].ndim == 1
+        solved: list[Node] = []
+        others: list[Node] = []
+        for node in functions:
+            if self.name in names_in(node):
+                formulas = solutions(node, self.name) if solvable else None
+                solved += formulas or ()
+                others += [] if formulas else [node]
+        arithmetic = Floats(self.base.columns, count)
+        arrays = [arithmetic.array(formula) for formula in dict.fromkeys(solved)]
+        exact = np.array(arrays).reshape(len(arrays), count)
+        rows: list[list[float]] = exact.T.tolist()
+        if others:
+            for line, root in zip(*self._searched(others, exact, passes), strict=True):
+                rows[line].append(root)
+        return list(map(_distinct, rows))
+
+    def _searched(
+        self, functions: Sequence[Node], exact: Array, passes: int
+    ) -> tuple[list[int], list[float]]:
+        """The lines and values at which signs change on a grid, given the roots that are known."""
+        grid, count = _grid(self.domain), self.base.count
+        lines, values = np.arange(count).repeat(len(grid)), np.concatenate([grid] * count)
+        for remaining in reversed(range(passes)):
             crossings = [self._crossings(node, lines, values) for node in functions]
             found_lines, found = (np.concatenate(part) for part in zip(*crossings, strict=True))
-            if remaining and len(found):  # a narrow piece lies around a root of an inner function
-                near = [found, found * (1 + 1e-9), found * (1 - 1e-9)]
-                lines = np.concatenate([lines, *[found_lines] * len(near)])
-                values = np.concatenate([values, *near])
+            if remaining:  # a narrow piece lies around a root of an inner function
+                inside = (exact >= grid[0]) & (exact <= grid[-1])
+                near = np.concatenate([found, exact[inside]])
+                if not len(near):
+                    break
+                lines = np.concatenate([lines, *[found_lines, inside.nonzero()[1]] * 3])
+                values = np.concatenate([values, near, near * (1 + 1e-9), near * (1 - 1e-9)])
                 order = np.lexsort((values, lines))
                 lines, values = lines[order], values[order]
-        return [_distinct(found[found_lines == line].tolist()) for line in range(count)]
+        return found_lines.tolist(), found.tolist()
 
     def _crossings(self, function: Node, lines: Array, values: Array) -> tuple[Array, Array]:
         heights = self.at(lines, values).floats(function)
@@ -157,13 +177,15 @@ class Lines:
         if not len(dips):
             return lines, values, heights
         low, high, rows = values[dips - 1], values[dips + 1], np.arange(len(dips))
+        origins, sides, steps = lines[dips].repeat(65), signs[dips, None], np.arange(65)
         for _ in range(4):
-            trials = np.linspace(low, high, 65, axis=1)
-            found = self.at(np.repeat(lines[dips], 65), trials.ravel()).floats(function)
-            found = found.reshape(trials.shape) * signs[dips, None]
-            best = np.clip(np.argmin(np.nan_to_num(found, nan=np.inf), axis=1), 1, 63)
+            trials = steps * ((high - low) / 64)[:, None] + low[:, None]
+            found = self.at(origins, trials.ravel()).floats(function).reshape(trials.shape) * sides
+            best = np.minimum(np.maximum(np.fmin(found, np.inf).argmin(axis=1), 1), 63)
             low, high = trials[rows, best - 1], trials[rows, best + 1]
         crossed = found[rows, best] < -1e-12 * sizes[dips + 1]  # by more than the floats' noise
+        if not crossed.any():
+            return lines, values, heights
         dips, where, depth = dips[crossed], trials[rows, best][crossed], found[rows, best][crossed]
         places = dips + (where > values[dips])
         return (
@@ -198,17 +220,6 @@ class Lines:
                 if ((high - low <= 1e-14 * abs(high)) | (right == 0)).all():
                     break
         return np.where(abs(right) <= abs(left), high, low)
-
-
-def _bound(function: Node, name: str) -> Node | None:
-    """The b of a function that is x - b or b - x."""
-    if function.op != "add" or len(function.args) != 2 or function.args[1].op != "neg":
-        return None
-    left, right = function.args[0], function.args[1].args[0]
-    for variable, bound in ((left, right), (right, left)):
-        if (variable.op, variable.text) == ("name", name) and name not in names_in(bound):
-            return bound
-    return None
 
 
 @cache

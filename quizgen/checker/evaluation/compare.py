@@ -1,7 +1,8 @@
 """Whether two formulas are equal everywhere on their domains.
 
-Floats say where to look. A difference is believed only once precise arithmetic shows it too.
-Where neither can be trusted, SymPy is asked what is left of the difference.
+The key in another order is equal as it stands. Otherwise floats say where to look, and a difference
+is believed only once precise arithmetic shows it too. Where neither can be trusted, SymPy is asked
+what is left of the difference.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -162,8 +163,6 @@ def combine(findings: Iterator[Finding]) -> Finding:
 
 def compare(key: Node, answer: Node, space: Space) -> Finding:
     """Compare two formulas, abbreviations already written out, over the whole space."""
-    if key == answer:
-        return SAME
     if not names_in(key) and not names_in(answer):
         return compare_constants(key, answer)
     if is_rearranged(key, answer):
@@ -181,7 +180,7 @@ def compare(key: Node, answer: Node, space: Space) -> Finding:
 
 
 def compare_constants(key: Node, answer: Node) -> Finding:
-    finding = compare_at(key, answer, {})
+    finding = SAME if is_rearranged(key, answer) else compare_at(key, answer, {})
     if finding.outcome in ("unsure", "too_large"):
         return _second_opinion(key, answer, frozenset(), [{}]) or finding
     return finding

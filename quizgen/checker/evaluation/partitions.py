@@ -188,7 +188,7 @@ class Samples:
                 settled = (abs(residual) <= 1e-11 * spread).all(axis=0)
                 if not remaining or np.mean(settled | ~np.isfinite(residual).all(axis=0)) > 0.9:
                     break
-                y = self._move(y, -np.einsum("pdk,kp->dp", inverse, np.nan_to_num(residual)))
+                y = self._move(y, -np.einsum("pdk,kp->dp", inverse, _finite(residual)))
             apart = _apart(self.values(other, x), self.values(other, y), floor=0)
             found = np.flatnonzero(settled & apart & self.possible(x) & self.possible(y))
         for place in found[:: 1 + len(found) // _TRIES]:
@@ -255,14 +255,15 @@ class Samples:
         (length, count), units = y.shape, self._units(y)
         nudged = y[:, None, :] + 1e-7 * units[:, None, :] * np.eye(length, length + 1)[:, :, None]
         values = self.values(same, nudged.reshape(length, -1)).reshape(-1, length + 1, count)
-        slopes = np.nan_to_num((values[:, :-1] - values[:, -1:]) / 1e-7, posinf=0, neginf=0)
+        slopes = (values[:, :-1] - values[:, -1:]) / 1e-7
+        slopes[~np.isfinite(slopes)] = 0
         spread = abs(slopes).max(axis=1)
         scale = np.where(spread > 0, spread, 1)
         jacobian = (slopes / scale[:, None, :]).transpose(2, 0, 1)
         gram = jacobian @ jacobian.transpose(0, 2, 1) + 1e-10 * np.eye(len(scale))
         inverse = np.linalg.solve(gram, jacobian).transpose(0, 2, 1)
         inverse = inverse * units.T[:, :, None] / scale.T[:, None, :]
-        return values[:, -1] - target, np.nan_to_num(inverse), spread
+        return values[:, -1] - target, _finite(inverse), spread
 
     def _polish(self, same: Statistic, x: Array, y: Array, inverse: Array) -> Witness:
         """Carry the solution from float precision to many more digits."""
@@ -299,6 +300,11 @@ class Samples:
 def _uniforms(length: int, count: int) -> Array:
     rng = random.Random(length)
     return np.array([rng.random() for _ in range(2 * length * count)]).reshape(2, length, count)
+
+
+def _finite(values: Array) -> Array:
+    """As `nan_to_num`, which is slow to find that there is nothing to replace."""
+    return values if np.isfinite(values).all() else np.nan_to_num(values)
 
 
 def _apart(a: Array, b: Array, floor: float = 1e-13) -> Array:

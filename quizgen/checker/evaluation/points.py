@@ -58,7 +58,7 @@ class Points:
         return met
 
     def take(self, places: Any) -> "Points":
-        columns = {k: v[..., places] if v.ndim else v for k, v in self.columns.items()}
+        columns = {k: v.take(places, -1) if v.ndim else v for k, v in self.columns.items()}
         return Points(columns, len(places))
 
     def join(self, other: "Points") -> "Points":

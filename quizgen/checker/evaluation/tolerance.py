@@ -81,7 +81,7 @@ class Tolerance:
         decimal = is_numeral(answer) or has_decimal(answer)
         approximate = is_approximate(key) and not self.integer
         if close(wanted, given, NOISE - 2):
-            outcome = "same" if key == answer else compare_constants(key, answer).outcome
+            outcome = compare_constants(key, answer).outcome
             if outcome == "same" or approximate:
                 return "exact"
             if outcome != "differs" and not decimal:

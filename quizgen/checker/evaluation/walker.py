@@ -21,7 +21,7 @@ class Walker(ABC, Generic[V]):
 
     def __init__(self, values: Mapping[str, Any]) -> None:
         self.values = values
-        self.indices: dict[str, V] = {}
+        self.indices: dict[str, int] = {}
         self.steps = 0
         self.closed_loops: dict[Node, V] = {}
 
@@ -58,7 +58,7 @@ class Walker(ABC, Generic[V]):
         if op == "num":
             return self.literal(node.text)
         if op == "index":
-            return self.indices[node.text]
+            return self.literal(str(self.indices[node.text]))
         if op == "loop":
             return self.reduce(node)
         self.steps += 1
@@ -76,11 +76,11 @@ class Walker(ABC, Generic[V]):
             for term in args[1:]:
                 total = self.plus(total, self.value(term))
             return total
-        if len(args) == 2:  # most are, and a comprehension costs a call
+        if len(args) == 2:  # a comprehension costs a call
             return self.call(op, (self.value(args[0]), self.value(args[1])))
         if op in ("at", "order"):
-            sample = self.values[node.text]
-            place = self.whole(self.value(args[0]))
+            sample, index = self.values[node.text], args[0]
+            place = self.indices[index.text] if index.op == "index" else self.place(index)
             if place is None or not 1 <= place <= len(sample):
                 return self.literal("nan")
             observations: Sequence[V] = sample if op == "at" else self.ordered(sample)
@@ -88,6 +88,9 @@ class Walker(ABC, Generic[V]):
         if len(args) == 1:
             return self.call(op, (self.value(args[0]),))
         return self.call(op, [self.value(arg) for arg in args])
+
+    def place(self, node: Node) -> int | None:
+        return self.whole(self.value(node))
 
     def reduce(self, loop: Node) -> V:
         known = self.closed_loops.get(loop)
@@ -104,15 +107,16 @@ class Walker(ABC, Generic[V]):
 
     def terms(self, loop: Node) -> list[V]:
         body, index, first, last = loop.args
-        start, end = self.whole(self.value(first)), self.whole(self.value(last))
+        start, end = self.place(first), self.place(last)
         if start is None or end is None:
             return [self.literal("nan")]
         self.steps += max(0, end - start)
         if self.steps > self.most_steps:
             raise TooLarge
         outer, terms = self.indices, []
+        self.indices = dict(outer)
         for place in range(start, end + 1):
-            self.indices = {**outer, index.text: self.literal(str(place))}
+            self.indices[index.text] = place
             terms.append(self.value(body))
         self.indices = outer
         return terms

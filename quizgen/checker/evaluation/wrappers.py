@@ -2,7 +2,7 @@
 
 from quizgen.checker.evaluation.arrays import np
 from quizgen.checker.evaluation.floats import Floats
-from quizgen.checker.notation.tree import Node, names_in
+from quizgen.checker.notation.tree import ONE, Node, names_in
 
 _ONE_TO_ONE = ("neg", "exp", "log", "sqrt", "cbrt", "atan", "sinh", "tanh", "percent")
 
@@ -20,6 +20,16 @@ def unwrap(member: Node) -> Node:
     first = varying[0] != args[0]
     harmless = op == "add" or _is_harmless(op, args[0 if first else 1], first)
     return unwrap(varying[0]) if harmless else member
+
+
+def by_rank(member: Node, size: Node) -> Node:
+    """min(X) as X_(1), and max(X) as X_(n)."""
+    if member.op != "loop" or member.text not in ("min", "max"):
+        return member
+    body, index, first, last = member.args
+    if (body.op, body.args, first, last) != ("at", (index,), ONE, size):
+        return member
+    return Node("order", (first if member.text == "min" else last,), body.text)
 
 
 def _is_harmless(op: str, constant: Node, first: bool) -> bool:

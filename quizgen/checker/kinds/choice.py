@@ -19,9 +19,10 @@ from quizgen.checker.result import Result
 _FILLER = re.compile(
     r"\\[a-z]+|\b(?:and|options?|choices?|answers?|letters?|only|both|the|is|are)\b", re.IGNORECASE
 )
+_LETTERS = re.compile(r"[A-Za-z](?:, ?[A-Za-z])+")
 _NONE = ("none", "noneofthem", "noneofthese", "noneoftheabove", "nothing", "∅")
 _ARTICLE = re.compile(r"^(?:[Tt]he|[Aa]n?) (?=[a-z]\w)")
-_SPELLED = str.maketrans(GREEK)
+_SPELLED = str.maketrans({**GREEK, **dict.fromkeys("$*`_{}\\", "")})
 _LETTER_AND_TEXT = (
     re.compile(r"\W*(?P<letter>[A-Za-z])\b[\s).:,\-–—]+\(?(?P<words>.+?)\)?", re.DOTALL),
     re.compile(r"\W*(?P<letter>[A-Za-z])\s*[).:\-–]\s*(?P<words>.+)", re.DOTALL),
@@ -33,8 +34,7 @@ _ENDORSED = r"\W*$| (?:because|since|as|too|also)\b| is (?:also|true|right|corre
 
 def _bare(text: str) -> str:
     """A text without its markup, case and spacing."""
-    spelled = text.strip().rstrip(".").translate(_SPELLED)
-    return re.sub(r"[\s$*`_{}\\]", "", spelled).casefold()
+    return "".join(text.strip().rstrip(".").translate(_SPELLED).split()).casefold()
 
 
 def _words(text: str) -> list[str]:
@@ -146,24 +146,29 @@ class Choice(Answer):
         bare = _bare(text)
         if bare.upper() in by_letter:
             return frozenset([by_letter[bare.upper()]])
-        by_words = [id for id, words in self.choices.items() if _bare(words) == bare]
-        if not by_words and not set(bare.upper()) <= {*by_letter, ","}:
-            by_words = [id for id, words in self.choices.items() if _opening(words) == bare]
-        if not by_words and not set(bare.upper()) <= {*by_letter, ","}:
-            shortened = {id: _ARTICLE.sub("", words) for id, words in self.choices.items()}
-            by_words = [id for id, words in shortened.items() if _bare(words) == bare]
+        texts = {id: _bare(words) for id, words in self.choices.items()}
+        holders = [id for id in texts if bare in texts[id]]
+        by_words = [id for id in holders if texts[id] == bare]
+        worded = not set(bare.upper()) <= {*by_letter, ","}
+        if not by_words and worded:
+            by_words = [id for id in holders if _opening(self.choices[id]) == bare]
+        if not by_words and worded:
+            cut = {id: _ARTICLE.sub("", self.choices[id]) for id in holders}
+            by_words = [id for id, words in cut.items() if _bare(words) == bare]
         if len(by_words) == 1 and bare:
             return frozenset(by_words)
         for both in filter(None, (pattern.fullmatch(text) for pattern in _LETTER_AND_TEXT)):
             id, words = by_letter.get(both["letter"].upper(), ""), _bare(both["words"])
-            if id and words[1:] and words in (_bare(self.choices[id]), _opening(self.choices[id])):
+            if id and words[1:] and words in (texts[id], _opening(self.choices[id])):
                 return frozenset([id])
         listed = [_bare(part) for part in re.split(r"[,;]|\band\b", text) if part.strip()]
-        by_text = {_bare(words): id for id, words in self.choices.items()}
+        by_text = {words: id for id, words in texts.items()}
         if listed[1:] and all(part[1:] and part in by_text for part in listed):
             return frozenset(by_text[part] for part in listed)
         if text.strip() == "{}" or bare in _NONE:
             return frozenset()
+        if not worded and _LETTERS.fullmatch(text):
+            return frozenset(by_letter[letter] for letter in bare.upper().split(","))
         rest = _FILLER.sub(" ", re.sub(r"^\s*c(?=\([\"'])", "", text))
         letters = "".join(re.findall(r"[^\W_]", rest)).upper()
         repeated = any(len(set(word)) < len(word) for word in re.findall(r"\w+", rest.upper()))

@@ -273,7 +273,7 @@ def _is_one_group(tokens: Sequence[Token]) -> bool:
 def _family(tokens: list[Token]) -> tuple[str, list[Token]]:
     """The longest start of the tokens that names a family, and what follows it."""
     spelled = [token.text.lower() for token in tokens[:8]]
-    for end in range(len(spelled), 0, -1):
+    for end in range([*spelled, "("].index("("), 0, -1):
         word = re.sub(r"[-']", "", _SQUARE.sub("2", "".join(spelled[:end])))
         closed = spelled[:end].count("{") == spelled[:end].count("}") and spelled[end - 1] != "-"
         if word in laws.BY_NAME and closed:

@@ -14,7 +14,7 @@ from quizgen.checker.evaluation.partitions import Budget, Samples, Witness, lite
 from quizgen.checker.evaluation.points import describe, telling_sizes
 from quizgen.checker.evaluation.tolerance import value_of
 from quizgen.checker.evaluation.walker import TooLarge
-from quizgen.checker.evaluation.wrappers import unwrap
+from quizgen.checker.evaluation.wrappers import by_rank, unwrap
 from quizgen.checker.kinds.forms import ROUNDED, from_finding, grade_formula, require_value
 from quizgen.checker.kinds.statistic import ONE_SAMPLE
 from quizgen.checker.notated import Notated
@@ -27,6 +27,7 @@ from quizgen.checker.notation.scanner import Token
 from quizgen.checker.notation.sequences import fill_dots
 from quizgen.checker.notation.tree import (
     DOTS,
+    SIZE,
     Node,
     apply,
     has_decimal,
@@ -110,7 +111,8 @@ class MinimalSufficient(Notated):
                 member = fixed
             settled.append(member)
         key, answer = ([*dict.fromkeys(map(unwrap, side))] for side in (key, settled))
-        if set(key) == set(answer):
+        size = self.space.expand(SIZE)
+        if {by_rank(one, size) for one in key} == {by_rank(one, size) for one in answer}:
             return _EQUIVALENT
         spaces = list(self._sample_spaces(known, key, answer))
         for reason, same, other in (("not_sufficient", answer, key), ("not_minimal", key, answer)):

@@ -23,7 +23,7 @@ from quizgen.checker.kinds.set_reading import (
     own_variable,
     set_tokens,
 )
-from quizgen.checker.memory import remembered
+from quizgen.checker.memory import remembered, remembering
 from quizgen.checker.notated import Notated
 from quizgen.checker.notation.commas import comma_readings, with_decimal_commas
 from quizgen.checker.notation.formulas import condition, scalar
@@ -155,9 +155,7 @@ class Set(Notated):
         return any(token.text == self.var for token in self.space.scope.resolve(tokens))
 
     def read_key(self, text: str, scope: Scope) -> Node:
-        if _INTEGERS.fullmatch(text):
-            return Node("list", tuple(map(number, text[1:-1].split(", "))), "{}")
-        return only_reading(readings(set_tokens(text, scope, self.var), scope))
+        return _read_key(text, scope, self.var)
 
     def read(self, tokens: list[Token]) -> list[Reading]:
         scope = self.space.scope
@@ -313,6 +311,13 @@ class Set(Notated):
             and self._grader.ends_agree(s)
             for s in slices
         )
+
+
+@remembering
+def _read_key(text: str, scope: Scope, var: str) -> Node:
+    if _INTEGERS.fullmatch(text):
+        return Node("list", tuple(map(number, text[1:-1].split(", "))), "{}")
+    return only_reading(readings(set_tokens(text, scope, var), scope))
 
 
 def _key_text(key: Any) -> str:

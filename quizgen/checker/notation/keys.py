@@ -77,8 +77,7 @@ def plain(value: Any) -> Plain:
 
 def notation(value: Any, outer: str = "()", inner: str = "()") -> str:
     """A key as text, with collections in the given brackets."""
-    value = plain(value)
-    if isinstance(value, str):
+    if isinstance(value, str) or isinstance(value := plain(value), str):
         return value.strip()
     return outer[0] + ", ".join(notation(item, inner, inner) for item in value) + outer[1]
 

@@ -72,5 +72,5 @@ def read_otherwise(text: str) -> list[str]:
     """What `6.4 E-3` or `7.3x10-4` ordinarily means, where the rules read something else."""
     if not _MAY_READ_OTHERWISE.search(text):
         return []
-    found = (pattern.sub(meant, text) for pattern, meant in _ORDINARY)
+    found = (pattern.sub(meant, text) for pattern, meant in _ORDINARY if pattern.search(text))
     return [other for other in found if other != text]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from quizgen.checker import limits
 from quizgen.checker.errors import ReadError
-from quizgen.checker.memory import remembering
+from quizgen.checker.memory import remembering, remembering_briefly
 from quizgen.checker.notation.calls import BIG_OPERATORS
 from quizgen.checker.notation.formulas import condition, scalar
 from quizgen.checker.notation.parser import Parser
@@ -46,6 +46,11 @@ def refuse_program(text: str) -> None:
 
 def tokenize(text: str) -> list[Token]:
     """Tokens, without the words and full stop that make an answer a sentence."""
+    return _tokens(text).copy()
+
+
+@remembering_briefly
+def _tokens(text: str) -> list[Token]:
     body = text.rstrip()
     if body.endswith(".") and not body.endswith(("..", "\\right.")):
         body = body[:-1]
@@ -69,6 +74,11 @@ def tokenize(text: str) -> list[Token]:
 
 def readings(tokens: Sequence[Token], scope: Scope) -> list[Reading]:
     """Every raw tree that the tokens can stand for, the plainest first."""
+    return _readings(tuple(tokens), scope).copy()
+
+
+@remembering_briefly
+def _readings(tokens: Sequence[Token], scope: Scope) -> list[Reading]:
     resolved = scope.resolve(tokens)
     unsized = "n" not in scope.declared and not _SIZED.isdisjoint([t.text for t in resolved])
     found: list[Reading] = []
@@ -96,9 +106,10 @@ def perhaps_meant(tokens: list[Token], scope: Scope, *variants: list[Token]) -> 
     """The readings of what a student may have meant in place of these tokens."""
     found = []
     for variant in variants:
-        with suppress(ReadError):
-            found += readings(variant, scope)[:1] if variant != tokens else []
-    return [Reading(reading.tree, False) for reading in found]
+        if variant != tokens:
+            with suppress(ReadError):
+                found.append(Reading(readings(variant, scope)[0].tree, False))
+    return found
 
 
 @remembering

@@ -26,7 +26,8 @@ _TOKEN = re.compile(
     (?P<op>[(),^]|/(?!/)|\*(?!\*)|\+(?!/)|-(?!>))
   | (?P<letters>(?!bar\(|hat\(|count_|shape\[)[A-Za-z]++(?!\.))
   | (?P<digits>[0-9]++(?![.eE]))
-  | (?P<gap>\ ++)
+  | (?P<gap>[\ $]++)
+  | (?P<brace>[{}])
   | (?P<num>(?:[0-9]+\.(?!\.)[0-9]*|\.[0-9]+|[0-9]+)(?:[eE][-+−]?[0-9]+)?)
   | (?P<module>(?:np|numpy|math|sp|sym|sympy|scipy|special|statistics|mpmath|mp)\.
       (?=[A-Za-z]{2}|e\b)|S\.(?=[A-Z][a-z]))
@@ -89,7 +90,7 @@ class _Scanner:
                     self.add("op", "setminus", at)
                 else:
                     self.spaced = True
-            elif group == "sign":
+            elif group in ("sign", "brace"):
                 self.sign(piece, at)
             elif group in ("letters", "word"):
                 word = NUMPY.get(piece, piece) if self.after_module else piece
