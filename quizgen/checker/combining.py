@@ -31,7 +31,9 @@ def judge_chain(links: Sequence[Link], judge: Judge, scope: Scope) -> Result:
     result = max(reversed(results), key=_weight)
     wrong = [link for link, r in zip(links, results, strict=True) if r.verdict != "correct"]
     named = (is_label(link.tokens, scope) for link in wrong)
-    if result.verdict == "incorrect" and links[2:] and results[-1].verdict == "correct":
+    # Working is often typed with too few brackets, or carried on from link to link.
+    working = links[2:] or sum(token.kind == "num" for token in links[0].tokens) > 2
+    if result.verdict == "incorrect" and working and results[-1].verdict == "correct":
         return doubted(result, "The sides of this are not all equal; give the final value alone.")
     if result.verdict == "incorrect" and len(wrong) < len(links) and all(named):
         return doubted(result, "One side of this may be a name or a value; give the value.")

@@ -77,7 +77,7 @@ def _is_bound(before: Sequence[Piece], start: int) -> bool:
 
 def alters_object(words: Sequence[str], setting: Setting) -> bool:
     """Whether a participle makes another statistic or law of it: `trimmed`, `folded`."""
-    if not (setting.scope.samples or setting.kind == "distribution"):
+    if not (setting.scope.samples or setting.kind in ("distribution", "matrix")):
         return False
     if words[0].endswith("ing") and words[1:2] in (["out"], ["off"], ["away"]):
         return True

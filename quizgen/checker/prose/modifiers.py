@@ -59,6 +59,8 @@ def narrows(pieces: Sequence[Piece], setting: Setting) -> bool:
 
 def meant_otherwise(answer: str, rest: str) -> list[str]:
     """The answer as its reason may have modified it."""
+    if re.search(r"(?i)\bround\w* (?:\w+ )?(?:up|down)", rest):
+        return [f"{'ceil' if 'up' in rest.lower() else 'floor'}({answer.rpartition('=')[2]})"]
     if re.search(r"\b[Ss]\b|divisor|denominator|divid|biased|1/n", rest):
         variance = r"\b[Ss](?:_n)?(?:\^\{?2\}?|²)|(?:the )?sample variance"
         return [re.sub(variance, "((n-1)*S^2/n)", answer)] if re.search(variance, answer) else []

@@ -42,7 +42,9 @@ _FRAMES = FILLERS | PREPOSITIONS | VERBS | STOPS | {"and", "all", "but", "whole"
 _PRONOUNS = frozenset({"which", "it", "it's", "its", "this", "that", "they", "as", "by", "from"})
 _DISMISSALS = frozenset({"out", "off"})  # ruled out
 _HOLDS = re.compile(r"(?:which|it|this) (?:(?:does )?not )?(?:contain|include|cover|exclude)s? #")
-_MODIFIES = re.compile(r"up to\b|of #|to the (?:power|#|nth)|(?:\w+ )?each (?:tail|side)")
+_MODIFIES = re.compile(
+    r"up to\b|as well as|of #|to the (?:power|#|nth)|(?:\w+ )?each (?:tail|side)"
+)
 _SPELT_SCALES = ("percent", "thousand", "million", "squared", "hundred")
 
 
@@ -82,7 +84,7 @@ def _stretches(pieces: Sequence[Piece]) -> list[list[Piece]]:
     stretches: list[list[Piece]] = []
     for place, piece in enumerate(pieces):
         before = pieces[place - 1] if place else None
-        if before and before.word in ROUGHLY | {"i.e", "ie", "or"}:
+        if before and before.word in ROUGHLY | {"i.e", "ie", "or", "well"}:
             stretches[-1].append(piece)
         elif (
             not before
@@ -101,7 +103,7 @@ def _opens_reason(pieces: Sequence[Piece]) -> bool:
     first, second, *_ = *words_of(pieces), "", ""
     if first == "as":  # as n is large
         return second not in ("a", "well") and not (pieces[1:] and pieces[1].text[0].isdigit())
-    return first in REASONS or (first in ("by", "from") and bool(second))
+    return first in REASONS or (first in ("by", "from") and second not in ("", "which"))
 
 
 def _is_spoken(pieces: Sequence[Piece]) -> bool:
