@@ -1,8 +1,12 @@
 """One student's files and history in words: which file counts, and who decided what."""
 
-from quizgen.course.storage.records import DECISIONS
+from collections.abc import Iterator
+from itertools import pairwise
+
+from quizgen.course.storage.records import DECISIONS, EDITIONS, REGRADINGS, RULES
 from quizgen.grading.state import QuizState
 from quizgen.grading.work.attempts import work_of
+from quizgen.grading.work.late_rules import described
 from quizgen.model import decisions as kinds
 from quizgen.model.marks import format_points
 from quizgen.model.submission import Attempt
@@ -39,7 +43,9 @@ def events_of(state: QuizState, student: str) -> list[tuple[str, str, str]]:
     }
     files = {each.id: each.submission.source for each in state.history.attempts}
     theirs = {entry.number for entry in own.decisions}
-    events = [(a.number, a.at, "", f"{a.submission.source} came in.") for a in own.attempts]
+    events = [
+        (a.number, a.at, "", f"Work came in from {a.submission.source}.") for a in own.attempts
+    ]
     for number, at, _, made in state.course.records.entries(state.quiz.id, DECISIONS):
         if number in theirs or isinstance(made, kinds.Void | kinds.Acceptance):
             part = labels.get((getattr(made, "slot", ""), getattr(made, "part", "")), "a part")
@@ -47,7 +53,29 @@ def events_of(state: QuizState, student: str) -> list[tuple[str, str, str]]:
             taken_back = "Taken back: " if getattr(made, "undone", False) else ""
             why = f" ({made.reason})" if made.reason else ""
             events.append((number, at, made.marker, f"{taken_back}{words}{why}"))
+    for issue in state.history.issues.values():
+        if issue.series == "makeup" and issue.holder == student:
+            drawn = state.course.records.drawn_at(issue.code)
+            events.append((issue.after, drawn, "", f"Drew the make-up paper {issue.code}."))
+    events += _of_the_papers(state)
     return [event[1:] for event in sorted(events, reverse=True)]
+
+
+def _of_the_papers(state: QuizState) -> Iterator[tuple[int, str, str, str]]:
+    """What moves marks without being a decision about a part or a student."""
+    records, quiz = state.course.records, state.quiz.id
+    for (*_, old), (number, at, _, new) in pairwise(records.entries(quiz, EDITIONS)):
+        if new.reason == kinds.UNDO:
+            yield number, at, new.marker, "Put the papers back as they were."
+        elif new.drawing != old.drawing:
+            yield number, at, new.marker, "Drew new papers for the class."
+        elif new.sources != old.sources:
+            yield number, at, new.marker, "Amended the papers."
+    for number, at, _, made in records.entries(quiz, REGRADINGS):
+        afresh = made.back_to is None
+        yield number, at, made.marker, "Regraded." if afresh else "Put the verdicts back."
+    for number, at, _, rules in records.entries(quiz, RULES)[1:]:
+        yield number, at, rules.marker, f"Changed the rules: {described(rules)}."
 
 
 def mark_in_words(made: kinds.ManualMark) -> str:
@@ -79,6 +107,6 @@ def _words(state: QuizState, made: kinds.AnyDecision, part: str, file: str) -> s
             came = f" Their work came at {written(made.handed_in)}." if made.handed_in else ""
             return f"Due at {written(made.due)}.{came}" if made.due else "Waived lateness."
         case kinds.Recall():
-            return f"Recalled paper {made.code}."
+            return f"Removed paper {made.code} from use."
         case kinds.RegradeRequest():
             return f"Asked for a regrade of {part}."

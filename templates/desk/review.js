@@ -66,6 +66,7 @@ if (form) {
 
   const PAUSE_MS = 1500;
   const TURN_MS = 350;
+  const WORD_MS = 250;
   let run = ""; // The keys that were pressed in a row, outside any box for text.
   let pressed, restore, turning;
 
@@ -96,7 +97,14 @@ if (form) {
     const { key, target } = event;
     if (key === "Shift") return;
     const inText = target === comment || target === retype;
-    const plain = key.length === 1 && !(event.ctrlKey || event.metaKey || event.altKey || inText);
+    const typed = key.length === 1 && !(event.ctrlKey || event.metaKey || event.altKey);
+    // The n that has just opened the note may be a letter of a word, as in "nice" or "wrong".
+    const inWord = /(n[aeiou]|[aeiou]n[a-z ])$/.test(run + key) && event.timeStamp - pressed < WORD_MS;
+    if (typed && inWord && target === comment) {
+      toNote();
+      return;
+    }
+    const plain = typed && !inText;
     if (!plain || event.timeStamp - pressed > PAUSE_MS) run = "";
     if (!plain || (key === " " && !run && target !== score)) return;
     clearTimeout(turning);

@@ -36,7 +36,14 @@ from quizgen.grading.decisions.conflicts import (
     says,
 )
 from quizgen.grading.state import QuizState, quiz_state
-from quizgen.model.decisions import AnyDecision, Assignment, HandInTime, ManualMark, Withdrawal
+from quizgen.model.decisions import (
+    AnyDecision,
+    Assignment,
+    HandInTime,
+    ManualMark,
+    Recall,
+    Withdrawal,
+)
 from quizgen.model.errors import QuizgenError
 from quizgen.model.submission import Submission
 
@@ -135,6 +142,8 @@ class CopyMerge:
         for entry in self._new(DECISIONS):
             wanted, made = entry.value, ours[matter_of(entry.value)]
             if last[matter_of(wanted)] != entry or isinstance(wanted, ManualMark) != by_hand:
+                continue
+            if isinstance(wanted, Recall):  # It goes with a drawing, which is not merged.
                 continue
             if made and says(made[-1].value) == says(wanted):
                 self._merged.unchanged += 1

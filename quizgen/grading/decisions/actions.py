@@ -30,6 +30,7 @@ from quizgen.grading.changes import (
 )
 from quizgen.grading.decisions.conflicts import Conflict, require_no_rival, require_same_file
 from quizgen.grading.decisions.undoing import changes_nothing, made_by, put_back
+from quizgen.grading.decisions.undoing_papers import drawn_by
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.grading.work.late_rules import described
 from quizgen.model.actions import Action, Moved
@@ -196,6 +197,13 @@ def changes_papers(state: QuizState, entry: Entry[Action]) -> bool:
     """Whether the files to hand out must follow it."""
     recalls = (isinstance(each.value, Recall) for each in made_by(state, entry, DECISIONS))
     return any(entry.value.papers) or any(recalls) or bool(made_by(state, entry, EDITIONS))
+
+
+def gave_papers(state: QuizState, entry: Entry[Action]) -> bool:
+    """Whether it drew any, or brought any back."""
+    made = (each.value for each in made_by(state, entry, DECISIONS))
+    back = any(isinstance(each, Recall) and each.undone for each in made)
+    return back or bool(drawn_by(state, entry.value))
 
 
 def moved_by(moves: Sequence[Move]) -> list[Moved]:

@@ -41,19 +41,19 @@ def put_papers_back(state: QuizState, entry: Entry[Action], recalls: Sequence[Re
     earlier = [each.value for each in editions if each.number <= entry.value.after]
     then = [each.value for each in editions if each.number < entry.number]
     whole_class = bool(amended) or len(then) > len(earlier)
+    advice = _advice("undo that", "draw the papers anew" if coming else _AMEND)
 
     if (whole_class or coming) and (
         _content(then[-1]) != _content(state.edition)
         or any(state.history.issues[code].digest != after[code].digest for code in amended)
     ):
-        raise Conflict("Not undone: the papers were amended or redrawn since. Undo that first.")
+        raise Conflict(f"Not undone: the papers were amended or redrawn since. {advice}")
     holders = {(issue.series, issue.holder) for issue in coming}
     for issue in state.history.standing if whole_class or coming else ():
         if issue.after >= entry.number and (whole_class or (issue.series, issue.holder) in holders):
             whose = f" for {_called(state, issue.student)}" if issue.student else ""
-            raise Conflict(
-                f"Not undone: paper {issue.code} was drawn{whose} since. Undo that first."
-            )
+            why = f"paper {issue.code} was drawn{whose} since"
+            raise Conflict(f"Not undone: {why}. {advice}")
     if going:
         _require_unused(state, entry, going)
     if amended:

@@ -10,7 +10,6 @@ from quizgen.grading.decisions import actions
 from quizgen.grading.decisions.conflicts import Conflict
 from quizgen.grading.decisions.file_edits import undo_edit
 from quizgen.grading.decisions.undoing import made_by
-from quizgen.grading.decisions.undoing_papers import drawn_by
 from quizgen.grading.state import QuizState
 from quizgen.model.actions import Action
 from quizgen.web.desk.acting import asking, form_token, show
@@ -26,6 +25,7 @@ _TAKES_BACK = (
     "The papers that it drew are taken back, and their files are removed. If students have them "
     "already, leave it as it is."
 )
+_REWORDS = "If students have the papers as they are now, leave it as it is."
 
 
 @views.get("")
@@ -68,7 +68,8 @@ def take_back(state: QuizState, number: int) -> Entry[Action]:
         abort(403, "Here you can undo only the marks that you gave.")
     wide = actions.changes_papers(state, entry) or bool(made_by(state, entry, REGRADINGS))
     back = url_for("changes.listing", name=state.quiz.name)
-    caution = _TAKES_BACK if drawn_by(state, entry.value) else ""
+    amended = _REWORDS if any(entry.value.papers) else ""
+    caution = _TAKES_BACK if actions.gave_papers(state, entry) else amended
     with asking(state, lambda moves: wide, back, caution) as unseen:
         done = actions.undo(state, number, form_token(), unseen)
     open_course().owe_grades(state)

@@ -108,6 +108,7 @@ def student(name: str) -> ResponseReturnValue:
 
 def _perform(name: str, record: Record, place: str = "", backup: str = "") -> Entry[Action]:
     place = place or url_for("overview.quiz", name=name)
+    backup = backup if "confirmed" in request.form else ""  # Showing the moves needs none.
     return perform(named_quiz(name), record, place, ask=lambda moves: True, backup=backup)
 
 

@@ -37,7 +37,9 @@ class Outcome:
     intake: Intake | None = None
     failed: bool = False
     action: int = 0
-    """The number of the action that it recorded."""
+    """The number of the action that it recorded, or followed."""
+    brief: bool = False
+    """Whether there is nothing to read, so that the desk goes straight on."""
 
 
 Work = Callable[[Course, Progress], Outcome]

@@ -86,7 +86,8 @@ class OpenCourse:
             thread.join()
         with self.turn, self.course:
             while self._stale:
-                write_results(quiz_state(self.course, self._stale.popitem()[0]))
+                if (path := self._stale.popitem()[0]).exists():
+                    write_results(quiz_state(self.course, path))
 
     def warming(self) -> Iterator[None]:
         """Fill the caches in small steps, the latest quiz first."""
@@ -148,7 +149,8 @@ class OpenCourse:
 
 
 def _write_alone(quiz: Path, course: Course, progress: Progress) -> Outcome:
-    write_results(quiz_state(course, quiz))
+    if quiz.exists():  # Undoing a new quiz removes its file.
+        write_results(quiz_state(course, quiz))
     return Outcome("The grades are written.")
 
 

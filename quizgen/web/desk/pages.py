@@ -105,7 +105,7 @@ def page(template: str, state: QuizState | None = None, **context: object) -> st
 def document(html: str, back: str = "") -> Response:
     """A self-contained page, with a way back to the desk."""
     if back:
-        link = f'<p><a href="{escape(back)}">← Back to the desk</a></p>'
+        link = f'<nav><p><a href="{escape(back)}">← Back to the desk</a></p></nav>'
         html = html.replace("<body>", f"<body>{link}", 1)
     return Response(html, headers={"Content-Security-Policy": DOCUMENT_POLICY})
 

@@ -35,6 +35,8 @@ def show(key: str) -> ResponseReturnValue:
     if outcome and outcome.intake:
         return redirect(url_for("transfers.judged", name=job.quiz, key=key))
     onward = telling(outcome.action, job.place) if outcome and outcome.action else job.place
+    if outcome and outcome.brief:
+        return redirect(onward)
     return page("job", job=job, outcome_of_job=outcome, key=key, onward=onward)
 
 

@@ -44,7 +44,7 @@ def reprint(quiz: Path, action: int, course: Course, bar: Progress) -> Outcome:
     notes = print_papers(state, OUTPUTS, bar)
     if (state.folder / "grades").exists():
         write_results(state, bar)
-    return Outcome("The files to hand out are up to date.", notes, action=action)
+    return Outcome("The files to hand out are up to date.", notes, action=action, brief=not notes)
 
 
 def export(quiz: Path, to: str, out: Path, course: Course, bar: Progress) -> Outcome:

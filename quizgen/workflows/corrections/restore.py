@@ -42,6 +42,8 @@ class Restorable:
     holdings: list[Holding]
     differences: dict[str, list[str]]
     """By quiz, the marks that differ from the last results."""
+    lacking: list[str]
+    """The quizzes that have files to hand out, and of which it has no papers."""
 
 
 def look_into(course: Course, source: Path) -> Restorable:
@@ -63,11 +65,15 @@ def look_into(course: Course, source: Path) -> Restorable:
             )
             for quiz in records.quizzes()
         ]
-        differing = {}
+        differing, lacking = {}, []
         for path in course.quiz_files:
             with suppress(QuizgenError):
-                differing[path.stem] = _differing(quiz_state(trial, path))
-    return Restorable(last_change, complete, holdings, {q: v for q, v in differing.items() if v})
+                quiz = trial.quiz(path)
+                if not trial.edition(quiz) and (trial.output(quiz) / "students").is_dir():
+                    lacking.append(quiz.name)
+                elif moved := _differing(quiz_state(trial, quiz)):
+                    differing[quiz.name] = moved
+    return Restorable(last_change, complete, holdings, differing, lacking)
 
 
 def restore(course: Course, file: str | Path) -> list[Path]:

@@ -132,9 +132,7 @@ def test_the_gradebook_and_the_report_have_the_latest_marks(desk, room):
     by_id = {row[0]: row for row in csv.reader(io.StringIO(table))}
     assert "6" in by_id["002"]
     assert "5" not in by_id["001"]
-    live = re.sub(
-        "<p><a .*Back to the desk</a></p>|</?a\\b.*?>", "", desk.get("/quiz/q/report").text
-    )
+    live = re.sub("<nav><p><a .*?</nav>|</?a\\b.*?>", "", desk.get("/quiz/q/report").text)
     assert live != (room.output / "grades/report.html").read_text(encoding="utf-8")
     desk.opened.close()
     assert live == (room.output / "grades/report.html").read_text(encoding="utf-8")

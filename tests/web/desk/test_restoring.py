@@ -7,6 +7,7 @@ import pytest
 
 import quizgen
 from quizgen.web.desk.server import serving
+from tests.courses import QUIZ
 from tests.web.desk.visits import COMMAND, found, mark_of, words_of
 
 
@@ -56,9 +57,13 @@ def test_damage_that_is_found_later_leads_there_too(room, visit):
 
 def test_an_older_copy_shows_what_it_lacks_and_restoring_it_can_be_undone(room, visit):
     old, desk = mark_after_a_copy(room), visit(room)
+    room.write("quizzes/r.toml", QUIZ)
+    quizgen.build(room.course, "r", only=["notebook"])
+    room.course.close()
     assert "not a sound copy" in desk.upload("/backups", ("records.sqlite", "x")).text
     shown = desk.upload("/backups", ("records.sqlite", old.read_bytes()))
     assert "It lacks changes" in shown.text
+    assert "nor the marks of r." in shown.text
     assert "002: 1a 0.25 → 1" in shown.text
     (way_back,) = found(r'href="([^"]*)">Undo…', press_restore(desk, shown))
     assert mark_of(room, "002", "1a").score == 1

@@ -76,9 +76,9 @@ def test_a_double_click_marks_one_answer_and_back_and_undo_stay_true(screen, roo
 
 def test_stray_words_save_nothing_and_stay_with_their_student_through_a_restart(screen, room):
     screen.start(room, f"/quiz/q/review?part={room.proof}")
-    for words in ("half of it", "just why?", "2 zeros", "use fizz"):
+    for words in ("half of it", "just why?", "2 zeros", "use fizz", "nice"):
         screen.type(words + "\n")
-    note = "half of it\njust why?\n2 zeros\nuse fizz"
+    note = "half of it\njust why?\n2 zeros\nuse fizz\nnice"
     assert (screen.value("#comment"), screen.value("#score"), changes(room)) == (note, "", [])
     screen.type("wj")
     screen.shows("Cy Madeup", "#answerer")

@@ -17,7 +17,7 @@ from quizgen.grading.state import quiz_state
 from quizgen.model.delivery import Delivery
 from quizgen.model.sitting import Draft
 from quizgen.workflows.building import paper_files
-from tests.courses import QUIZ, Classroom, tighten
+from tests.courses import QUIZ, Classroom, rows, tighten
 from tests.web.desk.visits import classroom, confirm, found, mark_of
 
 SUMS = "problem_bank/own/sums.py"
@@ -105,6 +105,24 @@ def test_an_undo_shows_its_moves_first(desk, room):
     asked = desk.undo(desk.get("/quiz/q/changes"))
     assert "Bob Sample</bdi>: from 3/6 so far to 4/6 so far" in asked.text
     assert mark_of(room, "002", "1a").score == 0
+    confirm(desk, asked)
+    history = desk.get("/quiz/q/student?id=002").text
+    assert history.index("Put the papers back") < history.index("Amended the papers")
+    assert len(list(room.root.glob("backups/*amend*"))) == 1
+
+
+def test_a_quiz_whose_papers_were_taken_back_costs_nobody_a_grade(desk, room):
+    def percents():
+        out = quizgen.gradebook(room.course, out=room.root / "term.csv", force=True).path
+        return [row["percent"] for row in rows(out)]
+
+    before = percents()
+    write(desk, "", action="save", text=f"due = 2020-01-01\n{QUIZ}", name="r")
+    desk.post("/quiz/r/build")
+    undo(desk, "Drew", "/changes")
+    assert percents() == before
+    undo(desk, "new quiz", "/changes")
+    assert percents() == before
 
 
 def test_a_key_goes_back_under_later_work_but_a_question_does_not(desk, room):
@@ -174,8 +192,8 @@ def test_work_on_a_paper_that_was_taken_back_is_never_graded_by_another(desk, ro
     assert keys_of(room, makeup_of(room, "003")) != keys_of(room, cy)
 
 
-def test_after_an_undone_redraw_work_needs_no_code_and_the_next_redraw_is_new(versions, visit):
-    room = classroom(versions.root.with_name("own"))
+def test_after_an_undone_redraw_work_needs_no_code_and_the_next_redraw_is_new(tmp_path, visit):
+    room = classroom(tmp_path / "course")
     desk, keys = visit(room), room.keys("001")
     desk.post("/quiz/q/build", how="redraw")
     taken_back = set(quiz_state(room.course, "q").current("own").values())
