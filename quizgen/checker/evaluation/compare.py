@@ -15,7 +15,7 @@ from quizgen.checker.evaluation.breakpoints import Breaks, breaks, has_kinks, ha
 from quizgen.checker.evaluation.extremes import corners, own_numbers
 from quizgen.checker.evaluation.floats import Floats
 from quizgen.checker.evaluation.points import Points, telling_sizes
-from quizgen.checker.evaluation.precise import DEEP, NOISE, USUAL, Precise, close
+from quizgen.checker.evaluation.precise import DEEP, NOISE, USUAL, Precise, close, worked
 from quizgen.checker.evaluation.space import Space
 from quizgen.checker.evaluation.symbolic import simplified
 from quizgen.checker.evaluation.walker import TooLarge
@@ -48,12 +48,11 @@ _HIDDEN = Finding("hidden")  # the same at a point, but for a term of the answer
 
 def compare_at(key: Node, answer: Node, point: Mapping[str, Any], digits: int = USUAL) -> Finding:
     """Compare precisely at one point. It is skipped if the key has no value there."""
-    first, second = Precise(point, digits), Precise(point, digits, negative_tops=True)
     try:
-        wanted = first.evaluate(key)
+        wanted, first = worked(key, point, digits)
         if wanted.is_nan() or (wanted.is_infinite() and first.off_range):
             return Finding("skipped")
-        given = second.evaluate(answer)
+        given, second = worked(answer, point, digits, negative_tops=True)
     except TooLarge:
         return Finding("too_large")
     absorbed = max(first.absorbed, second.absorbed)
@@ -180,7 +179,7 @@ def compare(key: Node, answer: Node, space: Space) -> Finding:
 
 
 def compare_constants(key: Node, answer: Node) -> Finding:
-    finding = SAME if is_rearranged(key, answer) else compare_at(key, answer, {})
+    finding = SAME if key == answer else compare_at(key, answer, {})
     if finding.outcome in ("unsure", "too_large"):
         return _second_opinion(key, answer, frozenset(), [{}]) or finding
     return finding

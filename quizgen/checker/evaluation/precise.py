@@ -9,10 +9,12 @@ import math
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
-from functools import cache, reduce
+from functools import reduce
 from typing import Any
 
 from quizgen.checker import limits
+from quizgen.checker.evaluation import special
+from quizgen.checker.evaluation.special import context as context
 from quizgen.checker.evaluation.symbolic import simplified
 from quizgen.checker.evaluation.walker import TooLarge, Walker
 from quizgen.checker.memory import remembering
@@ -24,49 +26,9 @@ NAN, ONE, INFINITY = Decimal("nan"), Decimal(1), Decimal("inf")
 # A false condition. As a factor it switches off an undefined value: sqrt(x)*I(x > 0).
 OFF = Decimal(0)
 _EXACT_FACTORIALS = 2000
-_RISING = 100  # past this, mpmath finds Gamma sooner by itself
 _LIBRARY = frozenset(
     {"sin", "cos", "tan", "sinh", "cosh", "tanh", "asin", "acos", "atan", "asinh", "acosh", "atanh"}
 )
-
-
-@cache
-def context(digits: int) -> decimal.Context:
-    traps = [decimal.Overflow, decimal.Underflow]
-    return decimal.Context(prec=digits, Emin=-(10**15), Emax=10**15, traps=traps)
-
-
-@remembering
-def _special(function: str, digits: int, argument: Decimal) -> Decimal:
-    """By mpmath's plain routines, since making one of its contexts takes as long as a hundred."""
-    from mpmath import libmp
-
-    bits = libmp.dps_to_prec(digits + 5)
-    try:
-        result = getattr(libmp, f"mpf_{function}")(libmp.from_str(str(argument), bits, "n"), bits)
-    except libmp.ComplexResult:
-        return NAN
-    return context(digits).create_decimal(libmp.to_str(result, digits + 2))
-
-
-@remembering
-def _elementary(function: str, argument: Decimal, digits: int) -> Decimal:
-    """exp or log, which are slow, and which a key and an answer mostly take of the same values."""
-    if digits > USUAL and argument.is_finite() and 1.001 < argument.copy_abs() < 10**6:
-        return _special(function, digits, argument)  # ten times as fast, with so many digits
-    arithmetic = context(digits)
-    return arithmetic.exp(argument) if function == "exp" else arithmetic.ln(argument)
-
-
-@remembering
-def _gamma(x: Decimal, digits: int) -> Decimal:
-    """From its value between 1 and 2, which Gamma(a), Gamma(a + 1) and Gamma(a + n) all share."""
-    if not 0 < x < _RISING:
-        return _special("gamma", digits, x)
-    with decimal.localcontext(context(digits + 10)):
-        start = x % 1 + 1
-        rise = math.prod([start + k for k in range(int(x) - 1)]) if x > 1 else 1 / x
-        return context(digits).multiply(_special("gamma", digits + 5, start), rise)
 
 
 class Precise(Walker[Decimal]):
@@ -185,12 +147,12 @@ class Precise(Walker[Decimal]):
     def exp(self, x: Decimal) -> Decimal:
         if x and x.is_finite():
             self.absorbed = max(self.absorbed, -x.adjusted())
-        return _elementary("exp", x, self.digits)
+        return special.elementary("exp", x, self.digits)
 
     def log(self, x: Decimal) -> Decimal:
         if x <= 0:
             return NAN
-        result = _elementary("log", self.snap(x), self.digits)
+        result = special.elementary("log", self.snap(x), self.digits)
         if result:
             self.cancelled = max(self.cancelled, -result.adjusted())
         return result
@@ -208,7 +170,7 @@ class Precise(Walker[Decimal]):
         doubled = self.context.multiply(exponent, 2)
         if _is_integer(doubled):
             return self.context.power(self.context.sqrt(base), doubled)
-        if base == _euler(self.digits):
+        if base == special.euler(self.digits):
             return self.exp(exponent)
         return self.exp(self.context.multiply(exponent, self.log(base)))
 
@@ -224,8 +186,8 @@ class Precise(Walker[Decimal]):
                 self.off_range = True
                 return INFINITY
             if x <= _EXACT_FACTORIALS:
-                return _factorial(int(x) - 1, self.digits)
-        return _gamma(x, self.digits)
+                return special.factorial(int(x) - 1, self.digits)
+        return special.gamma(x, self.digits)
 
     def factorial(self, x: Decimal) -> Decimal:
         return self.gamma(self.plus(x, ONE))
@@ -252,7 +214,7 @@ class Precise(Walker[Decimal]):
             self.absorbed = max(self.absorbed, -2 * x.adjusted())
         if op in ("sinh", "cosh", "tanh"):  # exp(-x) is lost beside exp(x)
             self.absorb(int(0.87 * abs(float(x))))
-        result = _special(op, self.digits, self.snap(x))
+        result = special.by_mpmath(op, self.digits, self.snap(x))
         if op in ("sin", "cos") and x.adjusted() - result.adjusted() > self.digits - NOISE:
             return Decimal(0)  # sin(pi)
         return result if result.is_finite() else NAN
@@ -274,16 +236,6 @@ def _is_integer(value: Decimal) -> bool:
     return value.is_finite() and value == value.to_integral_value()
 
 
-@remembering
-def _factorial(k: int, digits: int) -> Decimal:
-    return context(digits).create_decimal(math.factorial(k))
-
-
-@cache
-def _euler(digits: int) -> Decimal:
-    return context(digits).exp(ONE)
-
-
 def _logic(op: str, args: Sequence[Decimal]) -> Decimal:
     if op == "piecewise":
         for value, test in zip(args[::2], args[1::2], strict=True):
@@ -297,8 +249,8 @@ def _logic(op: str, args: Sequence[Decimal]) -> Decimal:
 
 
 _OPERATIONS: dict[str, Callable[..., Decimal]] = {
-    "pi": lambda p: _special("acos", p.digits, Decimal(-1)),
-    "e": lambda p: _euler(p.digits),
+    "pi": lambda p: special.by_mpmath("acos", p.digits, Decimal(-1)),
+    "e": lambda p: special.euler(p.digits),
     "inf": lambda p: INFINITY,
     "true": lambda p: ONE,
     "false": lambda p: OFF,
@@ -331,6 +283,24 @@ def close(left: Decimal, right: Decimal, digits: int) -> bool:
     return left.adjusted() - gap.adjusted() >= digits
 
 
+def worked(
+    node: Node, point: Mapping[str, Any], digits: int = USUAL, negative_tops: bool = False
+) -> tuple[Decimal, Precise]:
+    """A tree's value, and the arithmetic that knows how far it can be trusted."""
+    if not point and digits == USUAL:
+        found = _worked_constant(node)
+        if not (negative_tops and found[1].off_range):
+            return found
+    arithmetic = Precise(point, digits, negative_tops)
+    return arithmetic.evaluate(node), arithmetic
+
+
+@remembering
+def _worked_constant(node: Node) -> tuple[Decimal, Precise]:
+    arithmetic = Precise({})
+    return arithmetic.evaluate(node), arithmetic
+
+
 def value_at(node: Node, point: Mapping[str, Any]) -> Decimal:
     """The value of a tree at a point, good to about 30 digits."""
     try:
@@ -344,11 +314,9 @@ def value_at(node: Node, point: Mapping[str, Any]) -> Decimal:
 
 def _trusted_value(node: Node, point: Mapping[str, Any]) -> Decimal:
     """The value by arithmetic alone. It raises TooLarge if a lost term may have decided it."""
-    arithmetic = Precise(point)
-    value = arithmetic.evaluate(node)
+    value, arithmetic = worked(node, point)
     if arithmetic.strained or value.adjusted() > USUAL - 2 * NOISE:
-        deep = Precise(point, DEEP)
-        value = deep.evaluate(node)
+        value, deep = worked(node, point, DEEP)
         if deep.blind and (deep.cancelled > DEEP - USUAL or value.is_nan()):
             raise TooLarge
     if value and value.is_finite() and abs(value.adjusted()) > limits.EXPONENT:

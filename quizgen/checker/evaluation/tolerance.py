@@ -134,6 +134,7 @@ class Tolerance:
         return _rounds_to(wanted, given, max(DIGITS, significant_digits(given)))
 
 
+@cache
 def tolerance_of(rtol: float | None, integer: bool = False, probability: bool = False) -> Tolerance:
     if rtol is not None and not 0 <= rtol < 1:
         raise KeyProblem(f"rtol must be at least 0 and below 1, not {rtol}.")

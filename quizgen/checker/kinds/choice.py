@@ -20,6 +20,7 @@ _FILLER = re.compile(
     r"\\[a-z]+|\b(?:and|options?|choices?|answers?|letters?|only|both|the|is|are)\b", re.IGNORECASE
 )
 _LETTERS = re.compile(r"[A-Za-z](?:, ?[A-Za-z])+")
+_BETWEEN = re.compile(r"[,;]|\band\b")
 _NONE = ("none", "noneofthem", "noneofthese", "noneoftheabove", "nothing", "∅")
 _ARTICLE = re.compile(r"^(?:[Tt]he|[Aa]n?) (?=[a-z]\w)")
 _SPELLED = str.maketrans({**GREEK, **dict.fromkeys("$*`_{}\\", "")})
@@ -161,14 +162,14 @@ class Choice(Answer):
             id, words = by_letter.get(both["letter"].upper(), ""), _bare(both["words"])
             if id and words[1:] and words in (texts[id], _opening(self.choices[id])):
                 return frozenset([id])
-        listed = [_bare(part) for part in re.split(r"[,;]|\band\b", text) if part.strip()]
+        if not worded and _LETTERS.fullmatch(text):
+            return frozenset([by_letter[letter] for letter in bare.upper().split(",")])
+        listed = [_bare(part) for part in _BETWEEN.split(text) if part.strip()]
         by_text = {words: id for id, words in texts.items()}
         if listed[1:] and all(part[1:] and part in by_text for part in listed):
             return frozenset(by_text[part] for part in listed)
         if text.strip() == "{}" or bare in _NONE:
             return frozenset()
-        if not worded and _LETTERS.fullmatch(text):
-            return frozenset(by_letter[letter] for letter in bare.upper().split(","))
         rest = _FILLER.sub(" ", re.sub(r"^\s*c(?=\([\"'])", "", text))
         letters = "".join(re.findall(r"[^\W_]", rest)).upper()
         repeated = any(len(set(word)) < len(word) for word in re.findall(r"\w+", rest.upper()))
@@ -184,10 +185,11 @@ class Choice(Answer):
         return frozenset(by_letter[letter] for letter in letters)
 
     def spell(self, ids: frozenset[str]) -> str:
-        return ", ".join(sorted(self.letters[id] for id in ids)) or "none"
+        return ", ".join(sorted([self.letters[id] for id in ids])) or "none"
 
     def _shown(self, picked: frozenset[str]) -> tuple[str, str]:
-        return self.spell(picked), rf"\text{{{self.spell(picked)}}}"
+        letters = self.spell(picked)
+        return letters, rf"\text{{{letters}}}"
 
     def shown_readings(self, text: str) -> list[tuple[str, str]]:
         result = self.judge(text)

@@ -78,13 +78,15 @@ class Number(Notated):
         }
         super().__init__(key, options=options, **declarations)
 
-    @cached_property
+    @property
     def value(self) -> Decimal:
         return value_of(self.formula)
 
-    @cached_property
+    @property
     def _keys(self) -> list[Node]:
-        others = (self.read_key(text, self.space.scope) for text in self._options.get("also", ()))
+        if "also" not in self._options:
+            return [self.formula]
+        others = (self.read_key(text, self.space.scope) for text in self._options["also"])
         return [self.formula, *(self.space.expand(scalar(raw)) for raw in others)]
 
     def shape(self, raw: Node) -> Node:
@@ -124,7 +126,7 @@ class Number(Notated):
         if self._vars and names_in(answer):
             return incorrect("different", "A number is needed here, not a formula.")
         matches = [self.tolerance.match(key, answer) for key in self._keys]
-        result = next(BY_MATCH[match] for match in _BEST_FIRST if match in matches)
+        result = BY_MATCH[min(matches, key=_BEST_FIRST.index)]
         if result.verdict == "correct":
             return check_form(tree, self._options.get("without")) or result
         if result is WRONG_VALUE and is_nearer_end(self.formula, answer):

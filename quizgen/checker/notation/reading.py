@@ -31,7 +31,7 @@ _PROGRAM = re.compile(
     r"(?:^|[=;])\s*(?:def\s+\w+\(|import\s+\w|lambda\s*:"
     r"|lambda\s+(?!(?i:hat|bar|tilde|mle|estimat))\w[\w\s,*]*(?:=[^:={]*)?:)"
 )
-PLAIN_NUMBER = re.compile(r"(-?)([0-9]+(?:\.[0-9]+)?)(?:/([0-9]+))?")
+PLAIN_NUMBER = re.compile(r"(-?)([0-9]+(?:\.[0-9]+)?(?:e-?[0-9]+$)?)(?:/([0-9]+))?")
 
 
 class Reading(NamedTuple):
