@@ -406,3 +406,5 @@ def test_the_desk_shows_the_letters_and_mails_the_ticked_ones_once(room, serve, 
         for _ in range(2):
             desk.post(address, student=["001", "003"], password="sesame")
         assert sorted(inbox.addresses) == ADDRESSES[::2]
+        listed = desk.get("/quiz/q/changes").text
+        assert (listed.count("Mailed the paper to 2"), "/undo" in listed) == (1, False)

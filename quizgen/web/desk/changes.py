@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from flask import Blueprint, abort, current_app, g, request, url_for
+from flask import Blueprint, abort, g, request, url_for
 from flask.typing import ResponseReturnValue
 
 from quizgen.course.storage.records import REGRADINGS, Entry
@@ -15,7 +15,7 @@ from quizgen.model.actions import Action
 from quizgen.web.desk.acting import asking, form_token, show
 from quizgen.web.desk.handing_out import reprint
 from quizgen.web.desk.overview import quizzes
-from quizgen.web.desk.pages import Change, changes_to, named_quiz, open_course, page
+from quizgen.web.desk.pages import Change, changes_to, named_quiz, on_site, open_course, page
 
 views = Blueprint("changes", __name__, url_prefix="/quiz/<name>/changes")
 course_views = Blueprint("all_changes", __name__, url_prefix="/changes")
@@ -32,7 +32,7 @@ _REWORDS = "If students have the papers as they are now, leave it as it is."
 def listing(name: str, error: str = "") -> str:
     state = named_quiz(name)
     found = [each for each in changes_to(state) if _ours(each.entry)]
-    if not _on_site():
+    if not on_site():
         found += (each for each in changes_to(None) if _bears_on(each.entry.value, state))
     return _page(state, found, error)
 
@@ -64,7 +64,7 @@ def take_back(state: QuizState, number: int) -> Entry[Action]:
     """What changes the papers or the verdicts of a whole class shows its moves first."""
     entry = actions.action_numbered(state.course.records, state.quiz.id, number)
     entry = entry or abort(404, "There is no such change.")
-    if not _ours(entry) or (_on_site() and not actions.only_marks(state, entry)):
+    if not _ours(entry) or (on_site() and not actions.only_marks(state, entry)):
         abort(403, "Here you can undo only the marks that you gave.")
     wide = actions.changes_papers(state, entry) or bool(made_by(state, entry, REGRADINGS))
     back = url_for("changes.listing", name=state.quiz.name)
@@ -90,9 +90,5 @@ def _bears_on(action: Action, state: QuizState) -> bool:
     return any(name == own or not name.startswith(("quizzes/", "build/")) for name in names)
 
 
-def _on_site() -> bool:
-    return "SITE" in current_app.config
-
-
 def _ours(entry: Entry[Action]) -> bool:
-    return not _on_site() or entry.value.marker == g.person.id
+    return not on_site() or entry.value.marker == g.person.id

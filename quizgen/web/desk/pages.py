@@ -50,6 +50,10 @@ def open_course() -> OpenCourse:
     return cast(OpenCourse, current_app.config["OPEN_COURSE"])
 
 
+def on_site() -> bool:
+    return "SITE" in current_app.config
+
+
 def quiz_file(name: str) -> Path:
     """Only a file in `quizzes/` can be named."""
     paths = {path.stem: path for path in open_course().course.quiz_files}
@@ -69,8 +73,8 @@ def fragment(template: str, **context: object) -> str:
         csrf=g.csrf,
         root=request.script_root,
         # The site mounts the marking pages alone, under a home page of its own.
-        whole_desk="SITE" not in current_app.config,
-        home=url_for("staff.home" if "SITE" in current_app.config else "overview.course"),
+        whole_desk=not on_site(),
+        home=url_for("staff.home" if on_site() else "overview.course"),
         outcome=outcome,
         packed=packed,
         short=short,
@@ -82,7 +86,9 @@ def fragment(template: str, **context: object) -> str:
 def page(template: str, state: QuizState | None = None, **context: object) -> str:
     """A whole page. With `state`, it has that quiz's tabs."""
     number = request.args.get("done", 0, int)
-    told = (each for of in (state, None) if number for each in changes_to(of, number))
+    # The site's staff see no change to the course's own files.
+    owners = [state] if on_site() else [state, None]
+    told = (each for of in owners if number for each in changes_to(of, number))
     frame = {
         "course": open_course().course.settings.title or open_course().course.root.name,
         "here": request.endpoint,

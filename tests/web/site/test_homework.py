@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 import quizgen
+from quizgen.grading.decisions.actions import COURSE, Pending, Request
 from quizgen.grading.review.review_queue import open_parts
 from quizgen.grading.state import quiz_state
 from tests.courses import EXERCISE
@@ -157,6 +158,8 @@ def test_marks_wait_for_the_last_extension_and_then_a_regrade_enters_the_queue(q
     assert other.client.post(f"/quiz/q/changes/{change}/undo", data=undo).status_code == 403
     assert "I misread the sign." in tess.get("/quiz/q/changes").press("Undo").text
     assert open_parts(quiz_state(room.course, "q")) == {"1a": 1}
+    edit = Pending(room.course.records, COURSE, Request("page")).done("Changed the settings.")
+    assert "the settings" not in tess.get(f"/quiz/q/changes?done={edit.number}").text
 
 
 def test_release_can_be_held_until_later(opening):
