@@ -73,7 +73,15 @@ class QuizState:
         for name, factor in self.course.settings.site.extra_time.items():
             if online and online.minutes and (student := self.directory.find(name)):
                 extra_time[student.id] = timedelta(minutes=online.minutes * (factor - 1))
-        return Timing(rule, self.history, enrolled, online=bool(online), extra_time=extra_time)
+        release = self.quiz.release and rule.local(self.quiz.release)
+        return Timing(
+            rule,
+            self.history,
+            enrolled,
+            online=bool(online),
+            extra_time=extra_time,
+            release=release,
+        )
 
     @property
     def look(self) -> Look:

@@ -143,6 +143,16 @@ class Plan:
             variants=tuple(variants),
         )
 
+    def variant_like(self, variant: Variant, seeds: Seeds) -> Variant:
+        """The same exercise in the same place, drawn from other seeds."""
+        slot, request = next(
+            (slot, each)
+            for slot in self.slots
+            for each in slot.requests
+            if slot.name_of(each) == variant.slot and _is_of(variant, each)
+        )
+        return self._drawn(slot, variant.slot, request, variant.number, seeds)
+
     def amended(self, paper: Paper, secret: bytes) -> Paper:
         """The paper with today's wording and keys, and its own numbers and labels."""
         seeds = Seeds(secret, paper.quiz, paper.series, paper.holder, paper.attempt)

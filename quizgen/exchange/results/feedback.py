@@ -1,5 +1,7 @@
 """What students get back, whether as files or by mail: their marks and, in time, the solutions."""
 
+from dataclasses import replace
+from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -36,18 +38,19 @@ def sheet_to_return(state: QuizState, student: Student, in_review: bool) -> Shee
 class Feedback:
     """A quiz's feedback at one moment. Nobody gets solutions while anybody can still sit it."""
 
-    def __init__(self, state: QuizState) -> None:
-        self._state, self._timing = state, state.timing
-        self._sitting = self._timing.still_sitting()
-        self.withheld = bool(self._sitting)
+    def __init__(self, state: QuizState, now: datetime | None = None) -> None:
+        self._state, self._timing = state, replace(state.timing, now=now) if now else state.timing
+        self.withheld = self._timing.holds_solutions
 
     @property
     def notes(self) -> list[str]:
         """For the instructor: why there are no solutions yet."""
-        timing, sitting = self._timing, self._sitting
-        if not sitting:
+        timing, sitting = self._timing, self._timing.still_sitting()
+        if not self.withheld:
             return []
-        if timing.rule.due and not timing.over:
+        if timing.release and timing.now <= timing.release:
+            why = f"they are held until {timing.rule.written(timing.release)}"
+        elif timing.rule.due and not timing.over:
             why = f"the quiz is not due until {timing.rule.written(timing.rule.due)}"
         else:
             more = f" and {len(sitting) - 5:,} more" if len(sitting) > 5 else ""

@@ -35,7 +35,7 @@ class Offer:
         self.opens = self.rule.local(quiz.opens).timestamp() if quiz.opens else None
         self._versions = {issue.code for issue in state.current("version").values()}
         self._papers = {**state.dealt, **state.current("own"), **state.current("makeup")}
-        self.release = _release(self._timing, quiz.release)
+        self.release = _release(self._timing)
         """When marks and solutions are shown; None while that cannot be told."""
 
     def code_for(self, student: str, sittings: Iterable[Sitting]) -> str | None:
@@ -108,7 +108,7 @@ def class_of(course: Course, offers: Iterable[Offer]) -> Mapping[str, Student]:
     return {student.id: student for student in respelled(roster, enrolled)} | enrolled
 
 
-def _release(timing: Timing, held_until: datetime | None) -> float | None:
+def _release(timing: Timing) -> float | None:
     """The moment after which nobody can sit the quiz."""
     if timing.rule.due is None:
         return None
@@ -116,5 +116,5 @@ def _release(timing: Timing, held_until: datetime | None) -> float | None:
     dues = [timing.due_for(student) for student in stragglers]
     if None in dues:
         return None
-    times = timing.rule.due, held_until and timing.rule.local(held_until), *dues
+    times = timing.rule.due, timing.release, *dues
     return max(filter(None, times)).timestamp()

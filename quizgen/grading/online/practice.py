@@ -1,8 +1,6 @@
 """Practice on the site: fresh numbers without end, but never what stands on an open paper."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
@@ -11,41 +9,13 @@ from quizgen.authoring.drawing import Request
 from quizgen.authoring.exercise import Exercise
 from quizgen.course.folder import Course
 from quizgen.course.quizzes.plan import Plan, Seeds, Slot
-from quizgen.grading.marks.verdicts import key_of
-from quizgen.grading.online.offers import Offer
+from quizgen.grading.keys_in_use import MOST_TRIES, InUse, open_quizzes, spared
+from quizgen.grading.online.offers import moment
 from quizgen.grading.online.sittings import Refused
-from quizgen.grading.state import NotBuilt, QuizState, quiz_state
+from quizgen.grading.state import QuizState
 from quizgen.model.errors import QuizgenError
-from quizgen.model.paper import Paper, Variant
+from quizgen.model.paper import Paper
 from quizgen.shipped import files_stamp
-
-_MOST_DRAWS = 40
-
-
-@dataclass
-class InUse:
-    """What the papers of one quiz hold."""
-
-    draws: set[int] = field(default_factory=set)
-    keys: defaultdict[tuple[str, str, str], set[str]] = field(
-        default_factory=lambda: defaultdict(set)
-    )
-
-    def add(self, variant: Variant) -> None:
-        self.draws.update(_marks_of(variant))
-        for part in variant.items:
-            self.keys[variant.problem, variant.case, part.name].add(key_of(part))
-
-    def spared(self, variant: Variant) -> Variant:
-        """Without its parts that would give a key away: all, if it is one of these draws.
-
-        A part whose key is the same on every paper is given away by any draw.
-        """
-        if self.draws & _marks_of(variant):
-            return replace(variant, items=())
-        place = variant.problem, variant.case
-        kept = (p for p in variant.items if self.keys.get((*place, p.name)) != {key_of(p)})
-        return replace(variant, items=tuple(kept))
 
 
 class Practice:
@@ -70,29 +40,17 @@ class Practice:
             raise Refused("This exercise is not open for practice.")
         stamp = files_stamp(course.records.path, *course.quiz_files), now // 60
         if stamp != self._open[0]:
-            self._open, self._drawn = (stamp, self._in_open_quizzes(course, now)), {}
+            in_use = [self._in_use(state) for state in open_quizzes(course, moment(now))]
+            self._open, self._drawn = (stamp, in_use), {}
         if (exercise, number) not in self._drawn:
             drawn = _drawn(course.records.secret, bank[exercise], number, self._open[1])
             self._drawn[exercise, number] = drawn
         return self._drawn[exercise, number]
 
-    def _in_open_quizzes(self, course: Course, now: float) -> list[InUse]:
-        states = []
-        for path in course.quiz_files:
-            try:
-                states.append(quiz_state(course, path))
-            except NotBuilt:
-                continue
-        return [self._in_use(state) for state in states if _is_open(state, now)]
-
     def _in_use(self, state: QuizState) -> InUse:
         last = max((issue.number for issue in state.papers.issues.values()), default=0)
         if self._known.get(state.quiz.id, (None,))[0] != last:
-            in_use = InUse()
-            for paper in state.papers.values():
-                for variant in paper.variants:
-                    in_use.add(variant)
-            self._known[state.quiz.id] = last, in_use
+            self._known[state.quiz.id] = last, InUse(state.quiz.name, state.papers.values())
         return self._known[state.quiz.id][1]
 
 
@@ -111,25 +69,9 @@ def opened_exercises(bank: Bank, names: Iterable[str]) -> list[str]:
 
 def _drawn(secret: bytes, exercise: Exercise, number: int, in_use: Sequence[InUse]) -> Paper:
     plan = Plan((Slot(exercise.id, (Request(exercise, exercise.case_named(None)),), 1, False),))
-    for attempt in range(_MOST_DRAWS):
+    for attempt in range(MOST_TRIES):
         seeds = Seeds(secret, "practice", "sample", str(number), attempt)
         paper = plan.paper(seeds, "PRACTICE")
-        (variant,) = paper.variants
-        for each in in_use:
-            variant = each.spared(variant)
-        if variant.items:
+        if (variant := spared(paper.variants[0], in_use)).items:
             return replace(paper, variants=(variant,))
     raise Refused("This exercise is closed for practice for now. Choose another.")
-
-
-def _is_open(state: QuizState, now: float) -> bool:
-    if state.quiz.file.online:
-        return not Offer(state).released(now)
-    return bool(state.timing.still_sitting())
-
-
-def _marks_of(variant: Variant) -> set[int]:
-    """Two draws are one if they have the same numbers, or would read the same."""
-    numbers = variant.problem, variant.case, repr(variant.parameters)
-    readings = ((variant.question, part.prompt, key_of(part)) for part in variant.items)
-    return {hash(numbers), *map(hash, readings)}

@@ -21,6 +21,12 @@ class Timing:
     """Whether it is on the site, where work comes in while others are still sitting."""
     extra_time: Mapping[str, timedelta] = field(default_factory=dict)
     """What these students have on top of a timed quiz's minutes, and so of its due time."""
+    release: datetime | None = None
+    """Until then solutions are held back, even if nobody can sit it."""
+
+    @property
+    def holds_solutions(self) -> bool:
+        return bool((self.release and self.now <= self.release) or self.still_sitting())
 
     def due_for(self, student: str) -> datetime | None:
         """For their latest sitting. A make-up has no due time unless they were given one."""

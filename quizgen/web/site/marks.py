@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from quizgen.course.folder import Course
 from quizgen.exchange.results.feedback import Feedback, Held, sheet_to_return
 from quizgen.files import file_stem
-from quizgen.grading.online.offers import Offer
+from quizgen.grading.online.offers import Offer, moment
 from quizgen.grading.online.sittings import Refused
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.grading.work import regrade_requests
@@ -33,7 +33,7 @@ def page(name: str) -> str:
             state, sheet = released(course, offer)
         except _NoMarks as why:
             return pages.page("no_marks", offer=offer, why=why)
-        paper, returned = Feedback(state).released(sheet)
+        paper, returned = Feedback(state, moment(site().clock())).released(sheet)
     own = state.history.by_student[sheet.student.id]
     return pages.page(
         "marks",
@@ -79,7 +79,7 @@ def data(name: str, file: str) -> Response:
     """They may have sat it on paper, and so have no sitting."""
     with site().turn() as course:
         state, sheet = released(course, pages.offer_named(name))
-        paper, _ = Feedback(state).released(sheet)
+        paper, _ = Feedback(state, moment(site().clock())).released(sheet)
     return data_file(shown(paper), file_stem(name), file)
 
 

@@ -2,19 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 import msgspec
 
 from quizgen.course.folder import Course
 from quizgen.course.output_paths import output_file
-from quizgen.course.quizzes.plan import Plan, Slot, plan_of
+from quizgen.course.quizzes.plan import Plan, Seeds, Slot, plan_of
+from quizgen.course.quizzes.quiz import Quiz
 from quizgen.files import file_stem
+from quizgen.grading.keys_in_use import MOST_TRIES, InUse, in_use_for_booklet, spared
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import Heading, Paper
 from quizgen.model.shown import shown
 from quizgen.render.course_look import in_course, look_of
-from quizgen.workflows.authoring.samples import plan_for, sample_papers
+from quizgen.workflows.authoring.proofread import proofread_paper
+from quizgen.workflows.authoring.samples import plan_for, sample_seeds
 
 MOST_EXERCISES = 200
 """Typst's memory grows with the document."""
@@ -45,17 +49,22 @@ def practice(
     target = output_file(course, path, "practice", replaceable=lambda _: not out)
     if path.suffix.lower() != ".pdf":
         raise QuizgenError(f"{path}: end the name in .pdf.")
-    slots = {slot.name: slot for name in names for slot in _slots(course, name)}
+    quizzes = {name: _quiz_named(course, name) for name in names}
+    slots = {slot.name: slot for name in names for slot in _slots(course, name, quizzes[name])}
     if (size := draws * sum(slot.pick for slot in slots.values())) > MOST_EXERCISES:
         raise QuizgenError(
             f"That is {size:,} exercises, and a booklet holds {MOST_EXERCISES}. Ask for fewer, "
             "and use --seed for further booklets."
         )
-    look = look_of(course)
-    drawn = sample_papers(Plan(tuple(slots.values())), look, range(seed, seed + draws))
-    papers, notes = _without_fixed_questions(drawn)
+    look, plan = look_of(course), Plan(tuple(slots.values()))
+    in_use = in_use_for_booklet(course, plan.exercises, list(filter(None, quizzes.values())))
+    papers, notes = [], dict[str, None]()
+    for number in range(seed, seed + draws):
+        paper, left_out = _sparing(plan, sample_seeds(number), in_use)
+        papers += [proofread_paper(paper, plan, look)] if paper.variants else []
+        notes |= dict.fromkeys(left_out)
     if not papers:
-        raise QuizgenError(" ".join([*notes, "Nothing is left. Name exercises from the bank."]))
+        raise QuizgenError(" ".join([*notes, "Nothing is left. Name other exercises."]))
     tables = [
         (
             output_file(course, path.with_name(name), "practice", replaceable=lambda _: not out),
@@ -70,26 +79,34 @@ def practice(
     return Booklet(path, sum(len(paper.variants) for paper in papers), tuple(notes))
 
 
-def _slots(course: Course, name: str) -> Sequence[Slot]:
+def _quiz_named(course: Course, name: str) -> Quiz | None:
+    return course.quiz(name) if course.is_quiz(name) and not _ids(course, name) else None
+
+
+def _ids(course: Course, name: str) -> list[str]:
+    return [each for each in course.bank().ids if each == name or each.startswith(f"{name}/")]
+
+
+def _slots(course: Course, name: str, quiz: Quiz | None) -> Sequence[Slot]:
     bank = course.bank()
-    ids = [each for each in bank.ids if each == name or each.startswith(f"{name}/")]
-    if not ids and course.is_quiz(name):
-        quiz = course.quiz(name)
+    if quiz:
         plan = plan_of(quiz, bank, course.edition_if_built(quiz), anew=True)
         return [replace(each, name=f"{quiz.id}:{each.name}") for each in plan.slots]
-    return plan_for(bank[each] for each in ids or [name]).slots
+    return plan_for(bank[each] for each in _ids(course, name) or [name]).slots
 
 
-def _without_fixed_questions(papers: Sequence[Paper]) -> tuple[list[Paper], list[str]]:
-    """A quiz's question that draws no numbers is the graded question itself."""
-    kept, notes = [], {}
-    for paper in papers:
-        fixed = [each for each in paper.variants if ":" in each.slot and not each.parameters]
-        for each in fixed:
-            notes[each.slot] = (
-                f"Exercise {each.number} is left out: it has no numbers to vary, so its solution "
-                "would be the quiz's own."
+def _sparing(plan: Plan, seeds: Seeds, in_use: Sequence[InUse]) -> tuple[Paper, list[str]]:
+    """One set that shows no key in use, and a note on each thing that had to be left out."""
+    paper, kept, notes = plan.paper(seeds, f"SAMPLE-{seeds.holder}"), [], []
+    for first in paper.variants:
+        others = (plan.variant_like(first, replace(seeds, attempt=n)) for n in range(1, MOST_TRIES))
+        whole = next((each for each in chain([first], others) if spared(each, in_use).items), first)
+        if (variant := spared(whole, in_use)).items:
+            kept.append(variant)
+        if gone := [part.name for part in whole.items if part not in variant.items]:
+            what = f"{whole.title} ({', '.join(gone)})" if variant.items else whole.title
+            quizzes = ", ".join(each.quiz for each in in_use if each.spared(whole) != whole)
+            notes.append(
+                f"Left out, as it would show a key of {quizzes}, which is not over: {what}."
             )
-        if rest := tuple(each for each in paper.variants if each not in fixed):
-            kept.append(msgspec.structs.replace(paper, variants=rest))
-    return kept, list(notes.values())
+    return msgspec.structs.replace(paper, variants=tuple(kept)), notes
