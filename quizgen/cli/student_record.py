@@ -82,7 +82,8 @@ def _local(recorded: str, rule: LateRule) -> str:
 def _decided(decision: Decision, labels: dict[tuple[str, str], str], rule: LateRule) -> str:
     fields = msgspec.to_builtins(decision)
     title = fields.pop("type").replace("Mark", " mark").replace("Request", " request")
-    title = title.replace("HandInTime", "Time from the LMS")
+    timed = fields.keys() & {"sent", "unread"}
+    title = title.replace("HandInTime", "Time from the LMS" if timed else "On time")
     if "part" in fields:
         title += f" of {labels.get((fields['slot'], fields['part']), fields['part'])}"
     fields |= {name: _local(fields[name], rule) for name in _TIMES if fields.get(name)}

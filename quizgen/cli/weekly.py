@@ -130,6 +130,10 @@ def grade(
         list[Path] | None,
         typer.Option(metavar="FILE", help="Also use this class list to tell whose work is whose."),
     ] = None,
+    on_time: Annotated[
+        bool,
+        typer.Option("--on-time", help="Count work that shows no time as handed in on time."),
+    ] = False,
     yes: Yes = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show the scores, but record nothing.")
@@ -144,7 +148,14 @@ def grade(
     course, files = course_of(quiz), paths or ()
     try:
         graded = quizgen.grade(
-            course, quiz, *files, roster=roster or (), yes=yes, dry_run=dry_run, progress=progress
+            course,
+            quiz,
+            *files,
+            roster=roster or (),
+            on_time=on_time,
+            yes=yes,
+            dry_run=dry_run,
+            progress=progress,
         )
     except SlipError as slip:
         say_intake(slip.intake, recorded=False)

@@ -93,6 +93,8 @@ def _words(state: QuizState, made: kinds.AnyDecision, part: str, file: str) -> s
             return f"Assigned {file} to them, on paper {made.code}."
         case kinds.Withdrawal():
             return f"Withdrew {file}."
+        case kinds.HandInTime(sent=None, unread=""):
+            return f"Counted {file} as on time."
         case kinds.HandInTime():
             return f"Took the time of {file} from the LMS."
         case kinds.Void():

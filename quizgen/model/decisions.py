@@ -61,7 +61,10 @@ class Withdrawal(Decision, frozen=True, kw_only=True):
 
 
 class HandInTime(Decision, frozen=True, kw_only=True):
-    """When an LMS's list says that a submission came, which its file does not tell."""
+    """When an LMS's list says that a submission came, which its file does not tell.
+
+    With no time, a person says that it was not late.
+    """
 
     submission: str
     sent: datetime | None = None

@@ -83,6 +83,8 @@ class Submission(Struct, frozen=True, omit_defaults=True, kw_only=True, dict=Tru
     """What the source gives as that time, if it cannot be read for certain."""
     late: bool = False
     """Whether the LMS calls it late."""
+    untimed: bool = False
+    """Whether it may be late for all that is known, if it was recorded after the due time."""
     serial: int | None = None
     """Its order among the student's files in one download, if the source gives one."""
     pages: tuple[str, ...] = ()
@@ -103,7 +105,7 @@ class Submission(Struct, frozen=True, omit_defaults=True, kw_only=True, dict=Tru
     @cached_property
     def id(self) -> str:
         """The same work has the same id, whatever its file is called."""
-        content = msgspec.structs.replace(self, source="", origin=None)
+        content = msgspec.structs.replace(self, source="", origin=None, untimed=False)
         if self.scan_info:
             # Its digest identifies it, however it is cropped and wherever it lay in the stack.
             scan_info = ScanInfo(number=self.scan_info.number)

@@ -48,12 +48,13 @@ class LmsName:
 def canvas_name(text: str) -> LmsName | None:
     # Canvas keeps the vowel signs and joiners of a name, which are no letters to a regex.
     text = "".join(c for c in text if unicodedata.category(c) not in ("Mn", "Mc", "Me", "Cf"))
+    # This comes first, since a question's number could pass for a user's.
+    if found := _CANVAS_QUIZ.fullmatch(text):
+        return LmsName("canvas", found["name"], found["user"], found["file"], in_quiz=True)
     if found := _CANVAS.fullmatch(text):
         return LmsName(
             "canvas", found["name"], found["user"], found["file"] or "", bool(found["late"])
         )
-    if found := _CANVAS_QUIZ.fullmatch(text):
-        return LmsName("canvas", found["name"], found["user"], found["file"], in_quiz=True)
     return None
 
 

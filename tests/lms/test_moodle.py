@@ -127,7 +127,7 @@ def test_a_time_that_cannot_be_read_goes_to_review(room):
     ],
 )
 def test_a_note_beside_good_work(room, note, status):
-    quizgen.grade(room.course, "q", download(room, "all.zip", NUMBERS, note))
+    quizgen.grade(room.course, "q", download(room, "all.zip", NUMBERS, note), on_time=True)
     assert room.sheet(ZOE).status == status
 
 
@@ -139,7 +139,7 @@ def test_a_note_beside_a_blank_or_alone(room, note, status):
     room.write("in/Ada Example_1_assignsubmission_onlinetext/onlinetext.html", note or "Sorry!")
     if note:
         room.write("in/Ada Example_1_assignsubmission_file/a.txt", "Answer 1a: 5")
-    quizgen.grade(room.course, "q", room.root / "in")
+    quizgen.grade(room.course, "q", room.root / "in", on_time=True)
     assert room.sheet(ADA).status == status
 
 
@@ -160,8 +160,8 @@ def test_a_groups_number_is_no_participants(room, sheet):
     """Lab A is group 1 and Lab B group 2; Ada and one Sam are participants 1 and 2 elsewhere."""
     quizgen.grade(room.course, "q", FILES / "worksheet-all.csv")
     done = quizgen.grade(room.course, "q", download(room, "team.zip", {"1": ZOE}), FILES / sheet)
-    assert [status for status, _ in results(room)] == ["missing", "graded", *["missing"] * 3]
-    assert room.sheet(ZOE).score == (2 if "team" in sheet else 4)
+    zoe, nothing = ("graded", 2) if "team" in sheet else ("review", 4), ("missing", None)
+    assert results(room) == [nothing, zoe, nothing, nothing, nothing]
     assert ["Lab B" in each.submission.source for each in done.unmatched] == [True]
     assert "group's name" in room.run("feedback", "q", "--zip", "moodle").err
 

@@ -11,6 +11,7 @@ from quizgen.course.storage.scan_store import ScanStore
 from quizgen.grading.changes import Move, change, follow_rules, signed
 from quizgen.grading.enrolling import enrol
 from quizgen.grading.intake.slips import signs_of_a_slip
+from quizgen.grading.intake.unknown_times import on_time, with_unknown_times
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.grading.work.resubmissions import arrivals
 from quizgen.model.errors import QuizgenError
@@ -35,6 +36,8 @@ class Batch:
     """Further rosters that it was read with. They are recorded with it."""
     hand_ins: Sequence["HandIn"] = ()
     """Who handed in when, by an LMS's list."""
+    on_time: bool = False
+    """Whether a person says that its work of unknown time was not late. With no work, any."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -167,10 +170,14 @@ def _take(
     read = [each for each in batch.found if isinstance(each, Submission)]
 
     def add(before: QuizState) -> None:
-        records.add(quiz, SUBMISSIONS, new)
+        records.add(quiz, SUBMISSIONS, with_unknown_times(before, new))
         if batch.hand_ins:
             after = quiz_state(before.course, before.quiz)
             after.decide(map(signed, hand_in_times(after, batch.hand_ins, read)))
+        if batch.on_time:
+            after = quiz_state(before.course, before.quiz)
+            ids = {each.id for each in (*read, *new)} if batch.found else None
+            after.decide(map(signed, on_time(after, ids)))
 
     with suppress(_TakenBack), records.transaction():
         state = _with_rosters(state, batch.rosters)

@@ -73,11 +73,6 @@ def warn_of_gaps(state: QuizState, hand_ins: Sequence[HandIn], read: Sequence[Su
         and not each.submission.sent
         and (name := lms_name(each.submission.source))
     ]
-    if (rule.once or rule.per_day) and any(each.lms == "moodle" for each in untimed):
-        _log.warning(
-            "Moodle's zip has no times, so no penalty can be taken. Give `quizgen grade` the "
-            "assignment's grading worksheet too."
-        )
     if rule.per_day and any(each.late for each in untimed):
         _log.warning(
             "Canvas's zip does not say how late work is. Give `quizgen grade` the report Late "

@@ -5,13 +5,21 @@ from datetime import datetime
 
 from quizgen.model.decisions import Extension
 from quizgen.model.late_rule import LateRule
+from quizgen.model.marks import Sheet
 from quizgen.model.submission import Attempt, Doubt
 
+UNKNOWN_LATENESS = "late_by_unknown"
+_SETTLE = "Settle it with `quizgen extend`: give --handed-in, or no date to waive the penalty."
 _HOW_LATE = Doubt(
-    "late_by_unknown",
-    "The LMS calls this work late but does not say how late, so its penalty is unknown. "
-    "Settle it with `quizgen extend`: give --handed-in, or no date to waive the penalty.",
+    UNKNOWN_LATENESS,
+    f"The LMS calls this work late but does not say how late, so its penalty is unknown. {_SETTLE}",
 )
+_NO_TIME = Doubt(UNKNOWN_LATENESS, "It shows no time, and was graded after the due time.")
+
+
+def lacks_a_time(sheet: Sheet) -> bool:
+    """Whether its work may be late, though no LMS has called it so."""
+    return any(each.reason == UNKNOWN_LATENESS and each != _HOW_LATE for each in sheet.doubts)
 
 
 def late_share(
@@ -35,14 +43,15 @@ def late_share(
             if extension or rule.per_day:
                 return _HOW_LATE
             shares.append(rule.once)
+        elif submission.untimed and due and datetime.fromisoformat(attempt.at) > due:
+            return _NO_TIME
     return min(max(shares), 1.0)
 
 
 def _unread(time: str) -> Doubt:
     return Doubt(
-        _HOW_LATE.reason,
-        f"The time of this work, {time}, cannot be read for certain, so it may be late. "
-        "Settle it with `quizgen extend`: give --handed-in, or no date to waive the penalty.",
+        UNKNOWN_LATENESS,
+        f"The time of this work, {time}, cannot be read for certain, so it may be late. {_SETTLE}",
     )
 
 

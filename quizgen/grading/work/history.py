@@ -201,7 +201,7 @@ def _attempts(
     for number, at, batch, submission in submissions:
         identity = submission.id
         if (time := timed.get(identity)) and not time.undone:
-            submission = replace(submission, sent=time.sent, unread_time=time.unread)
+            submission = replace(submission, sent=time.sent, unread_time=time.unread, untimed=False)
         if submission.sent:
             submission = replace(submission, sent=rule.local(submission.sent))
         if assignment := assigned.get(identity):

@@ -20,7 +20,7 @@ def match_page(work: Work, upload: Upload, issued: IssuedPapers) -> Submission:
     if not (upload.handed_in or (paper and not paper.student and not numbered)):
         upload = Upload()
     elif not upload.students:  # IMG_20270914_101530_HDR.jpg looks like a name from Canvas.
-        upload = Upload(handed_in=upload.handed_in, late=upload.late, sent=upload.sent)
+        upload = replace(upload, stranger="", guess=None, serial=None)
     gridded = issued.by_digits.get(scan_info.digits.lstrip("0")) if scan_info.digits else None
     if gridded:
         work = replace(work, ids=(gridded.id,))

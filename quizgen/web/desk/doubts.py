@@ -10,6 +10,8 @@ from quizgen.grading.decisions.actions import lowers_a_score
 from quizgen.grading.decisions.assigning import assign_submission, find_attempt, withdrawals
 from quizgen.grading.decisions.conflicts import Conflict
 from quizgen.grading.decisions.extensions import extension
+from quizgen.grading.intake.unknown_times import on_time
+from quizgen.grading.marks.lateness import lacks_a_time
 from quizgen.grading.state import QuizState
 from quizgen.grading.student_history import share_of
 from quizgen.grading.work.page_owners import ID_DOUBTS
@@ -59,6 +61,11 @@ def _decide(state: QuizState) -> str:
             state.decide([signed(extension(state, who.id, handed_in=came))])
             done = "Recorded when the work came" if came else "Waived lateness"
             return f"{done} for {who.name or who.id}."
+        case "on time":
+            # Not the work that has come in since the page was shown.
+            seen = (a.id for a in state.history.attempts if a.number <= form.get("last", 0, int))
+            state.decide(map(signed, on_time(state, set(seen))))
+            return "Counted the work of unknown time as on time."
         case _:
             return abort(400, _INCOMPLETE)
 
@@ -123,6 +130,7 @@ def _page(state: QuizState, error: str = "") -> str:
         state,
         error=error,
         id_doubts=ID_DOUBTS,
+        untimed=sum(map(lacks_a_time, doubted)),
         share_of=share_of,
         following=start + _SHOWN if more else None,
         **{title: each[start : start + _SHOWN] for title, each in lists.items()},

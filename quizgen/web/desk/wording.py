@@ -36,6 +36,7 @@ REWORDED = {
     r"Run this again": "Make it again",
     r"run the command again": "try again",
     r"[Rr]un `quizgen amend`": "Amend the papers",
+    r"If it came from Moodle, grade the .*": "Settle that under “Files in doubt”.",
     r"Give `quizgen grade` the": "Take in the",
     r"Say whose paper this fits with --student": "Choose whose paper this fits",
     r"its letter together with --student": "its letter, and choose the student",

@@ -1,7 +1,7 @@
 """Grade a quiz: take in what was handed in, then write the results from the records."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,6 +10,7 @@ from quizgen.course.storage.scan_store import ScanStore
 from quizgen.exchange.results.feedback import Feedback
 from quizgen.exchange.results.files import Results, write_results
 from quizgen.grading.intake.batches import Batch, Intake, judged_keys, plan, read_files, record
+from quizgen.grading.marks.lateness import lacks_a_time
 from quizgen.grading.site_work import still_working, take_in_site_work
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.marks import Sheet
@@ -30,6 +31,7 @@ def grade(
     quiz: QuizName,
     *paths: str | Path,
     roster: Sequence[str | Path] = (),
+    on_time: bool = False,
     yes: bool = False,
     dry_run: bool = False,
     progress: Progress = silent,
@@ -38,18 +40,19 @@ def grade(
 
     A run that looks like a slip raises `QuizgenError` and records nothing, unless `yes` is given.
     A `dry_run` judges everything, keys too, and records nothing. `roster` names further files that
-    give the students other identities, such as a Moodle worksheet.
+    give the students other identities, such as a Moodle worksheet. `on_time` says that work of
+    unknown time was not late: that in these files or, with none, all of it.
     """
     take_in_site_work(course)
     state = quiz_state(course, quiz)
     files, rosters = [Path(path) for path in paths], [Path(path) for path in roster]
     if not dry_run:
         batch = read_files(state, files, rosters=rosters, progress=progress)
-        return grade_batch(state, batch, yes=yes, progress=progress)
+        return grade_batch(state, replace(batch, on_time=on_time), yes=yes, progress=progress)
     with TemporaryDirectory() as scans:
         store = ScanStore(Path(scans))
         batch = read_files(state, files, rosters=rosters, scans=store, progress=progress)
-        intake = plan(state, batch, progress)
+        intake = plan(state, replace(batch, on_time=on_time), progress)
     keys = judged_keys(quiz_state(course, quiz), batch)
     by_student = {sheet.student.id: sheet for sheet in keys}
     sheets = [by_student.get(sheet.student.id, sheet) for sheet in intake.sheets]
@@ -74,13 +77,13 @@ def _graded(
         added=intake.added,
         repeated=intake.repeated,
         skipped=intake.skipped,
-        notes=tuple(_notes(state)),
+        notes=tuple(_notes(state, sheets)),
         intake=intake,
         keys=tuple(keys),
     )
 
 
-def _notes(state: QuizState) -> Iterator[str]:
+def _notes(state: QuizState, sheets: Sequence[Sheet]) -> Iterator[str]:
     """Ways in which these marks may not be the ones that the instructor has in mind."""
     from quizgen.course.quizzes.plan import edited_since
 
@@ -88,6 +91,12 @@ def _notes(state: QuizState) -> Iterator[str]:
     if working := still_working(state):
         named = ", ".join(working) if len(working) <= _MOST_NAMED else f"{len(working):,} students"
         yield f"Still working on the site, and missing until their sittings end: {named}."
+    if untimed := sum(map(lacks_a_time, sheets)):
+        yield (
+            f"The work of {untimed:,} of the class may be late. If it came from Moodle, grade the "
+            "assignment's grading worksheet too. Otherwise use `quizgen extend` with --handed-in "
+            f"for any that was late, and `quizgen grade {state.quiz.name} --on-time` for the rest."
+        )
     yield from Feedback(state).notes
     if edited := edited_since(state.edition, state.quiz, state.course.bank()):
         yield (
