@@ -13,4 +13,4 @@ class Prints:
     layouts: Callable[[], Mapping[tuple[str, str], Layout]]
     """All that were printed, oldest first, by code and edition."""
     pdf: Callable[[Layout], bytes]
-    """The paper as it was printed or, if that can no longer be had, as it would be now."""
+    """The paper as it was printed, but in today's templates if its file is gone."""

@@ -163,6 +163,7 @@ def test_a_groups_number_is_no_participants(room, sheet):
     zoe, nothing = ("graded", 2) if "team" in sheet else ("review", 4), ("missing", None)
     assert results(room) == [nothing, zoe, nothing, nothing, nothing]
     assert ["Lab B" in each.submission.source for each in done.unmatched] == [True]
+    quizgen.grade(room.course, "q", on_time=True)
     assert "group's name" in room.run("feedback", "q", "--zip", "moodle").err
 
 

@@ -100,3 +100,17 @@ def test_a_phones_heic_photo_is_read(tmp_path):
     photo = encoded(sideways, "HEIF", quality=60, enc_params={"preset": "ultrafast"})
     assert readings(room.course, [photo], "HEIC") == READ
     room.course.close()
+
+
+@pytest.mark.parametrize("versions", [0, 1])
+@pytest.mark.parametrize("wording", ["Now triple it.", "Double it, and say why. " * 12])
+def test_a_scan_is_compared_with_the_wording_that_was_printed(tmp_path, versions, wording):
+    room = Sitting(tmp_path, versions, quiz=QUIZ)
+    pdf = room.output / f"students/{'version-A' if versions else ANN}.pdf"
+    pictures = filled_in(pdf, ANN, room.output / "print.pdf")
+    room.edit("problem_bank/own/sums.py", "Double it.", wording)
+    room.edit("quizzes/q.toml", '"Quiz"', '"Quiz"\npaper = "a4"\ninstructions = "Use a pen."')
+    room.edit("roster.csv", "Ann", "Ann Renamed")
+    quizgen.amend(room.course, "q")
+    assert readings(room.course, pictures) == READ
+    room.course.close()

@@ -212,6 +212,12 @@ class Records(Database):
         )
         return Papers(self, {row[1]: Issue._make(row) for row in rows})
 
+    def states_of(self, quiz: str, code: str) -> list[tuple[str, Issue]]:
+        """One paper as it was issued and as each amendment left it, with their times."""
+        query = f"SELECT at, {', '.join(Issue._fields)} FROM papers WHERE code = ? AND quiz = ?"
+        rows = self.run(f"{query} ORDER BY number", code, quiz)
+        return [(at, Issue._make(rest)) for at, *rest in rows]
+
     def _unpacked(self, issue: Issue) -> Paper:
         ((body,),) = self.run("SELECT body FROM papers WHERE number = ?", issue.number)
         text = zlib.decompress(body)

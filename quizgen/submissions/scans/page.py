@@ -61,13 +61,10 @@ class PageReader:
         return replace(work, pages=(self._keep(fitted(picture, 2000)),))
 
     def read_kept(self, work: Work, name: str, layouts: Sequence[Layout], number: int) -> Work:
-        """A stored picture, as the page that a person says it is, in a printing that fits."""
+        """A stored picture, as the page that a person says it is, in the likeliest printing."""
         picture = next(pictures(io.BytesIO(self._prints.store.get(name))))
-        for layout in layouts:
-            read = self._read_as(work, picture, layout, number)
-            if all(response.doubt != _CROOKED for response in read.responses):
-                return read
-        return self._read_as(work, picture, layouts[0], number)
+        readings = (self._read_as(work, picture, layout, number) for layout in layouts)
+        return min(readings, key=_misfit)
 
     def _read_as(
         self,
@@ -116,3 +113,9 @@ class PageReader:
     @cached_property
     def _shapes(self) -> list[Layout]:
         return list({(each.marks, each.qr): each for each in self._layouts.values()}.values())
+
+
+def _misfit(read: Work) -> tuple[bool, int]:
+    """Against another printing, the words that differ pass for writing."""
+    doubts = [response.doubt for response in read.responses if response.doubt]
+    return _CROOKED in doubts, len(doubts)
