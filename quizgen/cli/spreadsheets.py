@@ -141,6 +141,9 @@ def merge(
     replace: Annotated[
         bool, typer.Option("--replace", help="Let these marks replace any that conflict.")
     ] = False,
+    as_recorded: Annotated[
+        bool, typer.Option("--as-recorded", help="Keep your quiz, though the copy's was corrected.")
+    ] = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show what would change, but record nothing.")
     ] = False,
@@ -152,6 +155,7 @@ def merge(
         quiz,
         *files,
         replace=replace,
+        as_recorded=as_recorded,
         marker=marker,
         dry_run=dry_run,
         progress=progress,

@@ -92,3 +92,29 @@ def test_scanned_pages_come_too(built, ta):
 def test_another_courses_records_are_refused(built, tmp_path):
     other = Classroom(tmp_path / "other")
     assert "another course's" in built.run("review", "merge", "q", other.root).err
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "command"),
+    [
+        ("problem_bank/own/sums.py", "Number(2 *", "Number(3 *", ["amend", "q", "--yes"]),
+        ("quizzes/q.toml", "Quiz", "Quiz", ["build", "q", "--redraw", "--only", "notebook"]),
+        ("quizzes/q.toml", "Quiz", "Quiz", ["regrade", "q", "--yes"]),
+        ("quizzes/q.toml", "title", "due = 2999-01-01\nlate_penalty = 0.5\ntitle", ["grade", "q"]),
+    ],
+)
+def test_a_correction_made_only_in_the_copy_stops_the_merge(built, ta, file, old, new, command):
+    def correct(room):
+        room.edit(file, old, new)
+        assert room.run(*command).status == 0
+
+    correct(ta)
+    quizgen.excuse(ta.course, "q", "002")
+    before = count(built)
+    assert "nothing was merged" in built.run("review", "merge", "q", ta.root).err
+    assert count(built) == before
+    assert built.run("review", "merge", "q", ta.root, "--as-recorded", "--dry-run").status == 0
+    correct(built)
+    merge(built, ta)
+    assert built.sheet("002").status == "excused"
+    assert built.sheet("001").score == ta.sheet("001").score

@@ -4,6 +4,7 @@ import base64
 import email
 import email.policy
 import json
+import shutil
 import socket
 import ssl
 import sys
@@ -19,8 +20,9 @@ from aiosmtpd.smtp import AuthResult
 
 import quizgen
 from quizgen.course.storage.records import LAYOUTS
+from quizgen.course.storage.site_store import Person, SiteStore
 from quizgen.grading.state import quiz_state
-from tests.courses import QUIZ, start
+from tests.courses import QUIZ, run, start
 from tests.web.desk.visits import Visitor
 
 ADDRESSES = ["001@example.edu", "002@example.edu", "003@example.edu"]
@@ -408,3 +410,33 @@ def test_the_desk_shows_the_letters_and_mails_the_ticked_ones_once(room, serve, 
         assert sorted(inbox.addresses) == ADDRESSES[::2]
         listed = desk.get("/quiz/q/changes").text
         assert (listed.count("Mailed the paper to 2"), "/undo" in listed) == (1, False)
+
+
+@pytest.mark.parametrize("what", ["--feedback", "--links", "--again"])
+def test_a_run_that_is_not_confirmed_records_nothing(built, serve, what):
+    serve()
+    built.hand_in("001", built.keys("001"))
+    built.write("quizzes/q.toml", f"due = 2020-01-01\nlate_penalty = 0.5\n{QUIZ}[online]\n")
+    before = built.course.records.path.read_bytes()
+    assert "Nothing was sent" in built.run("send", "q", what).out
+    assert built.course.records.path.read_bytes() == before
+    with closing(SiteStore(built.root)) as store:
+        assert not store.has_link(Person("student", "001"))
+
+
+def test_what_a_tas_copy_has_mailed_is_not_mailed_again(built, serve, tmp_path):
+    inbox = serve()
+    copy = shutil.copytree(built.root, tmp_path / "ta")
+    run(copy, "send", "q", "--yes", "--only", "notebook", "--student", "002")
+    quizgen.review_merge(built.course, "q", copy)
+    send(built)
+    assert sorted(inbox.addresses) == ADDRESSES
+
+
+def test_restoring_older_records_does_not_forget_what_was_mailed(built, serve):
+    inbox = serve()
+    older = built.course.records.back_up("test")
+    send(built)
+    quizgen.restore(built.course, older)
+    assert "3 sent before" in send(built).out
+    assert inbox.addresses == ADDRESSES

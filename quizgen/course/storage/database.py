@@ -4,7 +4,7 @@ import logging
 import secrets
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,10 @@ _APPLICATION_ID = int.from_bytes(b"quiz")
 _PATIENCE_SECONDS = 600
 
 _log = logging.getLogger(__name__)
+
+
+class _TakenBack(Exception):
+    """Rolls a trial back."""
 
 
 def _create(database: "Database") -> None:
@@ -95,6 +99,13 @@ class Database:
             raise
         if self._connection.total_changes != changes:
             self.protect()
+
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """Whatever is recorded meanwhile is taken back. It must be the outermost transaction."""
+        with suppress(_TakenBack), self.transaction():
+            yield
+            raise _TakenBack
 
     def protect(self) -> None:
         """Note what is recorded, and back it up. If that fails, the change still stands."""

@@ -41,6 +41,9 @@ class SiteStore(WorkingDatabase):
         self._run("INSERT OR IGNORE INTO links VALUES (?, ?, ?)", made, *person)
         return str(self._run("SELECT token FROM links WHERE role=? AND holder=?", *person)[0][0])
 
+    def has_link(self, person: Person) -> bool:
+        return bool(self._run("SELECT 1 FROM links WHERE role = ? AND holder = ?", *person))
+
     def revoke(self, person: Person) -> None:
         self._run("DELETE FROM links WHERE role = ? AND holder = ?", *person)
 

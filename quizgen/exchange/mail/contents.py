@@ -29,7 +29,10 @@ class Contents:
 
 
 class MailContents:
-    def __init__(self, state: QuizState, what: Mailing, in_review: bool) -> None:
+    def __init__(
+        self, state: QuizState, what: Mailing, in_review: bool, dry_run: bool = False
+    ) -> None:
+        self._dry_run = dry_run
         self.state, self._what, self._in_review = state, what, in_review
         self._issues = state.current("makeup" if what == "makeup" else "own")
         self._version_pdfs: dict[tuple[str, Fit], bytes] = {}
@@ -83,9 +86,11 @@ class MailContents:
         return files
 
     def _link(self, student: Student) -> str:
-        course = self.state.course
+        course, person = self.state.course, Person("student", student.id)
+        settings = site_settings(course)
         with closing(open_store(course)) as store:
-            return link_of(site_settings(course), store, Person("student", student.id))
+            unmade = self._dry_run and not store.has_link(person)
+            return "" if unmade else link_of(settings, store, person)
 
     def _feedback(self, student: Student) -> Contents:
         sheet = sheet_to_return(self.state, student, self._in_review)

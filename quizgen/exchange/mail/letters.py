@@ -31,7 +31,9 @@ class Letter:
 def deliveries(course: Course, quiz_id: str) -> list[Entry[Delivery]]:
     """Each attempt to send, as it ended, oldest first."""
     entries = course.records.entries(quiz_id, DELIVERIES)
-    return list({entry.value.letter: entry for entry in entries}.values())
+    ended = {entry.value.letter: entry for entry in entries}.values()
+    # A merged copy's letters are recorded after ours, but may have gone before them.
+    return sorted(ended, key=lambda entry: entry.at)
 
 
 class Mailer:

@@ -1,4 +1,4 @@
-"""Take the submissions, scans and decisions that another copy of the records has, and these lack.
+"""Take the work, scans, decisions and mail log that another copy of the records has and these lack.
 
 An entry keeps its time and its text, by which it is known if it comes again by any way.
 """
@@ -17,8 +17,10 @@ from quizgen.course.storage import backups
 from quizgen.course.storage.identity import id_of, id_of_copy
 from quizgen.course.storage.records import (
     DECISIONS,
+    DELIVERIES,
     EDITIONS,
     LAYOUTS,
+    RULES,
     SUBMISSIONS,
     Entry,
     Kind,
@@ -35,7 +37,9 @@ from quizgen.grading.decisions.conflicts import (
     require_no_rival,
     says,
 )
+from quizgen.grading.marks.recorded_verdicts import Verdicts
 from quizgen.grading.state import QuizState, quiz_state
+from quizgen.grading.work.late_rules import described
 from quizgen.model.decisions import (
     AnyDecision,
     Assignment,
@@ -80,10 +84,35 @@ class CopyMerge:
             if issue.student:
                 self._codes[issue.student].append(issue.code)
 
+    def require_same_quiz(self) -> None:
+        """Without the copy's correction, its work would get other marks here than it has there."""
+        quiz, name, theirs, ours = self._quiz.id, self._quiz.name, self._theirs, self._ours
+        editions = [entry.value for entry in ours.entries(quiz, EDITIONS)]
+        rules = [self._state.stated_rules, *(entry.value for entry in ours.entries(quiz, RULES))]
+        edition, stated = theirs.latest(quiz, EDITIONS), theirs.latest(quiz, RULES)
+        steps = []
+        if edition and all(each.drawing < edition.drawing for each in editions):
+            steps.append(
+                f"It was redrawn: copy any edits, and run `quizgen build {name} --redraw`."
+            )
+        elif edition and all(each.sources != edition.sources for each in editions):
+            steps.append(f"It was amended: copy the edited files, and run `quizgen amend {name}`.")
+        if len(Verdicts(theirs, quiz).regradings) > len(Verdicts(ours, quiz).regradings):
+            steps.append(f"It was regraded: run `quizgen regrade {name}`.")
+        if stated and all((e.late, e.weight) != (stated.late, stated.weight) for e in rules):
+            steps.append(f"Its rules became {described(stated)}: set the same here.")
+        if steps:
+            raise QuizgenError(
+                f"nothing was merged, because {name} was changed in this copy and not here. "
+                f"{' '.join(steps)} Then merge again. To keep your own quiz, add --as-recorded.",
+                self._path,
+            )
+
     def run(self, *, with_scans: bool) -> None:
         quiz = self._quiz.id
         self._ours.add_verdicts(quiz, self._theirs.verdicts(quiz))
         self._take(LAYOUTS, self._new(LAYOUTS))
+        take_mail_log(self._ours, self._theirs)
         work = list(self._submissions())
         if with_scans:
             self._copy_scans([entry.value for entry in work])
@@ -218,12 +247,7 @@ class CopyMerge:
         sound.append(True)
 
     def _take(self, kind: Kind[T], entries: Sequence[Entry[T]]) -> None:
-        batches: dict[int, int] = {}
-        for entry in entries:
-            ((number,),) = self._ours.run("SELECT coalesce(max(number), 0) + 1 FROM entries")
-            batch, body = batches.setdefault(entry.batch, number), _body(entry).decode()
-            row = entry.at, self._quiz.id, kind.name, batch, body
-            self._ours.run("INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?)", *row)
+        _add(self._ours, self._quiz.id, kind, entries)
 
     def _copy_scans(self, work: Sequence[Submission]) -> None:
         folder = self._path.parent
@@ -236,12 +260,6 @@ class CopyMerge:
                     ours.put(theirs.get(name))
 
     def _note_the_rest(self) -> None:
-        ours = [entry.value for entry in self._ours.entries(self._quiz.id, EDITIONS)]
-        if any(entry.value not in ours for entry in self._new(EDITIONS)):
-            self._merged.notes.append(
-                f"{self._path}: the quiz was amended or drawn there. That is not merged: make the "
-                "same change here."
-            )
         if others := [
             quiz
             for quiz in self._theirs.quizzes()
@@ -254,6 +272,21 @@ class CopyMerge:
 
 
 _MARKING: Sequence[Kind[Any]] = SUBMISSIONS, DECISIONS
+
+
+def take_mail_log(ours: Records, theirs: Records) -> None:
+    """Of every quiz. A letter stays sent, whichever records are kept."""
+    with ours.transaction():
+        for quiz in ours.quizzes():
+            _add(ours, quiz, DELIVERIES, _lacking(theirs, ours, quiz, DELIVERIES))
+
+
+def _add(records: Records, quiz: str, kind: Kind[T], entries: Sequence[Entry[T]]) -> None:
+    batches: dict[int, int] = {}
+    for entry in entries:
+        batch = batches.setdefault(entry.batch, records.last_entry() + 1)
+        row = entry.at, quiz, kind.name, batch, _body(entry).decode()
+        records.run("INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?)", *row)
 
 
 def _lacking(has: Records, lacks: Records, quiz: str, kind: Kind[T]) -> list[Entry[T]]:

@@ -1,7 +1,7 @@
 """The one way in for work: read it, judge it, show what it would change, and then record it."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -108,7 +108,7 @@ def read_files(
     # A worksheet tells who its participants are. Canvas's report has no ids of ours.
     reports = {each.path for each in lists if not each.is_worksheet}
     rosters = [path for path in (*rosters, *(each.path for each in lists)) if path not in reports]
-    with _on_trial(state) if rosters else nullcontext():
+    with state.course.records.trial() if rosters else nullcontext():
         issued = issued_papers(_with_rosters(state, rosters), scans)
     issued = replace(issued, groups=groups_in(lists, issued.directory))
     titles = state.quiz.title, state.quiz.name
@@ -118,7 +118,7 @@ def read_files(
 
 def plan(state: QuizState, batch: Batch, progress: Progress = silent) -> Intake:
     """What `record` would do. Nothing is recorded."""
-    with _on_trial(state):
+    with state.course.records.trial():
         return _take(follow_rules(state, progress, trial=True), batch, lambda _: False, progress)
 
 
@@ -202,13 +202,6 @@ def _take(
         if not keep(intake):
             raise _TakenBack
     return intake
-
-
-@contextmanager
-def _on_trial(state: QuizState) -> Iterator[None]:
-    with suppress(_TakenBack), state.course.records.transaction():
-        yield
-        raise _TakenBack
 
 
 def _with_rosters(state: QuizState, rosters: Sequence[Path]) -> QuizState:

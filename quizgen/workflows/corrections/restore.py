@@ -2,6 +2,7 @@
 
 import logging
 import shutil
+import sqlite3
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -16,6 +17,7 @@ from quizgen.course.storage.identity import id_of_copy
 from quizgen.course.storage.last_record import holds, last_noted, note_last
 from quizgen.course.storage.records import DECISIONS, SUBMISSIONS, Records
 from quizgen.exchange.results.files import write_results
+from quizgen.exchange.review.copies import opened_copy, take_mail_log
 from quizgen.grading.marks.last_results import differences, written_rows
 from quizgen.grading.site_work import take_in_site_work
 from quizgen.grading.state import QuizState, quiz_state
@@ -104,6 +106,10 @@ def restore(course: Course, file: str | Path) -> list[Path]:
     with closing(backups.connect(records)) as restored:
         note_last(records, restored)
     course.records.protect()
+    for path in kept:
+        # What was replaced may be damaged.
+        with suppress(QuizgenError, sqlite3.Error), opened_copy(course, path) as replaced:
+            take_mail_log(course.records, replaced)
     take_in_site_work(course, restored=True)
     for quiz in course.quiz_files:
         # A quiz that these records do not have, or whose file is damaged, keeps its results.

@@ -11,6 +11,7 @@ from quizgen.exchange.results.feedback import Feedback, Held, sheet_to_return
 from quizgen.exchange.results.files import write_results
 from quizgen.exchange.results.lms_zip import ZipNames, zip_bytes
 from quizgen.files import file_stem, write_file
+from quizgen.grading.site_work import take_in_site_work
 from quizgen.grading.state import quiz_state
 from quizgen.model.errors import QuizgenError
 from quizgen.model.progress import Progress, silent
@@ -30,6 +31,7 @@ class FeedbackZip:
 
 def feedback(course: Course, quiz: QuizName, *, progress: Progress = silent) -> list[Path]:
     """Write a PDF for each student who has marks. Whatever changes a mark deletes that PDF."""
+    take_in_site_work(course)
     state = quiz_state(course, quiz)
     if not any(sheet.marks for sheet in state.sheets(progress)):
         raise QuizgenError(f"{state.quiz.path}: nobody has marks yet. Run `quizgen grade` first.")
@@ -61,6 +63,7 @@ def feedback_zip(
     """
     if lms not in get_args(Lms):
         raise QuizgenError(f"A zip of feedback is for {' or '.join(get_args(Lms))}.")
+    take_in_site_work(course)
     state = by_current_rules(quiz_state(course, quiz), progress)
     own = state.folder / f"feedback-{lms}.zip"
     target = output_file(course, out or own, "feedback", replaceable=lambda _: out is None)

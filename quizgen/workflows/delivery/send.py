@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import get_args
 
@@ -14,6 +14,8 @@ from quizgen.exchange.mail import messages, server
 from quizgen.exchange.mail.contents import MailContents
 from quizgen.exchange.mail.letters import Letter, Mailer, deliveries
 from quizgen.exchange.results.feedback import Feedback
+from quizgen.grading.changes import follow_rules
+from quizgen.grading.site_work import take_in_site_work
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.delivery import Delivery, Mailing
 from quizgen.model.errors import QuizgenError
@@ -63,15 +65,18 @@ def send(
     settings = course.settings.mail
     if settings:
         messages.check_settings(settings, f"{course.root / SETTINGS_FILE}: mail")
-    state = by_current_rules(quiz_state(course, quiz))
+    take_in_site_work(course)
+    state = quiz_state(course, quiz)
     _require_current(state, what, as_recorded)
     formats = {"feedback": ("pdf",), "class-notebook": ("notebook",)}.get(what, tuple(only))
-    run = Mailer(MailContents(state, what, in_review), what, formats, again, in_review)
     named = [students] if isinstance(students, str) else students
-    wanted = list(dict.fromkeys(map(state.directory.require, named))) or run.mail.students()
-    notes = tuple(_notes(state, what))
-    if dry_run:
-        return Mailed(tuple(run.plan(wanted)), notes)
+    with course.records.trial() if dry_run else nullcontext():
+        state = follow_rules(state, trial=True) if dry_run else by_current_rules(state)
+        run = Mailer(MailContents(state, what, in_review, dry_run), what, formats, again, in_review)
+        wanted = list(dict.fromkeys(map(state.directory.require, named))) or run.mail.students()
+        notes = tuple(_notes(state, what))
+        if dry_run:
+            return Mailed(tuple(run.plan(wanted)), notes)
     if settings is None:
         raise QuizgenError(NO_SETTINGS)
     with _alone(state):

@@ -18,13 +18,15 @@ def review_merge(
     quiz: QuizName,
     *files: str | Path,
     replace: bool = False,
+    as_recorded: bool = False,
     marker: str | None = None,
     dry_run: bool = False,
     progress: Progress = silent,
 ) -> Merged:
     """Record the spreadsheets' marks in one step. One bad score, and none is recorded.
 
-    A file may also be another copy's records, or its folder.
+    A file may also be another copy's records, or its folder. If the quiz was corrected there
+    and not here, it is refused, unless `as_recorded` keeps the quiz as it is here.
     `replace` lets them override marks made since the export. `marker` signs rows that name nobody.
     """
     paths = [course.records_in(file) for file in files]
@@ -40,7 +42,10 @@ def review_merge(
         merged.notes = notes
         state.decide(merged.decisions)
         for path, theirs in opened.items():
-            CopyMerge(state, theirs, path, merged, replace=replace).run(with_scans=not dry_run)
+            copy = CopyMerge(state, theirs, path, merged, replace=replace)
+            if not as_recorded:
+                copy.require_same_quiz()
+            copy.run(with_scans=not dry_run)
 
     with ExitStack() as stack:
         opened = {path: stack.enter_context(opened_copy(course, path)) for path in copies}
