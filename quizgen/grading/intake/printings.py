@@ -1,6 +1,6 @@
 """A paper as it was printed, whatever has been amended since. A scan is compared with that."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace as changed
 from itertools import product
 from typing import TypeVar
@@ -12,6 +12,7 @@ from quizgen.files import file_stem
 from quizgen.grading.state import MAKEUP_FOLDER, QuizState
 from quizgen.model.layout import Fit, Layout
 from quizgen.model.shown import shown
+from quizgen.model.student import Student
 from quizgen.render.course_look import in_course
 
 T = TypeVar("T")
@@ -46,7 +47,8 @@ def _typeset_again(state: QuizState, layout: Layout, at: str) -> bytes:
         id_digits=len({region.column for region in layout.regions if region.kind == "digit"}),
     )
     made = []
-    for student, heading, issue in product(names or [None], headings, issues):
+    students: Sequence[Student | None] = [*names] if names else [None]
+    for student, heading, issue in product(students, headings, issues):
         paper, heading = shown(records.paper(issue)), in_course(heading, state.course)
         pdf, found = scannable_pdf(look, heading, paper, student, fit=layout.fit or Fit())
         if found and found.regions == layout.regions and found.edition == layout.edition:
