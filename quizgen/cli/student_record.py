@@ -15,7 +15,7 @@ from quizgen.model.marks import Mark, format_points
 from quizgen.model.paper import IssuedPart
 from quizgen.workflows.grading.show import StudentRecord
 
-_INTERNAL = "student", "seen", "slot", "part", "key"
+_INTERNAL = "files", "at_least", "student", "seen", "slot", "part", "key"
 _TIMES = "sent", "due", "handed_in"
 
 

@@ -110,6 +110,16 @@ class Extension(Decision, frozen=True, kw_only=True):
     handed_in: datetime | None = None
     """When their work came, where its file does not say."""
     undone: bool = False
+    files: tuple[str, ...] = ()
+    """The submissions that `handed_in` is the time of. With none, it is that of all."""
+    at_least: bool = False
+    """Whether the class's due time holds instead, if that is moved past this one."""
+
+    def due_beside(self, class_due: datetime | None) -> datetime | None:
+        return max(self.due, class_due) if self.due and class_due and self.at_least else self.due
+
+    def time_of(self, submission: str) -> datetime | None:
+        return self.handed_in if submission in self.files or not self.files else None
 
 
 class RegradeRequest(Decision, frozen=True, kw_only=True):

@@ -137,7 +137,7 @@ class Paper(Struct, frozen=True, omit_defaults=True, kw_only=True):
     retired: tuple[Variant, ...] = ()
     """Exercises that an amendment removed. Their numbers stay theirs, in case they return."""
     added: dict[str, int] = {}
-    """The labels that an amendment added, each with the number of the last submission before it."""
+    """The labels that an amendment added, each with the last submission that may predate it."""
 
     @property
     def labels(self) -> set[str]:

@@ -251,3 +251,10 @@ def test_a_worksheet_reaches_those_who_wrote_on_paper(room):
     assert [name.split("_")[1] for name in zipfile.ZipFile(made.path).namelist()] == ["5"]
     with pytest.raises(quizgen.QuizgenError, match="whole group"):
         quizgen.feedback_zip(room.course, "q", "moodle", worksheet=FILES / "worksheet-team.csv")
+
+
+def test_an_old_worksheet_does_not_date_newer_work(room):
+    graded(room)
+    newer = room.write("in/Ada Example_1_assignsubmission_file/a.txt", "Answer 1a: 5")
+    quizgen.grade(room.course, "q", newer, FILES / "worksheet-all.csv")
+    assert [doubt.reason for doubt in room.sheet(ADA).doubts] == ["late_by_unknown"]

@@ -120,3 +120,11 @@ def test_unreadable_text_is_accepted_as_typed(built):
     built.hand_in("001", {"1a": "their sum!?"})
     quizgen.accept(built.course, "q", "1a", "their  sum!?", student="001")
     assert (built.sheet("001").status, built.sheet("001").score) == ("graded", 1)
+
+
+def test_a_new_part_is_no_zero_for_work_that_is_graded_after_the_amendment(built):
+    keys = built.keys("001")
+    built.write("quizzes/q.toml", f'{QUIZ}[[problem]]\nid = "own/sums"\nparts = ["sum"]\n')
+    quizgen.amend(built.course, "q")
+    assert built.hand_in("001", keys).marks[-1].reason == "added_later"
+    assert built.hand_in("002", built.keys("002") | {"2a": ""}).status == "graded"

@@ -84,3 +84,14 @@ def test_the_course_is_never_overwritten(built, name):
     before = (built.root / name).read_bytes()
     assert "part of the course" in built.run("gradebook", "--out", name).err
     assert (built.root / name).read_bytes() == before
+
+
+@pytest.mark.parametrize(("email", "percent"), [("ann@example.edu", "100"), ("x@example.edu", "0")])
+def test_a_student_whose_id_changes_keeps_their_results(room, email, percent):
+    room.write("roster.csv", "id,name,email\n001,Ann Example,ann@example.edu\n")
+    room.build()
+    room.hand_in("001", room.keys("001"))
+    room.write("roster.csv", f"id,name,email\n777,Ann Example,{email}\n")
+    term = rows(quizgen.gradebook(room.course, out=room.root / "term.csv").path)
+    assert (term[0]["student_id"], term[0]["percent"]) == ("777", percent)
+    assert len(term) == (1 if percent == "100" else 2)

@@ -93,7 +93,7 @@ def test_a_part_added_after_work_came_is_no_zero(room):
     quizgen.amend(room.course, "q")
     added = room.sheet("001").marks[-1]
     assert (room.sheet("001").status, added.score, added.reason) == ("review", None, "added_later")
-    assert room.hand_in("002", {"1a": "0"}).status == "graded"
+    assert room.hand_in("002", {"1a": "0", "2a": ""}).status == "graded"
     assert room.hand_in("001", {"2a": "2"}).score == 5
 
 

@@ -114,7 +114,8 @@ class Model:
             for label in LABELS
             if (text := self.answer(student, label))
         ]
-        late = max(first_given, default=-1) > self.extensions.get(student, self.due)
+        own, at_least = self.extensions.get(student, (self.due, False))
+        late = max(first_given, default=-1) > (max(own, self.due) if at_least else own)
         return "review" if None in scores else "graded", sum(filter(None, scores)) / (1 + late)
 
 
@@ -233,7 +234,7 @@ class Term:
     @rule(student=students, due=range(9))
     def extend(self, student, due):
         quizgen.extend(self.course, "q", self.who(student), day(due))
-        self.model.extensions[self.who(student)] = due
+        self.model.extensions[self.who(student)] = due, due >= self.model.due
 
     @rule(due=range(9))
     def edit_the_due_date(self, due):

@@ -8,6 +8,7 @@ import pytest
 import quizgen
 from quizgen.course.storage import records
 from quizgen.course.storage.records import SUBMISSIONS
+from quizgen.grading.state import quiz_state
 from quizgen.model.submission import Response, Submission
 from tests.courses import QUIZ
 from tests.web.desk.visits import Visitor, found
@@ -106,3 +107,29 @@ def test_one_button_of_the_desk_settles_all_that_its_page_showed(room):
         assert outcomes(room) == [("graded", 4), ("graded", 4), ("review", 4)]
         desk.undo(done)
         assert outcomes(room) == [("review", 4)] * 3
+
+
+def timed(room, time):
+    answers = ",".join(room.keys("001").values())
+    quizgen.grade(
+        room.course, "q", room.write("f.csv", f"Timestamp,id,1a,1b,1c\n{time},001,{answers}")
+    )
+    return room.sheet("001").score
+
+
+def test_a_time_given_by_hand_does_not_cover_later_work(room):
+    quizgen.grade(room.course, "q", room.table("001", {"1a": "1"}))
+    quizgen.extend(room.course, "q", "001", handed_in="2020-01-09")
+    assert timed(room, "2020-02-20 10:00") == 2
+
+
+@pytest.mark.parametrize(
+    ("given", "score"),
+    [({"due": "2020-01-15"}, 4), ({"handed_in": "2020-01-20"}, 4), ({"due": "2020-01-05"}, 2)],
+)
+def test_more_time_for_the_class_is_more_time_for_a_student_with_an_extension(room, given, score):
+    assert timed(room, "2020-01-20 10:00") == 2
+    quizgen.extend(room.course, "q", "001", **given)
+    room.edit("quizzes/q.toml", "2020-01-10", "2999-01-01")
+    assert quizgen.grade(room.course, "q").sheets[0].score == score
+    assert quiz_state(room.course, "q").timing.can_sit("001") == (score == 4)

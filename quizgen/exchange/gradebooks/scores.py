@@ -1,11 +1,12 @@
 """One quiz's results, as they leave for a gradebook."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import mode
 
 from quizgen.course.quizzes.quiz import Quiz
+from quizgen.course.students.directory import Directory
 from quizgen.model.marks import Sheet, Status
 from quizgen.model.student import Student
 from quizgen.submissions.lms_names import LmsName
@@ -56,6 +57,18 @@ class QuizScores:
 
     def status(self, student: str) -> Status | None:
         return self.scores[student].status if student in self.scores else None
+
+
+def by_holder(sheets: Sequence[Sheet], enrolled: Sequence[Student]) -> dict[Student, Sheet]:
+    """A student whose id has changed in the roster keeps the result that is under the old one."""
+    held = {sheet.student: sheet for sheet in sheets}
+    directory = Directory(enrolled)
+    for old in [each for each in held if each.id not in directory.students]:
+        accounts = map(directory.with_account, filter(None, (old.email, old.login)))
+        new = next(filter(None, accounts), None) or directory.with_lms_id(old.lms_id)
+        if new and new in directory.named(old.name) and held[new].status == "missing":
+            held[new] = held.pop(old)
+    return held
 
 
 def students_of(quizzes: list[QuizScores]) -> list[Student]:

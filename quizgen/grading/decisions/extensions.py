@@ -2,6 +2,8 @@
 
 from datetime import date
 
+from msgspec.structs import replace
+
 from quizgen.course.quizzes.quiz import deadline
 from quizgen.grading.state import QuizState
 from quizgen.model.decisions import Extension
@@ -20,7 +22,10 @@ def extension(
     # Giving one of the two times keeps the other.
     granted = own.extension(since=own.makeup.after if own.makeup else 0) or Extension(student=who)
     until = rule.local(deadline(due, "The due date")) if due else None
-    if handed_in and not (until := until or granted.due or rule.due):
+    if handed_in and not (until := until or granted.due_beside(rule.due) or rule.due):
         raise QuizgenError(f"{state.quiz.path} sets no `due`. Set it, or give a due date here.")
-    came = rule.local(deadline(handed_in, "--handed-in")) if handed_in else granted.handed_in
-    return Extension(student=who, due=until, handed_in=came)
+    made = state.timing.extension(who, until)
+    if not handed_in:
+        return replace(made, handed_in=granted.handed_in, files=granted.files)
+    came = rule.local(deadline(handed_in, "--handed-in"))
+    return replace(made, handed_in=came, files=tuple(each.id for each in own.attempts))

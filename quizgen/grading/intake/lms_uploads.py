@@ -47,7 +47,11 @@ def hand_in_times(
             # A later edit of something else, such as a note, does not make this work late.
             in_time = sent and rule.due and datetime.fromisoformat(attempt.at) <= rule.due < sent
             known = (work.sent, work.unread_time) == (sent, hand_in.moment.unread)
-            if not (known or (in_time and (work.sent or attempt.id not in now))):
+            # A list that gives the time of their earlier work was downloaded before this came.
+            stale = sent and any(
+                e.submission.sent == sent for e in theirs if e.batch < attempt.batch
+            )
+            if not (known or stale or (in_time and (work.sent or attempt.id not in now))):
                 times.append(
                     HandInTime(submission=attempt.id, sent=sent, unread=hand_in.moment.unread)
                 )

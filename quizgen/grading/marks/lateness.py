@@ -25,13 +25,13 @@ def lacks_a_time(sheet: Sheet) -> bool:
 def late_share(
     rule: LateRule, extension: Extension | None, attempts: Iterable[Attempt]
 ) -> float | Doubt:
-    due = extension.due if extension else rule.due
+    due = extension.due_beside(rule.due) if extension else rule.due
     if not (rule.once or rule.per_day) or (extension and due is None):
         return 0.0
     shares = [0.0]
     for attempt in attempts:
         submission = attempt.submission
-        sent = (extension and extension.handed_in) or submission.sent
+        sent = (extension and extension.time_of(attempt.id)) or submission.sent
         if sent and due:
             days = _days_begun(rule, due, sent)
             shares.append(rule.once + rule.per_day * days if days > 0 else 0.0)

@@ -18,7 +18,7 @@ from quizgen.model.paper import Paper
 from quizgen.model.student import Student
 from quizgen.model.submission import Doubt, Response
 
-_ADDED = Doubt("added_later", "This part was added after the work was handed in.")
+_ADDED = Doubt("added_later", "An amendment added this part, so the student may not have seen it.")
 
 
 def sheet_of(

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from contextlib import closing
+from datetime import datetime
 
 from msgspec.structs import replace
 
@@ -10,6 +11,7 @@ from quizgen.course.folder import Course
 from quizgen.course.links import open_store
 from quizgen.course.storage.records import SUBMISSIONS, Records
 from quizgen.course.storage.site_store import SiteStore
+from quizgen.grading.changes import signed
 from quizgen.grading.online.offers import Offer, moment, online_states
 from quizgen.grading.online.photos import as_one
 from quizgen.grading.online.tries import texts_that_count
@@ -97,7 +99,13 @@ def owe_again(records: Records, store: SiteStore) -> None:
 
 def _submission(state: QuizState, offer: Offer, sitting: Sitting) -> Submission:
     """It bears the time of their last edit, which is never after the sitting's end."""
-    labels = (part.label for _, part in state.papers[sitting.code].parts())
+    paper = state.papers[sitting.code]
+    labels = [part.label for _, part in paper.parts()]
+    if paper.added:
+        # A page that was open during the amendment does not show the new parts.
+        amended, _ = state.course.records.states_of(state.quiz.id, paper.code)[-1]
+        if int(sitting.started) <= datetime.fromisoformat(amended).timestamp():
+            labels = [label for label in labels if label not in paper.added]
     responses = []
     for label in dict.fromkeys((*labels, *sitting.drafts)):
         draft = sitting.draft(label)
@@ -123,6 +131,4 @@ def _extra_time(state: QuizState, offer: Offer, work: Submission) -> Extension |
     past = work.sent and rule.due and due and rule.due < work.sent <= moment(due)
     if not (due and past) or state.history.by_student[who].extension():
         return None
-    return Extension(
-        student=who, due=rule.local(moment(due)), marker=SITE_SOURCE, reason="Extra time"
-    )
+    return signed(state.timing.extension(who, rule.local(moment(due))), SITE_SOURCE, "Extra time")

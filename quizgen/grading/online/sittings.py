@@ -15,7 +15,6 @@ from quizgen.course.storage.site_store import SiteStore
 from quizgen.grading.changes import signed
 from quizgen.grading.online.offers import Offer, moment
 from quizgen.grading.state import QuizState
-from quizgen.model.decisions import Extension
 from quizgen.model.errors import QuizgenError
 from quizgen.model.shown import ShownPart
 from quizgen.model.sitting import Draft, Reopening, Sitting
@@ -161,7 +160,7 @@ def reopen(
     until = now + 60 * minutes
     if offer.ends_once_recorded(who) or not offer.can_sit(who, until):
         due = offer.rule.local(moment(until))
-        state.decide([signed(Extension(student=who, due=due), marker, "Reopened on the site")])
+        state.decide([signed(state.timing.extension(who, due), marker, "Reopened on the site")])
     with store.transaction():
         made = set_end(seat, (False, until))
     state.course.records.add(state.quiz.id, REOPENINGS, [made])

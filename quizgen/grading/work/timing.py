@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
 from quizgen.grading.work.history import History, StudentHistory
-from quizgen.model.decisions import Excusal
+from quizgen.model.decisions import Excusal, Extension
 from quizgen.model.late_rule import LateRule
 
 
@@ -31,11 +31,16 @@ class Timing:
     def due_for(self, student: str) -> datetime | None:
         """For their latest sitting. A make-up has no due time unless they were given one."""
         own = self.history.by_student[student]
+        usual = self.rule.due and self.rule.due + self.extra_time.get(student, timedelta())
         if extension := own.extension(since=own.makeup.after if own.makeup else 0):
-            return extension.due
-        if own.makeup or self.rule.due is None:
-            return None
-        return self.rule.due + self.extra_time.get(student, timedelta())
+            return extension.due_beside(usual)
+        return None if own.makeup else usual
+
+    def extension(self, student: str, due: datetime | None) -> Extension:
+        """One that gives more time than the class has must never come to give less."""
+        sooner = due and self.rule.due and due < self.rule.due
+        at_least = bool(due) and not (sooner or self.history.by_student[student].makeup)
+        return Extension(student=student, due=due, at_least=at_least)
 
     @property
     def over(self) -> bool:

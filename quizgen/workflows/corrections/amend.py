@@ -24,6 +24,8 @@ from quizgen.workflows.building.paper_files import print_papers
 from quizgen.workflows.grading.deciding import apply
 
 _FILES = {"pdf": "students/*.pdf", "notebook": "students/*.ipynb", "key": "keys/*"}
+_ANY_WORK = 2**53
+"""Work from before an amendment may be graded at any time after it."""
 
 
 def amend(
@@ -59,7 +61,6 @@ def amendment(
 
     def record(state: QuizState) -> None:
         look, shared = state.look, _unchanged_by_redraws(state)
-        last = max((attempt.number for attempt in state.history.attempts), default=0)
         spoilt: Counter[str] = Counter()
         for issue in progress(list(state.history.issues.values()), "Amending"):
             paper = state.papers[issue.code]
@@ -71,8 +72,8 @@ def amendment(
                 )
             _refuse_shifted_parts(paper, amended, state.quiz.path)
             spoilt.update(unanswerable(amended) - unanswerable(paper))
-            if last and (new := sorted(amended.labels - paper.labels)):
-                amended = replace(amended, added=paper.added | dict.fromkeys(new, last))
+            if new := sorted(amended.labels - paper.labels):
+                amended = replace(amended, added=paper.added | dict.fromkeys(new, _ANY_WORK))
             if _content(amended) != _content(paper):
                 proofread_paper(_new_in(amended, paper), plan, look)
                 records.add_paper(amended, issue.drawing)

@@ -12,7 +12,7 @@ from quizgen.course.quizzes.quiz import Quiz, QuizFile
 from quizgen.course.storage.records import EDITIONS, RULES
 from quizgen.course.students.directory import respelled
 from quizgen.exchange.gradebooks.filling import fill
-from quizgen.exchange.gradebooks.scores import QuizScores, listed
+from quizgen.exchange.gradebooks.scores import QuizScores, by_holder, listed
 from quizgen.exchange.gradebooks.term import term_rows
 from quizgen.grading.intake.lms_uploads import uploads_of
 from quizgen.grading.site_work import take_in_site_work
@@ -78,9 +78,10 @@ def gradebook(
     take_in_site_work(course)
     built, notes = _built(course, quizzes)
     for state in (by_current_rules(quiz_state(course, quiz), progress) for quiz in built):
-        sheets = state.sheets(progress)
+        held = by_holder(state.sheets(progress), state.enrolled)
+        sheets = list(held.values())
         known = (student for each in found for student in each.scores)
-        students = respelled([sheet.student for sheet in sheets], known)
+        students = respelled(list(held), known)
         scores = {
             student.id: replace(sheet, student=student, marks=())
             for student, sheet in zip(students, sheets, strict=True)

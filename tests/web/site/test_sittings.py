@@ -234,3 +234,15 @@ def test_restoring_older_records_keeps_what_was_handed_in_since(quiz):
     assert room.sheet("001").score == 4
     quizgen.restore(room.course, older)
     assert room.sheet("001").score == 4
+
+
+def test_a_part_added_during_a_sitting_is_no_zero(quiz):
+    room, keys, ann = quiz.room, quiz.room.keys("001"), quiz.start("001")
+    room.edit("quizzes/q.toml", '"own/sums"', '"own/sums"\n[[problem]]\nid = "own/sums"')
+    quizgen.amend(room.course, "q")
+    quiz.open.keep()
+    ann.press("Hand in", keys)
+    assert [mark.reason for mark in room.sheet("001").marks[3:]] == ["added_later"] * 3
+    quiz.wait(1)
+    quiz.start("002").press("Hand in", {"1a": "1"})
+    assert room.sheet("002").status == "graded"
