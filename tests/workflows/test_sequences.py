@@ -257,3 +257,19 @@ def test_work_that_an_excuse_keeps_from_counting_is_pointed_out(room):
     room.build()
     quizgen.excuse(room.course, "q", "001")
     assert "excuse --undo" in room.run("grade", "q", room.table("001", {"1a": "0"})).out
+
+
+def test_the_last_makeup_counts_whichever_is_graded_first(built):
+    for _ in range(2):
+        quizgen.makeup(built.course, "q", ["001"])
+    *_, first, second = built.course.records.papers("q").values()
+    built.hand_in("001", {part.label: part.key for _, part in second.parts()}, second.code)
+    assert built.hand_in("001", {"1a": "1"}, first.code).score == 4
+
+
+def test_a_makeup_that_comes_back_untouched_releases_no_solutions(built):
+    built.hand_in("002", built.keys("002"))
+    quizgen.makeup(built.course, "q", ["001"])
+    untouched = (built.output / "makeup/students/001.ipynb").read_text(encoding="utf-8")
+    quizgen.grade(built.course, "q", built.write("in/001.ipynb", untouched))
+    assert quiz_state(built.course, "q").timing.still_sitting() == ["001"]

@@ -133,3 +133,22 @@ def test_more_time_for_the_class_is_more_time_for_a_student_with_an_extension(ro
     room.edit("quizzes/q.toml", "2020-01-10", "2999-01-01")
     assert quizgen.grade(room.course, "q").sheets[0].score == score
     assert quiz_state(room.course, "q").timing.can_sit("001") == (score == 4)
+
+
+@pytest.mark.parametrize(
+    ("names", "outcome"),
+    [
+        (["exampleann_7001_990011_a.docx"], ("graded", 4)),
+        (["exampleann_LATE_7001_990011_a.docx"], ("graded", 2)),
+        (["Ann Example_1_assignsubmission_file/a.docx"], ("review", 4)),
+        (["exampleann_7001_990011_a.txt", "exampleann_LATE_7001_990012_a.docx"], ("review", 4)),
+    ],
+)
+def test_a_file_that_is_marked_by_hand_can_be_late_too(room, names, outcome):
+    texts = {"docx": "\0\1\2", "txt": "Answer 1a: 1"}
+    quizgen.grade(room.course, "q", *(room.write(n, texts[n.split(".")[1]]) for n in names))
+    for label, score in (("1a", 1), ("1b", 2), ("1c", 1)):
+        quizgen.mark(room.course, "q", "001", label, score)
+    assert outcomes(room)[0] == outcome
+    quizgen.extend(room.course, "q", "001", handed_in="2020-01-01")
+    assert outcomes(room)[0] == ("graded", 4)

@@ -1,6 +1,6 @@
 """The share of a score that is lost for lateness."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from quizgen.model.decisions import Extension
@@ -14,15 +14,36 @@ _HOW_LATE = Doubt(
     UNKNOWN_LATENESS,
     f"The LMS calls this work late but does not say how late, so its penalty is unknown. {_SETTLE}",
 )
+_WHICH_FILE = Doubt(
+    UNKNOWN_LATENESS,
+    f"The marks by hand may be for a file that came later than the rest. {_SETTLE}",
+)
 _NO_TIME = Doubt(UNKNOWN_LATENESS, "It shows no time, and was graded after the due time.")
 
 
 def lacks_a_time(sheet: Sheet) -> bool:
     """Whether its work may be late, though no LMS has called it so."""
-    return any(each.reason == UNKNOWN_LATENESS and each != _HOW_LATE for each in sheet.doubts)
+    doubts = (each for each in sheet.doubts if each not in (_HOW_LATE, _WHICH_FILE))
+    return any(each.reason == UNKNOWN_LATENESS for each in doubts)
 
 
 def late_share(
+    rule: LateRule,
+    extension: Extension | None,
+    decisive: Sequence[Attempt],
+    unread: Sequence[Attempt] = (),
+) -> float | Doubt:
+    """`unread` are the files that gave no answers, and that a person may have marked from."""
+    read = [decisive] if decisive or not unread else []
+    shares = []
+    for attempts in (*read, *([*decisive, each] for each in unread)):
+        if isinstance(share := _share(rule, extension, attempts), Doubt):
+            return share
+        shares.append(share)
+    return shares[0] if len(set(shares)) == 1 else _WHICH_FILE
+
+
+def _share(
     rule: LateRule, extension: Extension | None, attempts: Iterable[Attempt]
 ) -> float | Doubt:
     due = extension.due_beside(rule.due) if extension else rule.due

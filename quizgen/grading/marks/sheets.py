@@ -75,8 +75,15 @@ def sheet_of(
         doubts.append(Doubt("unknown_part", f"{message} Mark its blank parts to settle this."))
 
     # A make-up has no due date unless the student is given one.
-    extension = own_history.extension(since=history.issues[paper.code].after if makeup else 0)
-    share = late_share(rule, extension, () if makeup and not extension else work.decisive)
+    drawn = history.issues[paper.code].after if makeup else 0
+    extension = own_history.extension(since=drawn)
+    last_mark = max((e.number for e in manual.values() if e.value.settles), default=0)
+    unread = [
+        each
+        for each in own_history.attempts
+        if drawn < each.number < last_mark and not (each.withdrawn or each.submission.responses)
+    ]
+    share = 0.0 if makeup and not extension else late_share(rule, extension, work.decisive, unread)
     if isinstance(share, Doubt):
         doubts.append(share)
         share = 0.0

@@ -54,9 +54,10 @@ def work_of(own_history: StudentHistory, shared: Sequence[Issue]) -> CountedWork
 
     answered = [each for each in attempts if _counts(each.submission) and codes[each.id]]
     written_in = [each for each in answered if not all(r.blank for r in each.submission.responses)]
-    makeups = {issue.code for issue in own_history.papers if issue.series == "makeup"}
-    # A make-up replaces the first sitting, whichever of them is graded first.
-    made_up = [each for each in written_in if codes[each.id] in makeups]
+    sat = {codes[each.id] for each in written_in}
+    makeups = [e.code for e in own_history.papers if e.series == "makeup" and e.code in sat]
+    # A make-up replaces the earlier sittings, whichever of them is graded first.
+    made_up = [each for each in written_in if codes[each.id] in makeups[-1:]]
     last = latest(made_up or written_in or answered)
     by_pen = _marked_by_pen(own_history, {codes[each.id] for each in answered})
     code = by_pen or (codes[last[-1].id] if last else _only(issues))

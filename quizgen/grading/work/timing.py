@@ -83,7 +83,9 @@ class Timing:
 
 def _has_sat(own: StudentHistory) -> bool:
     """Whether there is work or a mark for their latest sitting."""
-    work = (each.submission for each in own.attempts if not each.withdrawn)
+    files = (each.submission for each in own.attempts if not each.withdrawn)
+    # A notebook that was never saved will be asked for again.
+    work = (each for each in files if all(doubt.reason != "untouched" for doubt in each.doubts))
     marks = {(e.value.code, e.value.slot, e.value.part): e.value for e in own.marks}.values()
     codes = {each.code for each in work} | {each.code for each in marks if each.settles}
     return own.makeup.code in codes if own.makeup else bool(codes)
