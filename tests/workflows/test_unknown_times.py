@@ -74,7 +74,9 @@ def test_what_turns_up_after_that_may_be_late(room, monkeypatch):
     graded_yesterday(room, monkeypatch, work(room, "001"))
     quizgen.grade(room.course, "q", *(work(room, each) for each in NAMES))
     assert outcomes(room) == [("graded", 4), ("review", 4), ("review", 4)]
-    quizgen.grade(room.course, "q", work(room, "003"), on_time=True)
+    (empty := room.root / "empty").mkdir()
+    for path in (empty, work(room, "003")):
+        quizgen.grade(room.course, "q", path, on_time=True)
     assert outcomes(room) == [("graded", 4), ("review", 4), ("graded", 4)]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from quizgen.course.storage.records import ENROLMENTS, SUBMISSIONS
 from quizgen.course.storage.scan_store import ScanStore
@@ -36,8 +36,8 @@ class Batch:
     """Further rosters that it was read with. They are recorded with it."""
     hand_ins: Sequence["HandIn"] = ()
     """Who handed in when, by an LMS's list."""
-    on_time: bool = False
-    """Whether a person says that its work of unknown time was not late. With no work, any."""
+    on_time: Literal["its own", "all"] | None = None
+    """Which work of unknown time was not late, as a person says."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -176,7 +176,7 @@ def _take(
             after.decide(map(signed, hand_in_times(after, batch.hand_ins, read)))
         if batch.on_time:
             after = quiz_state(before.course, before.quiz)
-            ids = {each.id for each in (*read, *new)} if batch.found else None
+            ids = {each.id for each in (*read, *new)} if batch.on_time == "its own" else None
             after.decide(map(signed, on_time(after, ids)))
 
     with suppress(_TakenBack), records.transaction():

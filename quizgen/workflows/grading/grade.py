@@ -46,14 +46,16 @@ def grade(
     take_in_site_work(course)
     state = quiz_state(course, quiz)
     files, rosters = [Path(path) for path in paths], [Path(path) for path in roster]
+
+    def read(scans: ScanStore | None = None) -> Batch:
+        batch = read_files(state, files, rosters=rosters, scans=scans, progress=progress)
+        return replace(batch, on_time="its own" if files else "all") if on_time else batch
+
     if not dry_run:
-        batch = read_files(state, files, rosters=rosters, progress=progress)
-        return grade_batch(state, replace(batch, on_time=on_time), yes=yes, progress=progress)
+        return grade_batch(state, read(), yes=yes, progress=progress)
     with TemporaryDirectory() as scans:
-        store = ScanStore(Path(scans))
-        batch = read_files(state, files, rosters=rosters, scans=store, progress=progress)
-        intake = plan(state, replace(batch, on_time=on_time), progress)
-    keys = judged_keys(quiz_state(course, quiz), batch)
+        intake = plan(state, read(ScanStore(Path(scans))), progress)
+    keys = judged_keys(quiz_state(course, quiz), intake.batch)
     by_student = {sheet.student.id: sheet for sheet in keys}
     sheets = [by_student.get(sheet.student.id, sheet) for sheet in intake.sheets]
     return _graded(state, intake, sheets, keys)
