@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 
 from quizgen.model.submission import Doubt, Response
 from quizgen.tables.cells import plain
@@ -16,6 +17,7 @@ INTRO = r"(?:(?:answer|ans|question|q|part|problem|exercise)[\W_]{0,3}){0,2}"
 _WHOLE = re.compile(rf"{INTRO}0*(\d{{1,3}}[a-z]{{0,2}})")
 
 
+@lru_cache(maxsize=1024)
 def tidy_label(typed: str) -> str:
     """`1b` for `1(B)` or `Part 1b`. What is no label stays as typed, for grading to flag."""
     # The point of `1.1` must stay, or it would become part 11.

@@ -100,19 +100,24 @@ def _unless_known(
             data = entry.read()
     if known is None or data is None:
         return _submissions(entry, upload, issued, scans)
-    inputs = json.encode((_origin(entry, data), entry.names, entry.named, upload))
+    origin = _origin(entry, data)
+    inputs = json.encode((origin, entry.names, entry.named, upload))
     stamp = hashlib.sha256(issued.stamp + inputs).digest()
     if before := known.recall(entry.source, stamp):
         return [before]
     held = replace(entry, open=partial(io.BytesIO, data))
-    found = list(_submissions(held, upload, issued, scans))
+    found = list(_submissions(held, upload, issued, scans, origin))
     if len(found) == 1 and isinstance(found[0], Submission):
         known.keep(entry.source, stamp, found[0])
     return found
 
 
 def _submissions(
-    entry: FoundFile, upload: Upload, issued: IssuedPapers, scans: ScanReader | None
+    entry: FoundFile,
+    upload: Upload,
+    issued: IssuedPapers,
+    scans: ScanReader | None,
+    origin: Origin | None = None,
 ) -> Iterator[Submission | Skipped | Note]:
     met_on_the_way = not entry.named and not upload.handed_in
     if met_on_the_way and staff_files.is_course_file(entry.names):
@@ -145,7 +150,7 @@ def _submissions(
         return
     if not works:
         yield Skipped(entry.source, "a table with no rows")
-    origin = _origin(entry, data)
+    origin = origin or _origin(entry, data)
     for work in works:
         if why := work.passed_over or _why_not_work(
             work, upload, met_on_the_way or as_issued, issued

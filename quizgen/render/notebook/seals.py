@@ -48,12 +48,13 @@ def sealed(text: str, code: str, place: str, python: bool = False) -> str:
 
 def sealed_until(lines: Sequence[str], start: int, checksum: str) -> int | None:
     """Where the text that starts at this line and has this checksum ends; None if it was edited."""
-    running, wanted = 0, checksum.translate(_DIGITS)
+    running, wanted = 0, _unspelled(checksum)
     for index in range(start, len(lines)):
-        if " quizgen " in lines[index] and SEAL.search(lines[index]):
-            break
-        running = zlib.crc32(_essence(lines[index]), running)
-        if f"{running:08x}" == wanted:
+        if line := lines[index]:
+            if " quizgen " in line and SEAL.search(line):
+                break
+            running = zlib.crc32(_essence(line), running)
+        if running == wanted:
             return index + 1
     return None
 
@@ -65,3 +66,8 @@ def _essence(text: str) -> bytes:
 
 def _spelled(checksum: int) -> str:
     return f"{checksum:08x}".translate(_LETTERS)
+
+
+def _unspelled(letters: str) -> int | None:
+    digits = letters.translate(_DIGITS)
+    return None if digits.strip("0123456789abcdef") else int(digits, 16)

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
+from msgspec import Struct
+
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper_codes import PATTERN
 from quizgen.model.submission import Doubt, Response
@@ -39,8 +41,7 @@ _ELSEWHERE = Doubt(
 _NO_ANSWERS = Doubt("no_answers", f"No answer follows a label such as '{seals.ANSWER} 1a:'.")
 
 
-@dataclass(frozen=True)
-class NotebookCell:
+class NotebookCell(Struct, frozen=True):
     source: str
     code: bool = False
     outputs: tuple[str, ...] = ()
@@ -86,8 +87,8 @@ class _Findings:
                 elif piece.kind != "loose":
                     self._note(piece, "shown ")
         # Prose may speak of a call; a cell that was code and is now Markdown starts a line with it.
-        calls = (text for text in own if cell.code or "\nanswer(" in f"\n{text}")
-        self.printed += doubted_calls("\n".join(calls), printed)
+        if calls := [text for text in own if cell.code or "\nanswer(" in f"\n{text}"]:
+            self.printed += doubted_calls("\n".join(calls), printed)
 
     def _take_loose(self, piece: Passage, cell: NotebookCell, opens_cell: bool) -> None:
         text = without_calls(piece.text) if cell.code else piece.text
@@ -113,8 +114,8 @@ def read_cells(source: str, cells: Iterable[NotebookCell], issued: IssuedPapers)
     found = _Findings()
     size = 0
     for cell in cells:
-        printed = (output for output in cell.outputs if _TELLING.search(output))
-        size += 20 + len(_EMBEDDED.sub("", cell.source)) + sum(map(len, printed))
+        size += 20 + len(_EMBEDDED.sub("", cell.source))
+        size += sum(map(len, filter(_TELLING.search, cell.outputs)))
         if size > MAX_CHARACTERS:
             raise QuizgenError(
                 f"it may hold at most {MAX_CHARACTERS:,} characters of text.", source
@@ -207,6 +208,6 @@ def _unplaced(found: _Findings, kinds: Mapping[str, str]) -> Iterator[str]:
                 yield text
     for piece, _ in found.answers:
         text = without_images(piece.text)
-        doubt = typed_response(piece.tag, text, kinds.get(piece.tag, "")).doubt
+        doubt = "\n" in text and typed_response(piece.tag, text, kinds.get(piece.tag, "")).doubt
         if (doubt and doubt.reason == "several_lines") or "[picture]" in text:
             yield text

@@ -36,7 +36,7 @@ def read_notebook(file: File, issued: IssuedPapers) -> list[Work] | None:
     opening = file.data[:64].translate(None, b"\0\xef\xbb\xbf\xfe\xff").lstrip()
     if file.suffix != ".ipynb" and not (re.match(rb'{\s*"', opening)):
         return None
-    if sum(map(file.data.count, (b"{", b"[", b","))) > MAX_VALUES:
+    if len(file.data) > MAX_VALUES and sum(map(file.data.count, b"{[,")) > MAX_VALUES:
         most = f"about {MAX_VALUES:,} values and lines. Ask for it without its large outputs."
         raise QuizgenError(f"a notebook may hold at most {most}", file.source)
     try:
