@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+from jinja2.runtime import Context
 
 from quizgen.files import decode
 from quizgen.model.errors import QuizgenError
@@ -65,6 +66,21 @@ class _Template(jinja2.Template):
             return super().render(*args, **kwargs)
 
 
+class _Context(Context):
+    """Nothing that our templates call takes the context, and asking costs more than most calls."""
+
+    def call(
+        self,
+        function: Any,
+        /,
+        *args: Any,
+        _loop_vars: Any = None,
+        _block_vars: Any = None,
+        **named: Any,
+    ) -> Any:
+        return function(*args, **named)
+
+
 class _Undefined(jinja2.StrictUndefined):
     """Says why a student's paper lacks what a template asks of it."""
 
@@ -96,7 +112,7 @@ def _environment(folder: Path | None, suffix: str, design: int) -> jinja2.Enviro
         lstrip_blocks=True,
         **({} if html else _ANGLES),
     )
-    environment.template_class = _Template
+    environment.template_class, environment.context_class = _Template, _Context
     environment.filters["points"] = format_points
     environment.filters["worth"] = _worth
     environment.tests["long"] = _is_long
