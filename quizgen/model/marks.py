@@ -36,7 +36,7 @@ class KeptVerdict(Struct, frozen=True):
     judgement: Judgement
 
 
-class Mark(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
+class Mark(Struct, frozen=True, array_like=True, kw_only=True, gc=False):
     """How one student did on one part."""
 
     slot: str

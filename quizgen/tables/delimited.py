@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache, partial
 from itertools import islice
 
 from quizgen.files import Decoded, decode
@@ -91,9 +90,19 @@ def read_delimited(data: bytes, source: str) -> Delimited:
     return Delimited(source, saved, max(_SEPARATORS, key=lambda mark: _fit(saved.text, mark)))
 
 
+class _Fields(dict[Cell, str]):
+    """Cells as they are written. Texts repeat, and are kept; numbers are not, as 1 equals 1.0."""
+
+    def __missing__(self, cell: Cell) -> str:
+        field = _field(cell, ",")
+        if isinstance(cell, str):
+            self[cell] = field
+        return field
+
+
 def delimited_bytes(rows: Iterable[Sequence[Cell]]) -> bytes:
-    field = lru_cache(maxsize=None, typed=True)(partial(_field, separator=","))  # Cells repeat.
-    return "".join(",".join(map(field, row)) + "\n" for row in rows).encode()
+    field = _Fields().__getitem__
+    return b"".join([f"{','.join(map(field, row))}\n".encode() for row in rows])
 
 
 def _fit(text: str, separator: str) -> tuple[float, int]:
