@@ -6,6 +6,8 @@ import io
 import logging
 import os
 import sys
+from importlib import import_module
+from types import ModuleType
 
 import typer
 from typer.core import TyperArgument
@@ -58,7 +60,21 @@ def _options(
     pass
 
 
+def _defer(name: str) -> None:
+    """Let a library import this module, but load it only if something in it is asked for."""
+
+    def load(attribute: str) -> object:
+        if sys.modules.get(name) is stand_in:
+            del sys.modules[name]
+        return getattr(import_module(name), attribute)
+
+    stand_in = ModuleType(name)
+    vars(stand_in)["__getattr__"] = load
+    sys.modules.setdefault(name, stand_in)
+
+
 def main() -> None:
+    _defer("soupsieve")  # Beautiful Soup only decodes text for us, and its selectors load slowly.
     # Our arrays are tiny, and idle BLAS threads cost more than they could save.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A class makes many small objects and few cycles, so frequent collections find little.

@@ -139,3 +139,12 @@ def test_grade_says_that_an_edit_awaits_amending(built, file, old, new, named):
     assert "amend" not in built.run("grade", "q").out
     built.edit(file, old, new)
     assert f"though {named} changed since. `quizgen amend q`" in built.run("grade", "q").out
+
+
+def test_a_deferred_module_still_works_when_it_is_needed():
+    code = (
+        "import sys, quizgen.cli; quizgen.cli._defer('soupsieve'); import bs4\n"
+        "assert 'soupsieve.css_parser' not in sys.modules\n"
+        "print(bs4.BeautifulSoup('<p><b>x</b></p>', 'html.parser').select_one('p > b').text)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "x\n"
