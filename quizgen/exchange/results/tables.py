@@ -1,6 +1,6 @@
 """The rows of `grades.csv` and `answers.csv`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from quizgen.model.marks import Sheet, format_points
 from quizgen.model.paper import Paper
@@ -24,11 +24,11 @@ def grade_rows(sheets: Iterable[Sheet], labels: Sequence[str]) -> list[list[str]
     return rows
 
 
-def answer_rows(sheets: Iterable[Sheet]) -> list[list[str]]:
+def answer_rows(sheets: Iterable[Sheet]) -> Iterator[Sequence[str]]:
     """A row for each part, except for work on paper that nobody has marked yet."""
-    return [["student_id", "part", "answer", "verdict", "reason", "score"]] + [
-        [sheet.student.id, m.label, m.answer, m.verdict, m.reason, format_points(m.score)]
-        for sheet in sheets
-        for m in sheet.marks
-        if m.reason != "unmarked"
-    ]
+    yield "student_id", "part", "answer", "verdict", "reason", "score"
+    for sheet in sheets:
+        student = sheet.student.id
+        for m in sheet.marks:
+            if m.reason != "unmarked":
+                yield student, m.label, m.answer, m.verdict, m.reason, format_points(m.score)

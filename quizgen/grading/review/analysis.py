@@ -95,7 +95,7 @@ class Analysis:
 
 def analyse(sheets: Sequence[Sheet], keys: Keys) -> Analysis:
     marked = [sheet for sheet in sheets if sheet.marks]
-    totals = {sheet.student.id: _settled(sheet) for sheet in marked}
+    totals = {id(sheet): _settled(sheet) for sheet in marked}
     parts = [_part(keys, pairs, totals) for pairs in by_part(marked).values()]
     scores = ((sheet.score or 0, sheet.max_score) for sheet in marked)
     return Analysis(
@@ -119,32 +119,32 @@ def _settled(sheet: Sheet) -> tuple[float, float]:
     return earned, at_stake
 
 
-def _outcome(mark: Mark) -> str:
-    if mark.score is None:
+def _outcome(score: float | None, points: float, reason: str) -> str:
+    if score is None:
         return "open"
-    if mark.reason == "void" or not mark.points:
+    if reason == "void" or not points:
         return "void"
-    if mark.reason == "blank":
+    if reason == "blank":
         return "blank"
-    return "right" if mark.score >= mark.points else "partial" if mark.score else "wrong"
+    return "right" if score >= points else "partial" if score else "wrong"
 
 
 def _part(
-    keys: Keys, pairs: Sequence[tuple[Sheet, Mark]], totals: Mapping[str, tuple[float, float]]
+    keys: Keys, pairs: Sequence[tuple[Sheet, Mark]], totals: Mapping[int, tuple[float, float]]
 ) -> PartAnalysis:
     first = pairs[0][1]
     variant, part = keys.examples[first.slot, first.part]
-    outcomes = Counter([_outcome(mark) for _, mark in pairs])
-    shares, paired, lost = [], [], []
-    for pair in pairs:
-        sheet, mark = pair
-        if mark.score is not None and mark.points and mark.reason != "void":
-            shares.append(mark.score / mark.points)
-            earned, at_stake = totals[sheet.student.id]
-            if at_stake - mark.points > 1e-9:
-                paired.append((shares[-1], (earned - mark.score) / (at_stake - mark.points)))
-            if mark.score < mark.points:
-                lost.append(pair)
+    # However large the class, it has few different results.
+    results = Counter([(m.label, m.score, m.points, m.reason, totals[id(s)]) for s, m in pairs])
+    labels, outcomes, shares, paired = Counter[str](), Counter[str](), [], []
+    for (label, score, points, reason, (earned, at_stake)), count in results.items():
+        labels[label] += count
+        outcomes[_outcome(score, points, reason)] += count
+        if score is not None and points and reason != "void":
+            shares += [score / points] * count
+            if at_stake - points > 1e-9:
+                paired += [(score / points, (earned - score) / (at_stake - points))] * count
+    lost = [(s, m) for s, m in pairs if m.score is not None and m.score < m.points]
     groups = grouped(keys, lost, among=len(pairs))
     success = statistics.fmean(shares) if shares else None
     discrimination = _correlation(paired)
@@ -152,7 +152,7 @@ def _part(
     if discrimination and discrimination.high < 0:
         warnings.append("Students who did well on the other parts did worse on this one.")
     return PartAnalysis(
-        label=statistics.mode(mark.label for _, mark in pairs),
+        label=labels.most_common(1)[0][0],
         variant=variant,
         example=part,
         outcomes=outcomes,
