@@ -78,8 +78,9 @@ def main() -> None:
     # Our arrays are tiny, and idle BLAS threads cost more than they could save.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A class makes many small objects and few cycles, so frequent collections find little.
-    # A server's pauses must still be short.
-    gc.set_threshold(100_000 if {"desk", "serve"} & {*sys.argv[1:2]} else 1_000_000, 50)
+    # Most commands end before the first, and the later ones keep a long command's memory down.
+    gc.set_threshold(700_000)
+    gc.callbacks.append(lambda *_: gc.set_threshold(100_000, 50))
     atexit.register(gc.freeze)  # Nor need a class be taken apart just before the process ends.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
