@@ -46,6 +46,10 @@ _TABLES: dict[tuple[str, str], Callable[..., Any]] = {
     ("chi2", "sf"): lambda special, x, df: special.chdtrc(df, x),
     ("chi2", "ppf"): lambda special, p, df: 2 * special.gammaincinv(df / 2, p),
     ("chi2", "isf"): lambda special, p, df: special.chdtri(df, p),
+    ("f", "cdf"): lambda special, x, df1, df2: special.fdtr(df1, df2, x),
+    ("f", "sf"): lambda special, x, df1, df2: special.fdtrc(df1, df2, x),
+    ("f", "ppf"): lambda special, p, df1, df2: special.fdtri(df1, df2, p),
+    ("f", "isf"): lambda special, p, df1, df2: special.fdtri(df1, df2, 1 - p),
 }
 _DIGITS = 15  # SciPy's last bits differ between machines
 _NAMED = re.compile(r"\s*([A-Za-z][\w.]*)\s*=(?!=)(.*)", re.DOTALL)
@@ -53,7 +57,7 @@ _NAMED = re.compile(r"\s*([A-Za-z][\w.]*)\s*=(?!=)(.*)", re.DOTALL)
 
 def _value(law: str, method: str, x: float, *arguments: float) -> Any:
     ordinary = math.isfinite(x + sum(arguments)) and arguments[-1] > 0
-    inside = 0 < x < 1 if method in ("ppf", "isf") else x > 0 or law != "chi2"
+    inside = 0 < x < 1 if method in ("ppf", "isf") else x > 0 or law not in ("chi2", "f")
     if ordinary and inside and (direct := _TABLES.get((law, method))):
         from scipy import special
 
