@@ -1,4 +1,5 @@
 <# The places on a paper that a student writes in. #>
+// begin shared
 #let zoom = << zoom >>
 #let unit = zoom * 1pt
 
@@ -74,3 +75,4 @@
     body
   })
 }
+// end shared

@@ -1,6 +1,17 @@
 <# Sets a paper in pieces, and records their sizes, from which quizgen makes the `plan` of its pages. #>
+// begin shared
 #let margins = (top: 92pt + 24pt * calc.min(1, 2 * (zoom - 1)), bottom: 52pt)
 #let edge(..facts) = place([#metadata(facts.named())<edge>])
+#let record-sizes = context {
+  set document(description: json.encode(pretty: false, (
+    top: margins.top / 1pt, bottom: (sheet-size.at(1) - margins.bottom) / 1pt,
+    edges: query(<edge>).map(found => {
+      let (page, y) = found.location().position()
+      (..found.value, page: page, y: calc.round(y / 1pt, digits: 4))
+    }),
+  )))
+}
+// end shared
 
 // A piece is an exercise's statement or a row of parts. With no plan, each has a page to itself.
 #let planned(index) = plan.at(index, default: (room: 0, tall: true, turn: true))
@@ -14,13 +25,4 @@
     body
     edge()
   })
-}
-#let record-sizes = context {
-  set document(description: json.encode(pretty: false, (
-    top: margins.top / 1pt, bottom: (sheet-size.at(1) - margins.bottom) / 1pt,
-    edges: query(<edge>).map(found => {
-      let (page, y) = found.location().position()
-      (..found.value, page: page, y: calc.round(y / 1pt, digits: 4))
-    }),
-  )))
 }

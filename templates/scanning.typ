@@ -1,9 +1,10 @@
 <# The corner marks, the QR code and the record of positions that `read_layout` reads. #>
+// begin shared
 #let (mark-size, mark-inset, qr-size) = (10pt, 28pt, 50pt)
 #let (far-x, far-y) = sheet-size.map(length => length - mark-inset - mark-size)
 #let marks = ((mark-inset, mark-inset), (far-x, mark-inset), (far-x, far-y), (mark-inset, far-y))
 #let qr-place = (sheet-size.at(0) - side - qr-size, mark-inset)
-#set page(background: {
+#let scan-marks = {
   for (x, y) in marks { place(top + left, dx: x, dy: y, rect(width: mark-size, height: mark-size, fill: black)) }
   context place(top + left, dx: qr-place.at(0), dy: qr-place.at(1), {
     let code = query(<stamps>).first().value.codes.at(here().page() - 1, default: none)
@@ -13,11 +14,11 @@
     let copy = query(<stamps>).first().value.copy
     if copy > 0 { place(top + right, dx: -side - qr-size - 12pt, dy: mark-inset, small[Copy #copy]) }
   }
-})
-#context {
+}
+#let record-places(code) = context {
   let square(corner, size) = (..corner, size, size).map(length => length / 1pt)
   set document(keywords: json.encode(pretty: false, (
-    code: << paper.code >>, edition: query(<stamps>).first().value.edition,
+    code: code, edition: query(<stamps>).first().value.edition,
     width: sheet-size.at(0) / 1pt, height: sheet-size.at(1) / 1pt,
     pages: counter(page).final().first(),
     marks: marks.map(corner => square(corner, mark-size)), qr: square(qr-place, qr-size),
@@ -27,3 +28,6 @@
     }),
   )))
 }
+// end shared
+#set page(background: scan-marks)
+#record-places(<< paper.code >>)

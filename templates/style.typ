@@ -1,4 +1,7 @@
-<# The measures and building blocks that every PDF shares. #>
+<# The measures and building blocks that every PDF shares.
+   Typst reads what is marked "shared" once for a class. It may hold only `let`, may use only
+   what is itself shared, and must not differ between papers. #>
+// begin shared
 #let sheet-size = << (612.0, 792.0) if look.paper == "letter" else (595.28, 841.89) >>.map(n => n * 1pt)
 // Large print multiplies the size of text, and `unit` with it.
 #let unit = << zoom | default(1) >> * 1pt
@@ -9,17 +12,6 @@
 #let soft = if unit > 1pt { black } else { luma(60) }
 #let rule = 0.4pt + luma(110)
 #let accent-color = rgb("#1f4e79")
-
-#set document(title: << heading.title >>, date: none)
-#set text(font: << fonts >>, size: 10.5pt, lang: "en", hyphenate: false)
-#set par(leading: 0.62em, spacing: 0.85em)
-#set page(width: sheet-size.at(0), height: sheet-size.at(1), margin: (x: side, top: 68pt, bottom: 56pt))
-#set list(indent: 0.6em)
-#set enum(indent: 0.6em)
-#show heading: set text(size: 11.5 * unit)
-#show heading: set block(above: 1.7em, below: 0.75em)
-#show title: set text(size: 17 * unit)
-#show math.equation: set text(weight: 400)
 
 #let inline-math(alt, formula) = math.equation(alt: alt, formula.body)
 #let display-math(alt, formula) = math.equation(alt: alt, block: true, formula.body)
@@ -120,3 +112,15 @@
     })),
   )
 }
+// end shared
+
+#set document(title: << heading.title >>, date: none)
+#set text(font: << fonts >>, size: 10.5pt, lang: "en", hyphenate: false)
+#set par(leading: 0.62em, spacing: 0.85em)
+#set page(width: sheet-size.at(0), height: sheet-size.at(1), margin: (x: side, top: 68pt, bottom: 56pt))
+#set list(indent: 0.6em)
+#set enum(indent: 0.6em)
+#show heading: set text(size: 11.5 * unit)
+#show heading: set block(above: 1.7em, below: 0.75em)
+#show title: set text(size: 17 * unit)
+#show math.equation: set text(weight: 400)

@@ -12,7 +12,7 @@ from quizgen.render.math.macros import FormulaError, expand_macros
 from quizgen.render.math.mathml import parse_math
 from quizgen.render.math.typst import is_fenced, typst_math
 from quizgen.render.number_holes import converted
-from quizgen.render.typst_images import image_path
+from quizgen.render.typst_files import image_path
 from quizgen.render.typst_values import Code, literal, quote
 
 _LONG_LIST = 8

@@ -14,7 +14,7 @@ from quizgen.model.paper import IssuedPart, Variant
 from quizgen.render.look import Look
 from quizgen.render.markdown import image_of, split_math, syntax_tree
 from quizgen.render.pdf.typeset import typesetter, unprintable
-from quizgen.render.typst_images import image_path
+from quizgen.render.typst_files import image_path
 from quizgen.render.typst_text import typst_content
 from quizgen.render.typst_values import quote
 

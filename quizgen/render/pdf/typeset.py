@@ -13,12 +13,13 @@ import typst
 
 from quizgen.model.errors import QuizgenError
 from quizgen.render.look import Look
-from quizgen.render.typst_images import root
+from quizgen.render.typst_files import module_path, root
 from quizgen.render.typst_values import quote
 from quizgen.shipped import TEMPLATES
 
 _TEXT_FONTS = ("New Computer Modern", "Libertinus Serif", "New Computer Modern Math")
 TYPST_VERSION = version("typst")
+_BEGIN_SHARED, _END_SHARED = "// begin shared\n", "// end shared\n"
 _ASCII = re.compile(r"[\x00-\x7f]+")
 
 
@@ -109,11 +110,21 @@ def compile_pdf(look: Look, source: str) -> bytes:
     # Typst reuses the layout of a paragraph that it has seen before, but only from the same place
     # in the source. Under `eval` everything has one place, so students share what they can.
     with suppress(typst.TypstError):
-        return engine.compile(f'#eval(mode: "markup", {quote(source)})')
+        return engine.compile(f'#eval(mode: "markup", {quote(_importing(look, source))})')
     try:
         return engine.compile(source)  # For the place of the error.
     except typst.TypstError as error:
         raise QuizgenError(_explain(look, source, error)) from error
+
+
+def _importing(look: Look, source: str) -> str:
+    """The source with its shared definitions in a file, which Typst then reads only once."""
+    first, *rest = source.split(_BEGIN_SHARED)
+    # A course's own templates may redefine what those definitions use.
+    if not rest or (look.templates and any(look.templates.glob("*.typ"))):
+        return source
+    shared, _, own = zip(*(piece.partition(_END_SHARED) for piece in rest), strict=True)
+    return f'{first}#import "{module_path("".join(shared))}": *\n{"".join(own)}'
 
 
 def _explain(look: Look, source: str, error: typst.TypstError) -> str:

@@ -1,6 +1,8 @@
-"""Authors' images as files, which is the only way that Typst takes bytes."""
+"""What Typst takes only from files: authors' images, and definitions to import."""
 
+import hashlib
 import threading
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -23,8 +25,17 @@ def root() -> Path:
 
 def image_path(name: str) -> str:
     """Where a document finds the image."""
+    return _path(name, lambda: content_of(name))
+
+
+def module_path(source: str) -> str:
+    content = source.encode()
+    return _path(f"{hashlib.sha256(content).hexdigest()}.typ", lambda: content)
+
+
+def _path(name: str, content: Callable[[], bytes]) -> str:
     path = root() / name
     with _LOCK:
         if not path.exists():
-            path.write_bytes(content_of(name))
+            path.write_bytes(content())
     return f"/{name}"
