@@ -68,6 +68,11 @@ document.addEventListener(
 // A page that Back brings out of the browser's memory may no longer be true.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
+// A question or a refusal has no address of its own, so Back and reload lead to the form's page.
+if ("posted" in document.documentElement.dataset && document.referrer) {
+  history.replaceState(null, "", document.referrer);
+}
+
 let sent = false;
 document.addEventListener("submit", (event) => {
   if (event.target.method !== "post") return;

@@ -3,7 +3,7 @@
 Each belongs to a quiz, by its id, or else to `COURSE`.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -185,6 +185,13 @@ def undone_actions(records: Records, quiz: str) -> set[int]:
         if action.undoes and number not in undone:
             undone.add(action.undoes)
     return undone
+
+
+def changed_since(records: Records, quizzes: Iterable[str], number: int) -> bool:
+    """Whether a person has changed one of these quizzes, or the course, after this entry."""
+    kinds: Sequence[Kind[Any]] = ACTIONS, DECISIONS, EDITIONS, REGRADINGS
+    lasts = (records.entries(quiz, kind)[-1:] for quiz in (COURSE, *quizzes) for kind in kinds)
+    return any(each.number > number for last in lasts for each in last)
 
 
 def only_marks(state: QuizState, entry: Entry[Action]) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from quizgen.course.folder import SETTINGS_FILE, Course
+from quizgen.course.folder import Course
 from quizgen.course.storage.records import Entry
 from quizgen.files import write_file
 from quizgen.grading.changes import follow_rules, moves_by_edited_rules, total_of
@@ -20,7 +20,7 @@ from quizgen.model.actions import Action, FileEdit, Moved
 from quizgen.model.errors import QuizgenError
 
 OnMoved = Callable[[QuizState], None]
-"""Is told of each quiz whose marks have followed an edit of their rules."""
+"""Is told of each quiz whose `grades/` must follow an edit."""
 
 
 def edit_files(
@@ -54,7 +54,7 @@ def undo_edit(course: Course, number: int, token: str, on_moved: OnMoved) -> Ent
     paths = [course.root / each.name for each in action.files]
     for path, edit in zip(paths, action.files, strict=True):
         if _content(path) != edit.after:
-            what = "the draft" if path.suffix == ".json" else edit.name
+            what = "the draft" if _is_draft(edit.name) else edit.name
             raise Conflict(f"Not undone: {what} has been changed since. Undo that change first.")
         if edit.before is None and path in course.quiz_files:
             _require_no_papers(course, path)
@@ -75,6 +75,15 @@ def undo_edit(course: Course, number: int, token: str, on_moved: OnMoved) -> Ent
     return undone
 
 
+def bears_on(edited: str, quiz_file: str) -> bool:
+    """The settings and the roster do, and the quiz's own file, but no draft."""
+    return edited == quiz_file or not (edited.startswith("quizzes/") or _is_draft(edited))
+
+
+def _is_draft(name: str) -> bool:
+    return name.endswith(".json")
+
+
 def _require_no_papers(course: Course, path: Path) -> None:
     quiz = course.quiz(path)
     if course.edition(quiz) and quiz_state(course, quiz).history.standing:
@@ -88,10 +97,11 @@ def _follow(root: Path, edited: set[str], on_moved: OnMoved) -> tuple[Moved, ...
         for path in course.quiz_files:
             # The overview says what is wrong with a quiz.
             with suppress(QuizgenError):
-                if edited & {SETTINGS_FILE, f"quizzes/{path.name}"}:
+                if any(bears_on(name, f"quizzes/{path.name}") for name in edited):
                     state = quiz_state(course, path)
                     moves = moves_by_edited_rules(state)
-                    if follow_rules(state).rules != state.rules:
+                    follow_rules(state)
+                    if moves or (state.folder / "grades").exists():
                         on_moved(state)
                     for move in moves:
                         who = f"{move.after.student.name or move.after.student.id}, {path.stem}"

@@ -122,4 +122,5 @@ def _explain(error: Exception) -> ResponseReturnValue:
     if status == 403 or _from_a_script():
         return Response(message, status, mimetype="text/plain")
     # The course's own settings or templates may be what is wrong.
-    return html_page(Look(), "desk/error.html", message=message, root="", home="/"), status
+    frame = {"root": "", "home": "/", "posted": request.method == "POST"}
+    return html_page(Look(), "desk/error.html", message=message, **frame), status

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from quizgen.course.storage.records import REGRADINGS, Entry
 from quizgen.grading.decisions import actions
 from quizgen.grading.decisions.conflicts import Conflict
-from quizgen.grading.decisions.file_edits import undo_edit
+from quizgen.grading.decisions.file_edits import bears_on, undo_edit
 from quizgen.grading.decisions.undoing import made_by
 from quizgen.grading.state import QuizState
 from quizgen.model.actions import Action
@@ -84,10 +84,7 @@ def _page(state: QuizState | None, changes: Iterable[Change], error: str) -> str
 
 
 def _bears_on(action: Action, state: QuizState) -> bool:
-    """The settings and the roster do, and the quiz's own file, but no draft."""
-    names = (each.name for each in action.files)
-    own = state.course.file_name(state.quiz)
-    return any(name == own or not name.startswith(("quizzes/", "build/")) for name in names)
+    return any(bears_on(each.name, state.course.file_name(state.quiz)) for each in action.files)
 
 
 def _ours(entry: Entry[Action]) -> bool:

@@ -7,10 +7,12 @@ from quizgen.course.storage.records import Entry
 from quizgen.grading.changes import signed
 from quizgen.grading.decisions.acceptance import acceptance, voiding
 from quizgen.grading.decisions.actions import Record, apply_rules
+from quizgen.grading.decisions.conflicts import Conflict
 from quizgen.grading.decisions.extensions import extension
 from quizgen.grading.state import QuizState
 from quizgen.model.actions import Action
 from quizgen.model.decisions import AnyDecision, Excusal
+from quizgen.model.student import Student
 from quizgen.web.desk.acting import perform, posted, show
 from quizgen.web.desk.handing_out import reprint
 from quizgen.web.desk.overview import week_page
@@ -90,8 +92,7 @@ def student(name: str) -> ResponseReturnValue:
 
     def record(state: QuizState) -> str:
         if action == "makeup":
-            draw_makeups(state, [who.id])
-            return f"Drew a make-up paper for {called}."
+            return _make_up(state, who)
         if action in ("excuse", "count"):
             _decide(state, Excusal(student=who.id, undone=action == "count"))
             return f"Excused {called}." if action == "excuse" else f"{called} is not excused."
@@ -104,6 +105,15 @@ def student(name: str) -> ResponseReturnValue:
     place = url_for("students.student", name=name, id=who.id)
     done = _perform(name, record, place)
     return reprint(name, done) if action == "makeup" else show(done)
+
+
+def _make_up(state: QuizState, who: Student) -> str:
+    """The field `makeup` holds the code of the one that the page showed, if any."""
+    held, called = state.history.by_student[who.id].makeup, who.name or who.id
+    if held and held.code != request.form.get("makeup"):
+        raise Conflict(f"Nothing was drawn: {called} was given make-up {held.code} meanwhile.")
+    draw_makeups(state, [who.id])
+    return f"Drew a make-up paper for {called}{f', in place of {held.code}' if held else ''}."
 
 
 def _perform(name: str, record: Record, place: str = "", backup: str = "") -> Entry[Action]:

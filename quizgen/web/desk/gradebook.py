@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from flask import Blueprint, Response, request, send_from_directory
+from flask import Blueprint, request, send_from_directory
 from flask.typing import ResponseReturnValue
 
+from quizgen.grading.decisions.actions import changed_since
 from quizgen.model.errors import QuizgenError
 from quizgen.web.desk.overview import quizzes
 from quizgen.web.desk.pages import open_course, page, quiz_file
@@ -25,10 +26,10 @@ def write() -> ResponseReturnValue:
     try:
         if "format" in form:
             name = "gradebook.xlsx" if form["format"] == "xlsx" else "gradebook.csv"
-            return page("filled", exported=_export(name), filled=False)
+            return _ready(_export(name), filled=False)
         again = form.get("kept") and not request.files.get("into")
         theirs = saved(form["kept"], store) if again else save(uploads("into")[0], store)
-        return page("filled", exported=_export(f"filled-{theirs.name}", theirs), filled=True)
+        return _ready(_export(f"filled-{theirs.name}", theirs), filled=True)
     except WouldReplace as asked:
         return _page(theirs, f"{asked.grades}\nNothing was written.", replacing=True), 409
     except QuizgenError as error:
@@ -36,8 +37,16 @@ def write() -> ResponseReturnValue:
 
 
 @views.get("/<file>")
-def download(file: str) -> Response:
+def download(file: str) -> ResponseReturnValue:
+    records, after = open_course().course.records, request.args.get("after", 2**62, int)
+    if changed_since(records, records.quizzes(), after):
+        return _page(error="Marks have changed since that file was made. Make it again."), 409
     return send_from_directory(_folder(), file, as_attachment=True)
+
+
+def _ready(exported: Exported, filled: bool) -> str:
+    after = open_course().course.records.last_entry()
+    return page("filled", exported=exported, filled=filled, after=after)
 
 
 def _page(kept: Path | None = None, error: str = "", replacing: bool = False) -> str:

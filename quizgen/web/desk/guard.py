@@ -44,7 +44,9 @@ class Guard:
             or request.headers.get("Sec-Fetch-Site", "same-origin") != "same-origin"
             or not same_secret(request.form.get("csrf"), self.form_token)
         ):
-            abort(403, "Nothing was changed: that did not come from this desk's page. Reload it.")
+            abort(
+                403, "Nothing was changed: that page is not of this desk, or is too old. Go back."
+            )
 
     def seal(self, response: Response) -> Response:
         if response.status_code != 403 and same_secret(request.args.get("token"), self.token):

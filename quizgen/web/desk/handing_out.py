@@ -10,6 +10,7 @@ from flask.typing import ResponseReturnValue
 from quizgen.course.links import site_settings
 from quizgen.course.storage.records import Entry
 from quizgen.grading.decisions.actions import COURSE, Pending
+from quizgen.grading.decisions.conflicts import Conflict
 from quizgen.grading.state import MAKEUP_FOLDER, QuizState
 from quizgen.model.actions import Action
 from quizgen.web.desk import work
@@ -19,7 +20,7 @@ from quizgen.web.desk.overview import week_page
 from quizgen.web.desk.pages import named_quiz, open_course, quiz_file
 from quizgen.web.desk.waiting import begin
 from quizgen.workflows.building.build import Drawing
-from quizgen.workflows.building.paper_files import CLASS_NOTEBOOK
+from quizgen.workflows.building.paper_files import CLASS_NOTEBOOK, files_are_current
 from quizgen.workflows.online.links import links
 
 views = Blueprint("handing_out", __name__, url_prefix="/quiz/<name>")
@@ -53,10 +54,12 @@ def build(name: str) -> ResponseReturnValue:
 @views.get("/hand-out")
 def ways(name: str) -> str:
     state, site = named_quiz(name), open_course().site
+    current = files_are_current(state)
     return week_page(
         "hand_out",
         state,
-        ready=[each for each in _FILES if _files(state, each)],
+        current=current,
+        ready=[each for each in _FILES if current and _files(state, each)],
         site=site,
         site_is_open=site and not site.outcome and site.step.title == work.SITE_IS_OPEN,
         settings=state.course.settings.site,
@@ -65,7 +68,10 @@ def ways(name: str) -> str:
 
 @views.get("/download/<file>")
 def download(name: str, file: str) -> Response:
-    files = _files(named_quiz(name), file) or abort(404, "That file is not built yet.")
+    state = named_quiz(name)
+    if not files_are_current(state):
+        raise Conflict("The files are not up to date. Update them under Hand out.")
+    files = _files(state, file) or abort(404, "That file is not built yet.")
     if not file.endswith(".zip"):
         return send_file(files[0], as_attachment=True, download_name=f"{name}-{file}")
     packed = TemporaryFile()  # noqa: SIM115 (the response closes it)
@@ -109,8 +115,5 @@ def download_links(name: str) -> Response:
 
 
 def _files(state: QuizState, name: str) -> list[Path]:
-    """None while they are being written, since some would be of the papers as they were."""
-    jobs = (each for each in open_course().jobs.values() if not each.outcome)
-    if name not in _FILES or (_BUILDING, state.quiz.name) in ((j.title, j.quiz) for j in jobs):
-        return []
-    return sorted(each for each in state.folder.glob(_FILES[name]) if each.name[0] != ".")
+    found = state.folder.glob(_FILES[name]) if name in _FILES else ()
+    return sorted(each for each in found if each.name[0] != ".")

@@ -51,6 +51,8 @@ class Job:
         self.title, self.place, self.quiz = title, place, quiz
         self.step = Step("Starting", 0, 0)
         self.outcome: Outcome | None = None
+        self.after = 0
+        """The last entry in the records when it was begun."""
         self.seen = False
         """Whether its outcome has been shown."""
         self._running: tuple[BaseProcess, threading.Thread] | None = None

@@ -2,14 +2,15 @@
 
 import gc
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from quizgen.course.folder import SETTINGS_FILE, Course
-from quizgen.course.storage.records import DECISIONS
+from quizgen.course.storage.records import DECISIONS, EDITIONS, REGRADINGS, RULES, SUBMISSIONS, Kind
 from quizgen.exchange.results.files import write_results
 from quizgen.exchange.results.report import keys_of
 from quizgen.grading.review.review_queue import tally
@@ -21,6 +22,7 @@ from quizgen.web.desk.jobs import Job, Outcome
 
 _QUIET_SECONDS = 1.5
 _SHEETS_A_STEP = 10
+_BEARING: Sequence[Kind[Any]] = DECISIONS, SUBMISSIONS, EDITIONS, REGRADINGS, RULES
 
 
 class OpenCourse:
@@ -64,6 +66,12 @@ class OpenCourse:
         self._stale[state.quiz.path] = object()
         self._marked.set()
 
+    def catch_up(self, state: QuizState) -> None:
+        """Owe `grades/` if they lag, as after work from the site, or a desk that was killed."""
+        # Writing them would apply edited rules, whose moves a person is to see first.
+        if not state.rules_edited and _grades_lag(state):
+            self.owe_grades(state)
+
     def stop_site(self) -> bool:
         """Whether there was one to stop."""
         site, self.site = self.site, None
@@ -103,8 +111,7 @@ class OpenCourse:
                 state = quiz_state(self.course, path)
                 tally(state)
                 state.memory.save()
-                if _grades_lag(state):
-                    self.owe_grades(state)
+                self.catch_up(state)
                 yield
                 keys_of(state)
             # The collector would otherwise stall a request to walk a term's marks.
@@ -155,11 +162,11 @@ def _write_alone(quiz: Path, course: Course, progress: Progress) -> Outcome:
 
 
 def _grades_lag(state: QuizState) -> bool:
-    """Whether the last mark is newer than `grades/`, as it is after a desk was killed."""
-    decisions = state.course.records.entries(state.quiz.id, DECISIONS)
-    table = state.folder / "grades" / "grades.csv"
-    if not decisions or not any(sheet.marks for sheet in state.sheets()):
-        return False
+    table, course = state.folder / "grades" / "grades.csv", state.course
+    if not table.exists():
+        return any(sheet.marks for sheet in state.sheets())
+    lasts = (e for kind in _BEARING for e in course.records.entries(state.quiz.id, kind)[-1:])
     # The records keep whole seconds.
-    decided = datetime.fromisoformat(decisions[-1].at).timestamp() + 1
-    return not table.exists() or table.stat().st_mtime < decided
+    times = [datetime.fromisoformat(each.at).timestamp() + 1 for each in lasts]
+    times += (file.stat().st_mtime for file in course.roster_files if file.exists())
+    return table.stat().st_mtime < max(times)

@@ -65,6 +65,7 @@ def quiz(name: str) -> str:
     take_in_site_work(course)
     with suppress(NotBuilt):
         pending = moved_by(moves_by_edited_rules(named_quiz(name)))
+        open_course().catch_up(named_quiz(name))
         return week_page("quiz", named_quiz(name), pending=pending)
     quiz, trial, error = course.quiz(quiz_file(name)), None, ""
     try:

@@ -72,6 +72,7 @@ def fragment(template: str, **context: object) -> str:
         quote=quote,
         csrf=g.csrf,
         root=request.script_root,
+        posted=request.method == "POST",
         # The site mounts the marking pages alone, under a home page of its own.
         whole_desk=not on_site(),
         home=url_for("staff.home" if on_site() else "overview.course"),

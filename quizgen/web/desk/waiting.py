@@ -2,12 +2,13 @@
 
 import hashlib
 
-from flask import Blueprint, Response, abort, redirect, request, send_file, url_for
+from flask import Blueprint, abort, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
+from quizgen.grading.decisions.actions import changed_since
 from quizgen.web.desk.acting import form_token, telling
 from quizgen.web.desk.jobs import Job, Work
-from quizgen.web.desk.pages import open_course, page
+from quizgen.web.desk.pages import open_course, page, quiz_file
 
 views = Blueprint("waiting", __name__, url_prefix="/work")
 
@@ -17,6 +18,7 @@ def begin(job: Job, work: Work) -> ResponseReturnValue:
     sent = form_token() + request.form.get("password", "")
     key, opened = hashlib.sha256(sent.encode()).hexdigest()[:16], open_course()
     if key not in opened.jobs:
+        job.after = opened.course.records.last_entry()
         job.start(opened.course.root, work)
         opened.jobs[key] = job
     return redirect(url_for("waiting.show", key=key), 303)
@@ -37,7 +39,8 @@ def show(key: str) -> ResponseReturnValue:
     onward = telling(outcome.action, job.place) if outcome and outcome.action else job.place
     if outcome and outcome.brief:
         return redirect(onward)
-    return page("job", job=job, outcome_of_job=outcome, key=key, onward=onward)
+    outdated = bool(outcome and outcome.file) and _is_outdated(job)
+    return page("job", job=job, outcome_of_job=outcome, key=key, onward=onward, outdated=outdated)
 
 
 @views.get("/<key>/progress")
@@ -47,6 +50,13 @@ def progress(key: str) -> dict[str, object]:
 
 
 @views.get("/<key>/file")
-def file(key: str) -> Response:
-    outcome = job_named(key).outcome
-    return send_file((outcome and outcome.file) or abort(404), as_attachment=True)
+def file(key: str) -> ResponseReturnValue:
+    job = job_named(key)
+    if _is_outdated(job):
+        return redirect(url_for(".show", key=key))
+    return send_file((job.outcome and job.outcome.file) or abort(404), as_attachment=True)
+
+
+def _is_outdated(job: Job) -> bool:
+    course = open_course().course
+    return changed_since(course.records, [course.quiz(quiz_file(job.quiz)).id], job.after)

@@ -8,8 +8,10 @@ from typing import IO
 
 import quizgen
 from quizgen.course.folder import Course
+from quizgen.course.storage.records import EDITIONS
 from quizgen.exchange.results.files import write_results
 from quizgen.grading.decisions.actions import Pending, Request
+from quizgen.grading.decisions.conflicts import Conflict
 from quizgen.grading.intake.batches import plan, read_files
 from quizgen.grading.state import quiz_state
 from quizgen.model.delivery import Mailing
@@ -26,6 +28,9 @@ SITE_IS_OPEN = "Open"
 def build(quiz: Path, how: Drawing, asked: Request, course: Course, bar: Progress) -> Outcome:
     found, action = course.quiz(quiz), 0
     with course.records.transaction():
+        last = course.records.entries(found.id, EDITIONS)[-1:]
+        if how.redraw and asked.since and any(each.number > asked.since for each in last):
+            raise Conflict("Nothing was drawn: the papers were amended or redrawn meanwhile.")
         pending = Pending(course.records, found.id, asked)
         _, holders = draw(course, found, how, bar)
         if pending.papers:

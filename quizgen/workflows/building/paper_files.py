@@ -15,15 +15,20 @@ from quizgen.model.progress import Progress
 from quizgen.model.shown import shown
 from quizgen.model.student import Student
 from quizgen.render.class_files import OUTPUTS, Handout, publish
+from quizgen.render.manifest import digest, look_digest
 from quizgen.render.notebook.documents import class_notebook_text, notebook_text, validate_notebook
 from quizgen.submissions.staff_files import key_table
 
 CLASS_NOTEBOOK = "class.ipynb"
+_PRINTED = ".printed"
+"""Is there only once a printing has ended, and holds a hash of what it was made from."""
 
 
 def print_papers(state: QuizState, only: Collection[str], progress: Progress) -> list[str]:
     """Returns notes for the instructor."""
     with state.writing() as state:
+        made_from = _made_from(state)
+        (state.folder / _PRINTED).unlink(missing_ok=True)
         notes = [
             f"course.toml: large_print names {name}, who is not in this class."
             for name in Fits(state).unknown
@@ -37,7 +42,23 @@ def print_papers(state: QuizState, only: Collection[str], progress: Progress) ->
             notes += _print_named(state, "makeup", state.folder / MAKEUP_FOLDER, only, progress)
         if state.current("pool") or (state.folder / "pool").exists():
             notes += _print_pool(state, only, progress)
+        write_file(state.folder / _PRINTED, made_from)
     return notes
+
+
+def files_are_current(state: QuizState) -> bool:
+    """Whether every file to hand out that is there fits the papers and the class as they stand."""
+    try:
+        return (state.folder / _PRINTED).read_text(encoding="ascii") == _made_from(state)
+    except (OSError, ValueError):
+        return False
+
+
+def _made_from(state: QuizState) -> str:
+    papers, file = [(each.code, each.digest) for each in state.history.standing], state.quiz.file
+    room = file.space, [each.space for each in file.problem], state.course.settings.large_print
+    look = look_digest(state.look), state.heading
+    return digest(papers, state.edition.drawing, state.enrolled, file.spares, room, look)
 
 
 def print_student(

@@ -1,6 +1,16 @@
 import pytest
 
+from quizgen.workflows.building import paper_files
 from tests.web.desk.visits import Visitor, classroom, with_work
+
+
+@pytest.fixture
+def no_pdfs(monkeypatch):
+    """Typesetting would take most of these tests' time."""
+    publish = paper_files.publish
+    monkeypatch.setattr(
+        paper_files, "publish", lambda *a, **k: publish(*a, **k | {"only": ["notebook"]})
+    )
 
 
 @pytest.fixture

@@ -74,6 +74,22 @@ def test_a_double_click_marks_one_answer_and_back_and_undo_stay_true(screen, roo
     assert screen.faults() == []
 
 
+def test_back_and_reload_lead_from_a_question_to_the_page_of_its_form(screen, room):
+    screen.start(room, "/quiz/q/student?id=002")
+    screen.find("[value=excuse]").send_keys(Keys.ENTER)
+    screen.shows("Nothing is recorded yet")
+    screen.driver.refresh()
+    screen.shows("Absence and lateness")
+    screen.find("[value=excuse]").send_keys(Keys.ENTER)
+    screen.shows("Nothing is recorded yet")
+    screen.find("main button").send_keys(Keys.ENTER)
+    screen.shows("Excused Bob", "#done")
+    screen.driver.back()
+    screen.shows("Take back the excuse")
+    assert screen.driver.current_url.endswith("/quiz/q/student?id=002")
+    assert changes(room) == ["Excused Bob Sample."]
+
+
 def test_stray_words_save_nothing_and_stay_with_their_student_through_a_restart(screen, room):
     screen.start(room, f"/quiz/q/review?part={room.proof}")
     for words in ("half of it", "just why?", "2 zeros", "use fizz", "nice"):

@@ -16,22 +16,13 @@ from quizgen.grading.online.sittings import Edit, seat_of
 from quizgen.grading.state import quiz_state
 from quizgen.model.delivery import Delivery
 from quizgen.model.sitting import Draft
-from quizgen.workflows.building import paper_files
 from tests.courses import QUIZ, Classroom, rows, tighten
 from tests.web.desk.visits import classroom, confirm, found, mark_of
 
 SUMS = "problem_bank/own/sums.py"
 KEY = "Number(self.a + self.b,", "Number(self.a + self.b + 1,"
 WORDING = "Find $a + b$.", "Find $b + a$."
-
-
-@pytest.fixture(autouse=True)
-def no_pdfs(monkeypatch):
-    """Typesetting would take most of these tests' time."""
-    publish = paper_files.publish
-    monkeypatch.setattr(
-        paper_files, "publish", lambda *a, **k: publish(*a, **k | {"only": ["notebook"]})
-    )
+pytestmark = pytest.mark.usefixtures("no_pdfs")
 
 
 def correct(desk, path, **fields):
