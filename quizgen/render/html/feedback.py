@@ -30,12 +30,13 @@ class Page(NamedTuple):
 class FeedbackPages:
     def __init__(self, look: Look, heading: Heading) -> None:
         self._heading, self._helpers = heading, helpers(look)
+        self._font = look.template("math-font.css").render().encode()
         self._template = look.template("feedback.html")
         self._pieces = look.template("feedback_pieces.html").make_module(self._helpers)
 
     def page(self, paper: Paper, sheet: Sheet, earlier: Page | None = None) -> Page:
         """An `earlier` page must have been set by this code, with this look."""
-        made: dict[str, bytes] = {}
+        made = {"font": self._font}
 
         def piece(macro: str, *inputs: object) -> Markup:
             name = digest(macro, inputs)
