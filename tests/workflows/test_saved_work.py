@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 
 import quizgen
 from quizgen import memo
+from quizgen.course.quizzes.plan import Plan
+from quizgen.grading.marks import markbook
 from quizgen.render.html.feedback import FeedbackPages
 from quizgen.render.html.pages import markdown_html
 from quizgen.render.look import Look
@@ -51,6 +53,11 @@ def test_each_correction_leaves_the_files_that_a_fresh_start_would(room):
         room.edit("quizzes/q.toml", "[[problem]]", "[[problem]]\npoints = 8")
         quizgen.amend(room.course, "q")
 
+    def reword():
+        room.edit("problem_bank/own/sums.py", "Add them.", "Take their total.")
+        quizgen.amend(room.course, "q", dry_run=True)
+        quizgen.amend(room.course, "q")
+
     def restyle():
         room.write("templates/feedback_pieces.html", PIECES)
         grade(room)
@@ -59,6 +66,7 @@ def test_each_correction_leaves_the_files_that_a_fresh_start_would(room):
         lambda: quizgen.mark(room.course, "q", "001", "1b", 1, comment="Très bien 𝜃\r\nAgain."),
         lambda: quizgen.void(room.course, "q", "1c"),
         amend,
+        reword,
         lambda: quizgen.extend(room.course, "q", "003", "2999-01-01"),
         restyle,
     ):
@@ -125,6 +133,25 @@ def test_a_corrected_solution_rewrites_the_keys_and_not_the_papers(room):
     room.edit("problem_bank/own/sums.py", "Double it.", "Take it twice.")
     quizgen.amend(room.course, "q")
     assert "Take it twice." in paper.read_text(encoding="utf-8")
+
+
+def test_a_corrected_solution_adds_up_no_sheet_again(room, monkeypatch):
+    room.edit("problem_bank/own/sums.py", "Add them.", "Take their total.")
+    monkeypatch.setattr(markbook, "sheet_of", lambda *_: 1 / 0)
+    with quizgen.Course(room.root) as course:
+        assert quizgen.amend(course, "q") == []
+    assert b"Take their total." in results(room)[room.output / "grades/feedback/001.html"]
+
+
+def test_papers_from_a_dry_run_are_used_unless_the_quiz_has_changed_since(room, monkeypatch):
+    room.edit("quizzes/q.toml", "[[problem]]", "[[problem]]\npoints = 8")
+    with quizgen.Course(room.root) as course:
+        quizgen.amend(course, "q", dry_run=True)
+        room.edit("quizzes/q.toml", "points = 8", "points = 12")
+        shown = quizgen.amend(course, "q", dry_run=True)
+        monkeypatch.setattr(Plan, "amended", lambda *_: 1 / 0)
+        assert quizgen.amend(course, "q") == shown
+    assert [move.after.max_score for move in shown] == [12, 12]
 
 
 def test_damaged_memos_only_cost_time(room):

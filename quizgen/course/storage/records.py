@@ -179,17 +179,19 @@ class Records(Database):
         query = "SELECT number, subject FROM verdicts WHERE number <= ? ORDER BY 1 DESC LIMIT 1"
         return next(iter(self.run(query, up_to)), (0, ""))
 
-    def add_paper(self, paper: Paper, drawing: int) -> None:
-        """Record a new paper, or an amendment of the one with its code."""
+    def add_paper(self, paper: Paper, drawing: int) -> str:
+        """Record a new paper, or an amendment of the one with its code. Returns its digest."""
         row = _now(), paper.quiz, paper.code, paper.series, paper.holder, paper.attempt, drawing
         body = msgspec.json.encode(paper)
-        keep_images(self, body, _now())
+        digest = hashlib.sha256(body).hexdigest()[:16]
+        keep_images(self, body, row[0])
         self.run(
             """INSERT INTO papers VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, coalesce(
                 (SELECT after FROM papers WHERE code = ?3), (SELECT max(number) FROM entries)
             ), ?9)""",
-            *(*row, hashlib.sha256(body).hexdigest()[:16], zlib.compress(body, 3)),
+            *(*row, digest, zlib.compress(body, 3)),
         )
+        return digest
 
     def reissue(self, issue: Issue) -> None:
         """Make this earlier state of a paper its latest again."""

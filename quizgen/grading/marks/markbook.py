@@ -1,12 +1,12 @@
 """The sheets of one quiz, added up from the records and remembered until their inputs change."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import msgspec
 
-from quizgen.course.storage.records import DECISIONS, SUBMISSIONS, Records
+from quizgen.course.storage.records import DECISIONS, SUBMISSIONS, Issue, Records
 from quizgen.grading.marks.outlines import Outline, outline_of
 from quizgen.grading.marks.recorded_verdicts import Verdicts
 from quizgen.grading.marks.sheets import sheet_of
@@ -37,11 +37,13 @@ class Markbook:
         self._common = hashlib.sha256(repr(common).encode()).digest()
 
     def outline(self, code: str) -> Outline:
-        stamp = self.papers.issues[code].digest.encode()
-        outline = self._memory.outlines.recall(code, stamp)
+        digest, known = self.papers.issues[code].digest, self._memory.outlines
+        outline = known.recall(code, digest.encode())
         if outline is None:
-            outline = outline_of(self.papers[code])
-            self._memory.outlines.keep(code, stamp, outline)
+            if earlier := self._memory.reworded.get(digest):
+                outline = known.recall(code, earlier.digest.encode())
+            outline = outline or outline_of(self.papers[code])
+            known.keep(code, digest.encode(), outline)
         return outline
 
     def sheet(self, student: Student) -> Sheet:
@@ -54,17 +56,21 @@ class Markbook:
             self.verdicts.save()
 
     def _sheet(self, student: Student) -> Sheet:
-        stamp = self._stamps.get(student) or self._stamps.setdefault(student, self._stamp(student))
-        sheet = self._memory.sheets.recall(student.id, stamp)
+        known, reworded = self._memory.sheets, self._memory.reworded
+        if not (stamp := self._stamps.get(student)):
+            stamp = self._stamps[student] = self._stamp(student, {})
+        sheet = known.recall(student.id, stamp)
         if sheet is None:
-            sheet = sheet_of(student, self.history, self.papers, self._rule, self.verdicts)
-            self._memory.sheets.keep(student.id, stamp, sheet)
+            if reworded:
+                sheet = known.recall(student.id, self._stamp(student, reworded))
+            sheet = sheet or sheet_of(student, self.history, self.papers, self._rule, self.verdicts)
+            known.keep(student.id, stamp, sheet)
             if sheet.code:  # The report will ask for it, and the paper is unpacked now.
                 self.outline(sheet.code)
         return sheet
 
-    def _stamp(self, student: Student) -> bytes:
-        """Changes whenever the student's sheet might."""
+    def _stamp(self, student: Student, instead: Mapping[str, Issue]) -> bytes:
+        """Changes whenever the student's sheet might. Papers stand `instead` of these digests."""
         own_history = self.history.by_student[student.id]
         attempts = [
             (a.id, a.batch, a.submission.code, a.submission.doubts, a.withdrawn)
@@ -72,8 +78,10 @@ class Markbook:
         ]
         codes = {each.submission.code for each in own_history.attempts}
         codes.update(entry.value.code for entry in own_history.marks)
-        answered = sorted(self.history.issues[code].digest for code in codes if code)
-        inputs = student, own_history.papers, answered, attempts, own_history.decisions
+        answered = [self.history.issues[code] for code in sorted(filter(None, codes))]
+        papers = [instead.get(each.digest, each) for each in own_history.papers]
+        digests = [instead.get(each.digest, each).digest for each in answered]
+        inputs = student, papers, digests, attempts, own_history.decisions
         return hashlib.sha256(self._common + msgspec.msgpack.encode(inputs)).digest()
 
 
@@ -86,6 +94,8 @@ class Memory:
     def __init__(self, records: Records, folder: Path, version: str) -> None:
         self.records = records
         self.reached: dict[str, Judgement] = {}
+        self.reworded: dict[str, Issue] = {}
+        """By a paper's digest, an earlier state of it that is marked alike."""
         self.sheets: Memo[Sheet] = Memo(folder / ".sheets", version, Sheet)
         self.outlines: Memo[Outline] = Memo(folder / ".outlines", version, Outline)
         self.notebooks: Memo[Submission] = Memo(folder / ".notebooks", version, Submission)

@@ -2,7 +2,8 @@
 
 from typing import Self
 
-from msgspec import Struct
+from msgspec import Struct, json
+from msgspec.structs import replace
 
 from quizgen.model.paper import IssuedPart, Paper, Variant
 
@@ -30,6 +31,24 @@ class Key(Struct, frozen=True, array_like=True, gc=False):
 
 
 Outline = tuple[Key, ...]
+
+
+def marked_alike(one: Paper, other: Paper) -> bool:
+    """Whether they differ only in texts that no outline and no sheet is made from."""
+    if len(one.variants) != len(other.variants):
+        return False
+    pairs = zip(one.variants, other.variants, strict=True)
+    differing = [(a, b) for a, b in pairs if a is not b]
+    ours, theirs = (
+        json.encode(replace(paper, variants=tuple(_unworded(pair[side]) for pair in differing)))
+        for side, paper in enumerate((one, other))
+    )
+    return ours == theirs
+
+
+def _unworded(variant: Variant) -> Variant:
+    items = tuple(replace(part, prompt="", solution="", figure=None) for part in variant.items)
+    return replace(variant, title="", question="", figure=None, items=items)
 
 
 def outline_of(paper: Paper) -> Outline:

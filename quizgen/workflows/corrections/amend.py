@@ -2,9 +2,11 @@
 
 import logging
 import re
+import zlib
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from msgspec import json
 from msgspec.structs import replace
@@ -12,8 +14,10 @@ from msgspec.structs import replace
 from quizgen.course.folder import Course, QuizName
 from quizgen.course.quizzes.choices import unanswerable
 from quizgen.course.quizzes.plan import plan_of, sources_of
-from quizgen.course.storage.records import EDITIONS
+from quizgen.course.storage.records import EDITIONS, Issue
 from quizgen.grading.changes import Move, marker_name
+from quizgen.grading.marks.markbook import Memory
+from quizgen.grading.marks.outlines import marked_alike
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import IssuedPart, Paper
@@ -24,6 +28,8 @@ from quizgen.workflows.building.paper_files import print_papers
 from quizgen.workflows.grading.deciding import apply
 
 _FILES = {"pdf": "students/*.pdf", "notebook": "students/*.ipynb", "key": "keys/*"}
+_rehearsed: WeakKeyDictionary[Memory, tuple[object, dict[Issue, bytes]]] = WeakKeyDictionary()
+"""What the last dry run made its papers from, and those papers, packed."""
 _ANY_WORK = 2**53
 """Work from before an amendment may be graded at any time after it."""
 
@@ -39,7 +45,7 @@ def amend(
 ) -> list[Move]:
     """Bring the issued papers into line with the quiz file and its exercises, and regrade."""
     state = quiz_state(course, quiz)
-    record = amendment(state, reason=reason, marker=marker, progress=progress)
+    record = amendment(state, reason=reason, marker=marker, progress=progress, dry_run=dry_run)
     moves = apply(state, record, dry_run=dry_run, backup="amend", progress=progress)
     built = [output for output in OUTPUTS if any(state.folder.glob(_FILES[output]))]
     if built and not dry_run:
@@ -48,9 +54,14 @@ def amend(
 
 
 def amendment(
-    state: QuizState, *, reason: str = "", marker: str | None = None, progress: Progress = silent
+    state: QuizState,
+    *,
+    reason: str = "",
+    marker: str | None = None,
+    progress: Progress = silent,
+    dry_run: bool = False,
 ) -> Callable[[QuizState], None]:
-    """What records the amended papers."""
+    """What records the amended papers. After a `dry_run`, they need not be made again."""
     records, bank = state.course.records, state.course.bank()
     plan = plan_of(state.quiz, bank, state.edition)
     if (state.quiz.file.versions or 0) != state.edition.versions:
@@ -62,21 +73,33 @@ def amendment(
     def record(state: QuizState) -> None:
         look, shared = state.look, _unchanged_by_redraws(state)
         spoilt: Counter[str] = Counter()
+        sources = sources_of(state.quiz, plan, bank)
+        basis = sources, state.edition, state.quiz.file
+        earlier_basis, made = _rehearsed.pop(state.memory, (None, {}))
+        made = made if earlier_basis == basis else {}
+        if dry_run:
+            _rehearsed[state.memory] = basis, made
         for issue in progress(list(state.history.issues.values()), "Amending"):
             paper = state.papers[issue.code]
-            if issue.drawing == state.edition.drawing:
+            if issue in made:
+                amended = json.decode(zlib.decompress(made[issue]), type=Paper)
+            elif issue.drawing == state.edition.drawing:
                 amended = plan.amended(paper, records.secret)
             else:
                 amended = plan.corrected(
                     paper, records.secret, shared[issue.drawing] & {*plan.exercises}
                 )
+            if dry_run:
+                made[issue] = zlib.compress(_content(amended), 1)
             _refuse_shifted_parts(paper, amended, state.quiz.path)
             spoilt.update(unanswerable(amended) - unanswerable(paper))
             if new := sorted(amended.labels - paper.labels):
                 amended = replace(amended, added=paper.added | dict.fromkeys(new, _ANY_WORK))
             if _content(amended) != _content(paper):
                 proofread_paper(_new_in(amended, paper), plan, look)
-                records.add_paper(amended, issue.drawing)
+                digest = records.add_paper(amended, issue.drawing)
+                if marked_alike(paper, amended):
+                    state.memory.reworded[digest] = issue
         for label, papers in spoilt.items():
             logging.getLogger(__name__).warning(
                 f"On {papers:,} of the papers no option of part {label} is right any more, so "
@@ -86,7 +109,7 @@ def amendment(
         edition = replace(
             state.edition,
             heading=proofread_heading(state.quiz, look),
-            sources=sources_of(state.quiz, plan, bank),
+            sources=sources,
             places=plan.places,
         )
         if edition != state.edition:
@@ -98,9 +121,12 @@ def amendment(
 
 def _new_in(amended: Paper, paper: Paper) -> Paper:
     """Without the exercises and parts that are as they were proofread before."""
-    parts = {(variant.slot, part.name): _content(part) for variant, part in paper.parts()}
+    parts = {(variant.slot, part.name): part for variant, part in paper.parts()}
     variants = (
-        replace(v, items=tuple(p for p in v.items if _content(p) != parts.get((v.slot, p.name))))
+        replace(
+            v,
+            items=tuple(p for p in v.items if _content(p) != _content(parts.get((v.slot, p.name)))),
+        )
         for v in amended.variants
         if v not in paper.variants
     )
@@ -138,6 +164,6 @@ def _unchanged_by_redraws(state: QuizState) -> dict[int, set[str]]:
     }
 
 
-def _content(value: Paper | IssuedPart) -> bytes:
+def _content(value: Paper | IssuedPart | None) -> bytes:
     """As stored, where a tuple and a list are alike."""
     return json.encode(value)
