@@ -18,6 +18,11 @@ def take_in_site_work(course: Course, *, restored: bool = False) -> None:
 
 def still_working(state: QuizState) -> list[str]:
     """Who has a sitting under way of which the records hold nothing yet, and so seems missing."""
+    return [who for who in at_work(state) if not state.history.by_student[who].attempts]
+
+
+def at_work(state: QuizState) -> list[str]:
+    """Who has a sitting under way."""
     if not (state.quiz.file.online and (state.course.root / SITE_FILE).is_file()):
         return []
     from quizgen.course.links import open_store
@@ -26,5 +31,4 @@ def still_working(state: QuizState) -> list[str]:
 
     with closing(open_store(state.course)) as store:
         rows = attendance(Offer(state), store, time.time())
-    working = (row.student.id for row in rows if row.status == WORKING)
-    return [who for who in working if not state.history.by_student[who].attempts]
+    return [row.student.id for row in rows if row.status == WORKING]

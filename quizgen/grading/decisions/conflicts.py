@@ -1,9 +1,12 @@
 """Whether a mark by hand still fits: what has been recorded since its marker looked."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 from msgspec.structs import replace
 
 from quizgen.grading.marks.scores import same_score
+from quizgen.grading.site_work import at_work
 from quizgen.grading.state import QuizState
 from quizgen.grading.work.history import StudentHistory
 from quizgen.model.decisions import NO_MARK, AnyDecision, Assignment, ManualMark
@@ -92,6 +95,22 @@ def require_same_file(unseen: AnyDecision, wanted: AnyDecision) -> None:
     about = {getattr(each, "submission", None) for each in (unseen, wanted)}
     if len(about) == 1 and None not in about and type(unseen) is not type(wanted):
         raise Settled(f"{unseen.marker} has meanwhile decided on this file.")
+
+
+def require_sittings_go_on(working: Iterable[str], after: QuizState) -> None:
+    """A sitting that ends is handed in as it is, and may release the keys. No undo mends that."""
+    if cut_off := sorted({*working} - {*at_work(after)}):
+        more = len(cut_off) - 1
+        who = name_of(after, cut_off[0]) + (f" and {more} more are" if more else " is")
+        raise Conflict(
+            f"Nothing was changed: {who} working online, and would be cut off at once. "
+            "Wait for the end, or first set a due time that is a few minutes away."
+        )
+
+
+def name_of(state: QuizState, student: str | None) -> str:
+    known = state.everyone.get(student or "")
+    return (known and known.name) or student or "someone"
 
 
 def content_of(made: ManualMark | None) -> tuple[object, ...]:

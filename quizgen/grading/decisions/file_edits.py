@@ -9,12 +9,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from quizgen.course.folder import Course
+from quizgen.course.quiz_drafts import as_quiz
 from quizgen.course.storage.records import Entry
-from quizgen.files import write_file
+from quizgen.files import decode, write_file
 from quizgen.grading.changes import follow_rules, moves_by_edited_rules, total_of
 from quizgen.grading.decisions import actions
 from quizgen.grading.decisions.actions import COURSE, Pending, Request
-from quizgen.grading.decisions.conflicts import Conflict
+from quizgen.grading.decisions.conflicts import Conflict, require_sittings_go_on
+from quizgen.grading.site_work import at_work
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.actions import Action, FileEdit, Moved
 from quizgen.model.errors import QuizgenError
@@ -56,8 +58,11 @@ def undo_edit(course: Course, number: int, token: str, on_moved: OnMoved) -> Ent
         if _content(path) != edit.after:
             what = "the draft" if _is_draft(edit.name) else edit.name
             raise Conflict(f"Not undone: {what} has been changed since. Undo that change first.")
-        if edit.before is None and path in course.quiz_files:
-            _require_no_papers(course, path)
+        if path in course.quiz_files:
+            if edit.before is None:
+                _require_no_papers(course, path)
+            else:
+                require_nobody_cut_off(course, path, decode(edit.before, edit.name).text)
 
     def write() -> str:
         for path, edit in zip(paths, action.files, strict=True):
@@ -73,6 +78,16 @@ def undo_edit(course: Course, number: int, token: str, on_moved: OnMoved) -> Ent
     undone = edit_files(course, request, paths, write, on_moved, number)
     assert undone
     return undone
+
+
+def require_nobody_cut_off(course: Course, path: Path, text: str) -> None:
+    """Raise `Conflict` if this text, as the quiz's file, would end a sitting that is under way."""
+    try:
+        working = at_work(quiz_state(course, path))
+        after = quiz_state(course, as_quiz(course, path.stem, text))
+    except QuizgenError:  # A quiz that is unbuilt or faulty is not on the site.
+        return
+    require_sittings_go_on(working, after)
 
 
 def bears_on(edited: str, quiz_file: str) -> bool:

@@ -14,10 +14,17 @@ from quizgen.course.storage.records import (
     Kind,
 )
 from quizgen.grading.changes import signed
-from quizgen.grading.decisions.conflicts import Conflict, matter_of, says
+from quizgen.grading.decisions.conflicts import (
+    Conflict,
+    matter_of,
+    name_of,
+    require_sittings_go_on,
+    says,
+)
 from quizgen.grading.decisions.undoing_papers import drawn_by, put_papers_back
 from quizgen.grading.decisions.undoing_sittings import put_sitting_back
 from quizgen.grading.marks.recorded_verdicts import in_force
+from quizgen.grading.site_work import at_work
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.actions import Action
 from quizgen.model.decisions import (
@@ -36,13 +43,16 @@ Decisions = Sequence[Entry[AnyDecision]]
 
 def put_back(state: QuizState, entry: Entry[Action]) -> None:
     """Raises `Conflict` if that would override what came later. Call it inside a transaction."""
-    decisions = _opposites(state, entry)
+    decisions, working = _opposites(state, entry), at_work(state)
     put_papers_back(state, entry, [each for each in decisions if isinstance(each, Recall)])
     _put_verdicts_back(state, entry)
     state.decide(signed(each, reason=UNDO) for each in decisions)
+    after, reopenings = quiz_state(state.course, state.quiz), made_by(state, entry, REOPENINGS)
+    if not reopenings:
+        require_sittings_go_on(working, after)
     # Sittings lie outside the records' transaction, so nothing that can fail may follow.
-    for reopening in made_by(state, entry, REOPENINGS):
-        put_sitting_back(quiz_state(state.course, state.quiz), reopening.value)
+    for reopening in reopenings:
+        put_sitting_back(after, reopening.value)
 
 
 def made_by(state: QuizState, entry: Entry[Action], kind: Kind[T]) -> list[Entry[T]]:
@@ -64,7 +74,7 @@ def _opposites(state: QuizState, entry: Entry[Action]) -> list[AnyDecision]:
     for matter, decision in _standing(made_by(state, entry, DECISIONS)).items():
         # By content, so that undoing a later decision first lets this one be undone too.
         if says(now[matter]) != says(decision):
-            whose = getattr(decision, "student", "")
+            whose = name_of(state, getattr(decision, "student", ""))
             what = f"marked {whose}'s part" if isinstance(decision, ManualMark) else "changed that"
             raise Conflict(f"Not undone: {now[matter].marker} has {what} since.")
         restored[matter] = before.get(matter) or _nothing(decision)

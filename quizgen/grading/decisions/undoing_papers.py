@@ -10,7 +10,7 @@ from quizgen.course.links import open_store
 from quizgen.course.storage.records import DELIVERIES, EDITIONS, Entry, Issue
 from quizgen.course.storage.site_backups import SITE_FILE
 from quizgen.grading.changes import marker_name
-from quizgen.grading.decisions.conflicts import Conflict, content_of
+from quizgen.grading.decisions.conflicts import Conflict, content_of, name_of
 from quizgen.grading.state import QuizState
 from quizgen.model.actions import Action
 from quizgen.model.decisions import NO_MARK, UNDO, ManualMark, Recall
@@ -51,7 +51,7 @@ def put_papers_back(state: QuizState, entry: Entry[Action], recalls: Sequence[Re
     holders = {(issue.series, issue.holder) for issue in coming}
     for issue in state.history.standing if whole_class or coming else ():
         if issue.after >= entry.number and (whole_class or (issue.series, issue.holder) in holders):
-            whose = f" for {_called(state, issue.student)}" if issue.student else ""
+            whose = f" for {name_of(state, issue.student)}" if issue.student else ""
             why = f"paper {issue.code} was drawn{whose} since"
             raise Conflict(f"Not undone: {why}. {advice}")
     if going:
@@ -75,7 +75,7 @@ def _require_unused(state: QuizState, entry: Entry[Action], codes: Collection[st
         raise Conflict(f"Not undone: {use}. {_advice(mend, instead)}")
     for mark, _ in _marks(state, codes, entry):
         if content_of(mark) != NO_MARK:
-            use = f"{mark.marker} has marked {_called(state, mark.student)}'s work on {mark.code}"
+            use = f"{mark.marker} has marked {name_of(state, mark.student)}'s work on {mark.code}"
             raise Conflict(f"Not undone: {use}. {_advice('undo those marks', instead)}")
 
 
@@ -104,7 +104,7 @@ def _require_nothing_rests_on(
             )
             if old_part != new_part:
                 why = f"{mark.marker} has since marked an amended part for "
-                why += _called(state, mark.student)
+                why += name_of(state, mark.student)
                 raise Conflict(f"Not undone: {why}. {_advice('undo those marks', _AMEND)}")
 
 
@@ -125,7 +125,7 @@ def _uses(
             if code in codes:
                 answers = "answers" if work.code else "may answer"
                 use = (
-                    f"{_called(state, work.student)}'s work ({work.source}) {answers} paper {code}"
+                    f"{name_of(state, work.student)}'s work ({work.source}) {answers} paper {code}"
                 )
                 yield code, use, "undo taking that work in"
     pool = [issue.code for issue in history.shared if issue.series == "pool"]
@@ -134,14 +134,14 @@ def _uses(
         sent = {"paper": [letter.code], "makeup": [letter.code], "class-notebook": pool}
         if letter.outcome != "refused" and (ever or number > entry.number):
             for code in (each for each in sent.get(letter.what, ()) if each in codes):
-                yield code, f"paper {code} was mailed to {_called(state, letter.student)}", ""
+                yield code, f"paper {code} was mailed to {name_of(state, letter.student)}", ""
     if (state.course.root / SITE_FILE).is_file():
         with closing(open_store(state.course)) as store:
             sittings = store.of_quiz(state.quiz.id)
         at = datetime.fromisoformat(entry.at).timestamp()
         for each in sittings:
             if each.code in codes and (ever or each.unrecorded or each.changed >= at):
-                use = f"{_called(state, each.student)} has opened paper {each.code} on the site"
+                use = f"{name_of(state, each.student)} has opened paper {each.code} on the site"
                 yield each.code, use, ""
 
 
@@ -175,8 +175,3 @@ def _content(edition: Edition) -> Edition:
 
 def _advice(mend: str, instead: str) -> str:
     return f"First {mend}, or else {instead}." if mend else f"Instead, {instead}."
-
-
-def _called(state: QuizState, student: str | None) -> str:
-    known = state.everyone.get(student or "")
-    return (known and known.name) or student or "someone"

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from quizgen.course.quiz_drafts import Draft, as_quiz, draft_of, free_name, keep, kept_in, path_of
 from quizgen.course.quizzes import quiz_form
 from quizgen.course.quizzes.quiz import QuizProblem
+from quizgen.grading.decisions.file_edits import require_nobody_cut_off
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import IssuedPart
 from quizgen.render.course_look import look_of
@@ -112,6 +113,8 @@ def _save(draft: Draft) -> ResponseReturnValue:
     name = draft.name or free_name(course, draft.new_name)
 
     def write() -> str:
+        if draft.name:
+            require_nobody_cut_off(course, path_of(course, name), draft.text)
         save_draft(course, draft)
         return f"Saved {'your changes to' if draft.name else 'the new quiz'} {name}."
 

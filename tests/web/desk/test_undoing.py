@@ -316,3 +316,32 @@ def test_a_paper_that_is_open_on_the_site_is_not_taken_back(seat, visit):
     desk.post("/quiz/q/build", how="redraw")
     seat().start(time.time())
     assert "Ann Example has opened paper" in refused(desk, seat.room, "Drew")
+
+
+PAST = "due = 2020-01-01 10:00:00\n"
+
+
+@pytest.mark.parametrize("settings", ["", f"{PAST}online = {{ minutes = 30 }}\n"])
+def test_no_edit_of_a_quiz_cuts_off_a_student_at_work(seat, visit, settings):
+    desk, file = visit(seat.room), seat.room.root / "quizzes/q.toml"
+    online = file.read_text()
+    closed = online.replace("online = { minutes = 30 }\n", settings)
+    write(desk, action="save", text=closed)
+    write(desk, action="save", text=online)
+    seat().start(time.time())
+    for answer in undo(desk), write(desk, action="save", text=closed):
+        assert "Ann Example is working online" in answer.text
+        assert file.read_text() == online
+    assert seat().running(time.time())
+    seat().hand_in(time.time())
+    assert undo(desk).status_code == 200
+    assert file.read_text() == closed
+
+
+def test_an_extension_is_not_undone_under_a_student_at_work(seat, visit):
+    desk = visit(seat.room)
+    seat.room.edit("quizzes/q.toml", "online", f"{PAST}online")
+    correct(desk, "student", id="001", action="extend", due="2099-01-01T10:00")
+    seat().start(time.time())
+    assert "Ann Example is working online" in refused(desk, seat.room, "has until")
+    assert seat().running(time.time())
