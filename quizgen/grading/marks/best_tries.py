@@ -19,7 +19,7 @@ _MOST_COMBINATIONS = 100
 
 def mark_best_tries(
     paper: Paper, responses: Responses, by_checker: Marker, in_full: Marker
-) -> tuple[Mark, ...]:
+) -> Iterator[Mark]:
     """The paper's marks, each part on its best try. `in_full` adds the marks that people gave."""
     chosen = dict(responses)
     floors: dict[str, Mark] = {}
@@ -32,7 +32,7 @@ def mark_best_tries(
             if doubtful := [label for label in own if own[label].tries and best[label].open]:
                 sure = _best(exercise, own, by_checker, _earned)
                 floors |= {label: sure[label] for label in doubtful}
-    return tuple(_no_lower(mark, floors.get(mark.label)) for mark in in_full(paper, chosen))
+    return (_no_lower(mark, floors.get(mark.label)) for mark in in_full(paper, chosen))
 
 
 def _no_lower(mark: Mark, floor: Mark | None) -> Mark:

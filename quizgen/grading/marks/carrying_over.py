@@ -18,7 +18,7 @@ from quizgen.course.storage.records import DECISIONS, EDITIONS, KEPT, RULES, SUB
 from quizgen.files import file_stem, write_file
 from quizgen.grading.marks.last_results import Written, differences, said, written_rows
 from quizgen.grading.marks.recorded_verdicts import Verdicts
-from quizgen.grading.marks.sheets import sheet_of
+from quizgen.grading.marks.sheets import sheets_of
 from quizgen.grading.work.history import History
 from quizgen.grading.work.late_rules import stated_rules
 from quizgen.model.errors import QuizgenError
@@ -70,9 +70,11 @@ def _settle(course: Course, quiz: Quiz, rule: LateRule) -> Iterator[str]:
         course.bank().load_kinds()
 
     def sheets(verdicts: Verdicts) -> list[Sheet]:
-        found = [sheet_of(each, history, papers, rule, verdicts) for each in students]
+        found = {
+            each.student: each for each in sheets_of(students, history, papers, rule, verdicts)
+        }
         verdicts.save()
-        return found
+        return [found[each] for each in students]
 
     today = Verdicts(records, quiz.id)
     today.asked = {}

@@ -9,7 +9,7 @@ import msgspec
 from quizgen.course.storage.records import DECISIONS, SUBMISSIONS, Issue, Records
 from quizgen.grading.marks.outlines import Outline, outline_of
 from quizgen.grading.marks.recorded_verdicts import Verdicts
-from quizgen.grading.marks.sheets import sheet_of
+from quizgen.grading.marks.sheets import sheets_of
 from quizgen.grading.work.history import History
 from quizgen.memo import Memo
 from quizgen.model.late_rule import LateRule
@@ -50,23 +50,29 @@ class Markbook:
         return self.sheets([student])[0]
 
     def sheets(self, students: Iterable[Student], progress: Progress = silent) -> list[Sheet]:
-        try:
-            return [self._sheet(student) for student in progress(list(students), "Grading")]
-        finally:
-            self.verdicts.save()
+        students = list(students)
+        found = {each.id: sheet for each in students if (sheet := self._known_sheet(each))}
+        if due := [each for each in students if each.id not in found]:
+            made = sheets_of(due, self.history, self.papers, self._rule, self.verdicts)
+            try:
+                for sheet in progress(made, "Grading", len(due)):
+                    found[sheet.student.id] = sheet
+                    self._memory.sheets.keep(sheet.student.id, self._stamps[sheet.student], sheet)
+                    if sheet.code:  # The report will ask for it, and the paper is unpacked now.
+                        self.outline(sheet.code)
+            finally:
+                self.verdicts.save()
+        return [found[each.id] for each in students]
 
-    def _sheet(self, student: Student) -> Sheet:
+    def _known_sheet(self, student: Student) -> Sheet | None:
         known, reworded = self._memory.sheets, self._memory.reworded
         if not (stamp := self._stamps.get(student)):
             stamp = self._stamps[student] = self._stamp(student, {})
         sheet = known.recall(student.id, stamp)
-        if sheet is None:
-            if reworded:
-                sheet = known.recall(student.id, self._stamp(student, reworded))
-            sheet = sheet or sheet_of(student, self.history, self.papers, self._rule, self.verdicts)
-            known.keep(student.id, stamp, sheet)
-            if sheet.code:  # The report will ask for it, and the paper is unpacked now.
-                self.outline(sheet.code)
+        if sheet is None and reworded:
+            sheet = known.recall(student.id, self._stamp(student, reworded))
+            if sheet:
+                known.keep(student.id, stamp, sheet)
         return sheet
 
     def _stamp(self, student: Student, instead: Mapping[str, Issue]) -> bytes:

@@ -1,6 +1,7 @@
 """One student's sheet: their marks, status and score."""
 
-from collections.abc import Mapping
+from collections import deque
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from functools import partial
 
 from quizgen.grading.marks.best_tries import mark_best_tries
@@ -13,21 +14,46 @@ from quizgen.grading.work.page_owners import ID_DOUBTS
 from quizgen.grading.work.regrade_requests import with_requests
 from quizgen.grading.work.scanned_pages import scanned
 from quizgen.model.late_rule import LateRule
-from quizgen.model.marks import Sheet
+from quizgen.model.marks import Mark, Sheet
 from quizgen.model.paper import Paper
 from quizgen.model.student import Student
 from quizgen.model.submission import Doubt, Response
 
 _ADDED = Doubt("added_later", "An amendment added this part, so the student may not have seen it.")
+_PILE = 100
 
 
-def sheet_of(
+def sheets_of(
+    students: Sequence[Student],
+    history: History,
+    papers: Mapping[str, Paper],
+    rule: LateRule,
+    verdicts: Verdicts,
+) -> Iterator[Sheet]:
+    """In no set order. A pile of papers is marked a part at a time, as a person would mark it.
+
+    The checker is a sixth quicker on a run of like answers, whose code stays in the processor.
+    """
+    for start in range(0, len(students), _PILE):
+        some = students[start : start + _PILE]
+        pile = deque(_marking(each, history, papers, rule, verdicts) for each in some)
+        while pile:
+            try:
+                next(pile[0])
+                pile.rotate(-1)
+            except StopIteration as done:
+                pile.popleft()
+                yield done.value
+
+
+def _marking(
     student: Student,
     history: History,
     papers: Mapping[str, Paper],
     rule: LateRule,
     verdicts: Verdicts,
-) -> Sheet:
+) -> Generator[None, None, Sheet]:
+    """Pauses after each part."""
     own_history = history.by_student[student.id]
     work = work_of(own_history, history.shared)
     manual = {
@@ -58,12 +84,15 @@ def sheet_of(
     work, pages, missing = scanned(work, paper)
     decisions, by_pen = history.class_decisions, not work.attempts
     marker = partial(mark_paper, student.id, class_decisions=decisions, verdicts=verdicts)
-    marks = mark_best_tries(
+    marks: tuple[Mark, ...] = ()
+    for mark in mark_best_tries(
         paper,
         {**_never_seen(paper, work), **work.responses},
         by_checker=partial(marker, manual={}, by_pen=False),
         in_full=partial(marker, manual=manual, by_pen=by_pen),
-    )
+    ):
+        marks += (mark,)
+        yield
     # A person who has scored every part since the last file came has seen what there is to see.
     since = max((each.number for each in own_history.attempts), default=0)
     scored = {key for key, e in manual.items() if e.number > since and e.value.score is not None}
