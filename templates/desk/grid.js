@@ -18,6 +18,7 @@ const entered = new Map(); // What each box held when it was last left or filled
 const held = new Map(); // The same, but kept while the box is being typed in.
 const waiting = new Map(); // How many of each box's changes are in the line.
 const replacing = new Set(); // Rows that have marks on a paper other than the one shown.
+const reasons = new Map(); // Why each red box was not saved.
 const made = [];
 let line = Promise.resolve();
 let pending = 0;
@@ -57,8 +58,8 @@ function enqueue(box, job) {
   saved.textContent = "Saving…";
   line = line.then(job).catch((error) => {
     if (box) box.ariaInvalid = "true";
-    problem.textContent = error.message;
-    problem.hidden = false;
+    reasons.set(box, error.message);
+    showReasons();
   });
   line = line.then(() => {
     if (!--pending) saved.textContent = failed() ? "The red boxes are not saved." : `${said}All saved.`;
@@ -67,7 +68,13 @@ function enqueue(box, job) {
 
 function mended(box) {
   box.ariaInvalid = null;
-  problem.hidden = !failed();
+  for (const each of [box, null]) reasons.delete(each);
+  showReasons();
+}
+
+function showReasons() {
+  problem.textContent = [...new Set(reasons.values())].join("\n");
+  problem.hidden = !reasons.size;
 }
 
 async function choosePaper(row, typed) {

@@ -122,13 +122,17 @@ def test_fast_entry_neither_drops_nor_shifts_a_score(screen, versions, monkeypat
 
     screen.start(versions, "/quiz/q/grid")
     # The 9 is too much, and the page turns after each student.
-    screen.type("b\nf\n1.25\nz\n9\n" + "a\n1\n2\nh\n0.5\n" + "a\n0\n")
+    screen.type("b\nf\n1.25\nz\n9\n" + "a\n1\n2\nh\n0.5\n" + "a\n0\n8\n")
     screen.until(lambda: row("001")[:1] == [0])
     screen.sees("The red boxes are not saved.")
     assert (row("002"), row("003")) == ([1, 1.25, 0, None], [1, 2, 0.5, 0.5])
     assert screen.value("[aria-invalid=true]") == "9"
     screen.sees("version A", "#key")
     assert screen.faults() == []
+    screen.sees("not 8", "#problem")
+    screen.find("[aria-label='Ann Example, 1b']").click()
+    screen.type(Keys.ESCAPE)
+    assert ("not 9" in screen.text("#problem"), "not 8" in screen.text("#problem")) == (True, False)
     screen.find("[aria-invalid=true]").click()
     screen.type(Keys.ESCAPE + "2\n")
     screen.sees("All saved.")
