@@ -59,3 +59,9 @@ def test_students_are_found_by_name_id_or_code(desk, room):
     }.items():
         response = desk.get("/quiz/q/grid", query_string={"find": text})
         assert found(r'data-student="(.*?)"', response) == students
+
+
+def test_the_formulas_of_a_proof_are_typeset_beside_the_key(desk):
+    given = desk.get("/quiz/q/grid/key?student=003&paper=").text.rpartition("Given:")[2]
+    assert "<msup>" in given
+    assert "$x^2$" not in given
