@@ -13,6 +13,7 @@ from typing import NamedTuple
 import msgspec
 
 from quizgen.files import write_file
+from quizgen.heap import release_unused
 from quizgen.model.layout import USUAL_FIT, Fit, Layout
 from quizgen.model.paper import Heading, Paper
 from quizgen.model.paper_codes import ALPHABET
@@ -23,7 +24,7 @@ from quizgen.render.look import Look
 from quizgen.render.manifest import Manifest, digest, look_digest
 from quizgen.render.pdf.documents import key_pdf, printed_name, scannable_pdf, table_pdf
 from quizgen.render.pdf.joining import join
-from quizgen.render.pdf.typeset import TYPST_VERSION
+from quizgen.render.pdf.typeset import TYPST_VERSION, typesetter
 
 OUTPUTS = ("pdf", "notebook", "key")
 _FILES = {
@@ -35,6 +36,7 @@ _FILES = {
 _TABLE_KEYS = 1000
 """At most about how many answers of the key table are compiled, and kept, as one piece."""
 _MOST_THREADS = 4
+_MANY = 500
 _BATCH = 32
 """How many files wait for one write to the records."""
 
@@ -147,7 +149,7 @@ def publish(
     if "pdf" in only and "notebook" not in only:  # A quiz on paper needs no key notebooks.
         due = [job for job in due if not job.name.endswith(".ipynb")]
     try:
-        made = iter(progress(_run(due), "Typesetting", len(due)) if due else ())
+        made = iter(progress(_run(look, due), "Typesetting", len(due)) if due else ())
         while batch := list(islice(made, _BATCH)):
             if on_layout and (layouts := [layout for _, (_, layout) in batch if layout]):
                 on_layout(*layouts)
@@ -173,7 +175,16 @@ def page_counts(folder: Path, stems: Iterable[str]) -> list[int]:
     return [pages for stem in stems if (pages := manifest.pages(f"students/{stem}.pdf"))]
 
 
-def _run(jobs: Iterable[_Job]) -> Iterator[tuple[_Job, _Made]]:
+def _run(look: Look, jobs: Iterable[_Job]) -> Iterator[tuple[_Job, _Made]]:
+    """In a large class, what each kind of file needed is given back before the next is begun."""
+    for _, alike in groupby(jobs, lambda job: (job.output, job.name.endswith(".ipynb"))):
+        yield from _in_threads(group := list(alike))
+        if len(group) > _MANY:
+            typesetter(look).forget()
+            release_unused()
+
+
+def _in_threads(jobs: Iterable[_Job]) -> Iterator[tuple[_Job, _Made]]:
     """Threads suffice, as Typst releases the interpreter's lock, and need no main guard."""
     threads = min(os.cpu_count() or 1, _MOST_THREADS)
     running: deque[tuple[_Job, Future[_Made]]] = deque()

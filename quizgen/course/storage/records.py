@@ -86,7 +86,9 @@ class Papers(Mapping[str, Paper]):
         self.issues = issues
 
     def __getitem__(self, code: str) -> Paper:
-        return self._records.paper(self.issues[code])
+        # Of a class that cannot all be kept, each paper is dropped before its turn comes again.
+        few = len(self.issues) <= _MOST_UNPACKED
+        return (self._records.paper if few else self._records.paper_briefly)(self.issues[code])
 
     def __contains__(self, code: object) -> bool:
         return code in self.issues
@@ -104,8 +106,10 @@ class Records(Database):
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)
-        self._entries: dict[tuple[str, str, int], list[Entry[Any]]] = {}
+        self._entries: dict[tuple[str, str], list[Entry[Any]]] = {}
+        self._read_after = self.rollbacks
         self.paper = lru_cache(_MOST_UNPACKED)(self._unpacked)
+        self.paper_briefly = lru_cache(16)(self._unpacked)
 
     @cached_property
     def secret(self) -> bytes:
@@ -131,7 +135,9 @@ class Records(Database):
 
     def entries(self, quiz: str, kind: Kind[T]) -> Sequence[Entry[T]]:
         """Oldest first. As entries never change, only the new ones are read."""
-        known = self._entries.setdefault((quiz, kind.name, self.rollbacks), [])
+        if self._read_after != self.rollbacks:
+            self._entries, self._read_after = {}, self.rollbacks
+        known = self._entries.setdefault((quiz, kind.name), [])
         rows = self.run(
             "SELECT number, at, batch, body FROM entries "
             "WHERE quiz = ? AND kind = ? AND number > ? ORDER BY number",

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from msgspec import structs
+
 from quizgen.course.storage.records import ENROLMENTS, SUBMISSIONS
 from quizgen.course.storage.scan_store import ScanStore
 from quizgen.grading.changes import Move, change, follow_rules, signed
@@ -75,6 +77,12 @@ class Intake:
     def changed(self) -> list[Move]:
         """The moves of students who had a mark already."""
         return [move for move in self.moves if move.before.score is not None]
+
+    def in_totals(self) -> "Intake":
+        """Without the class's marks, and so small enough to keep."""
+        pairs = ((move.before, move.after) for move in self.moves)
+        moves = (Move(*(structs.replace(sheet, marks=()) for sheet in pair)) for pair in pairs)
+        return replace(self, moves=tuple(moves), sheets=())
 
 
 class SlipError(QuizgenError):

@@ -1,10 +1,13 @@
 """The Flask application: its pages, limits and errors."""
 
+import time
+
 from flask import Flask, Response, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from quizgen.grading.decisions.conflicts import Conflict
+from quizgen.heap import release_unused
 from quizgen.model.errors import QuizgenError, UnusableRecords
 from quizgen.render.html.pages import html_page
 from quizgen.render.look import Look
@@ -35,6 +38,7 @@ from quizgen.web.serving import asset
 
 _MOST_BYTES = 2 * 2**30
 _MOST_FILES = 5000
+_LONG_SECONDS = 0.3
 _TOO_LARGE = (
     f"The desk takes up to {_MOST_FILES:,} files and {_MOST_BYTES >> 30} GB at a time. "
     "Send fewer at a time."
@@ -81,7 +85,7 @@ def create_app(opened: OpenCourse, guard: Guard) -> Flask:
     def take_turn() -> ResponseReturnValue | None:
         if request.endpoint in ("asset", "waiting.progress"):
             return None
-        g.has_turn = opened.turn.acquire()
+        g.has_turn, g.began = opened.turn.acquire(), time.thread_time()
         opened.follow_settings()
         if opened.records_trouble() and request.blueprint != restoring.views.name:
             return _to_the_backups()
@@ -98,6 +102,9 @@ def create_app(opened: OpenCourse, guard: Guard) -> Flask:
     @app.teardown_request
     def end_turn(error: BaseException | None) -> None:
         if g.pop("has_turn", False):
+            # Such a request has gone through the class, and leaves a copy of its marks behind.
+            if time.thread_time() - g.began > _LONG_SECONDS:
+                release_unused()
             opened.turn.release()
 
     return app

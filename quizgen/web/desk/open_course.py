@@ -1,6 +1,7 @@
 """The course behind the desk: whose turn it is to use it, and the work done between requests."""
 
 import gc
+import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -9,12 +10,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from quizgen.checker.memory import forget
 from quizgen.course.folder import SETTINGS_FILE, Course
 from quizgen.course.storage.records import DECISIONS, EDITIONS, REGRADINGS, RULES, SUBMISSIONS, Kind
 from quizgen.exchange.results.files import write_results
 from quizgen.exchange.results.report import keys_of
 from quizgen.grading.review.review_queue import tally
 from quizgen.grading.state import QuizState, quiz_state
+from quizgen.heap import release_unused
 from quizgen.model.errors import QuizgenError, UnusableRecords
 from quizgen.model.progress import Progress
 from quizgen.shipped import files_stamp
@@ -22,6 +25,8 @@ from quizgen.web.desk.jobs import Job, Outcome
 
 _QUIET_SECONDS = 1.5
 _SHEETS_A_STEP = 10
+_MOST_OBJECTS = 1_700_000
+"""About 200 MB, which is half of what the desk and its work may take together."""
 _BEARING: Sequence[Kind[Any]] = DECISIONS, SUBMISSIONS, EDITIONS, REGRADINGS, RULES
 
 
@@ -71,6 +76,15 @@ class OpenCourse:
         # Writing them would apply edited rules, whose moves a person is to see first.
         if not state.rules_edited and _grades_lag(state):
             self.owe_grades(state)
+
+    def make_room(self) -> None:
+        """For a process that is about to start. What is dropped is read again from `build/`."""
+        if sys.getallocatedblocks() > _MOST_OBJECTS:
+            while self.course.snapshots:
+                with suppress(QuizgenError, OSError):
+                    self.course.snapshots.popitem()[1][1].save()
+            forget()
+            release_unused()
 
     def stop_site(self) -> bool:
         """Whether there was one to stop."""
@@ -136,12 +150,17 @@ class OpenCourse:
             self._marked.clear()
             if self._closing.wait(_QUIET_SECONDS):
                 return
+            # Beside other long work, it would double the memory.
+            if not all(job.outcome for job in list(self.jobs.values())):
+                self._marked.set()
             if not self._marked.is_set():
                 for path, debt in self._stale.copy().items():
                     self._write_grades(path, debt)
 
     def _write_grades(self, path: Path, debt: object) -> None:
         """In a process of its own, since a thread would hold up the marker's next keystroke."""
+        with self.turn:
+            self.make_room()
         job = Job("Writing the grades", "")
         job.start(self.course.root, partial(_write_alone, path))
         outcome = job.wait()

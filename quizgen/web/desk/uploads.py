@@ -27,6 +27,7 @@ def save(upload: FileStorage, store: Path) -> Path:
     folder.mkdir()
     path = folder / _safe_name(upload.filename or "")
     upload.save(path)
+    upload.close()
     return path
 
 

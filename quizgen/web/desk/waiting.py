@@ -19,6 +19,7 @@ def begin(job: Job, work: Work) -> ResponseReturnValue:
     key, opened = hashlib.sha256(sent.encode()).hexdigest()[:16], open_course()
     if key not in opened.jobs:
         job.after = opened.course.records.last_entry()
+        opened.make_room()
         job.start(opened.course.root, work)
         opened.jobs[key] = job
     return redirect(url_for("waiting.show", key=key), 303)

@@ -59,7 +59,7 @@ def export(quiz: Path, to: str, out: Path, course: Course, bar: Progress) -> Out
 
 def read(quiz: Path, files: Sequence[Path], course: Course, bar: Progress) -> Outcome:
     state = quiz_state(course, quiz)
-    intake = plan(state, read_files(state, files, progress=bar), bar)
+    intake = plan(state, read_files(state, files, progress=bar), bar).in_totals()
     return Outcome(
         files[0].name + (f" and {len(files) - 1} more" if files[1:] else ""), intake=intake
     )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
+from quizgen.checker.memory import forget
 from quizgen.course.folder import Course
 from quizgen.course.quizzes.plan import Plan, Seeds
 from quizgen.course.quizzes.quiz import Quiz
@@ -47,6 +48,7 @@ def deal(
         codes = (code_from(seeds.number("code", str(retry))) for retry in count())
         paper = plan.paper(seeds, next(code for code in codes if not records.has_code(code)))
         records.add_paper(proofread_paper(paper, plan, look), drawing)
+    forget()  # Typesetting comes next, and needs the memory.
 
 
 def _freshest(plan: Plan, seeds: Seeds, *seen: InUse) -> Seeds:

@@ -8,6 +8,8 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 import pytest
 
+from quizgen.grading.state import quiz_state
+from quizgen.web.desk import open_course
 from quizgen.web.desk.open_course import OpenCourse
 from quizgen.web.desk.server import serving
 from tests.courses import start
@@ -69,3 +71,16 @@ def test_a_course_keeps_its_port_unless_that_is_taken(room):
         assert port(first) != port(second)
     with serving(room.root) as later:
         assert port(later) == port(first)
+
+
+def test_a_desk_that_drops_what_it_holds_shows_the_same_marks(desk, room, monkeypatch):
+    desk.mark(desk.review(part=room.proof), action="full")
+    course = desk.opened.course
+    before = quiz_state(course, "q").sheets()
+    monkeypatch.setattr(open_course, "_MOST_OBJECTS", 10**9)
+    desk.opened.make_room()
+    assert quiz_state(course, "q").sheets() is before
+    monkeypatch.setattr(open_course, "_MOST_OBJECTS", 0)
+    desk.opened.make_room()
+    assert not course.snapshots
+    assert quiz_state(course, "q").sheets() == before
