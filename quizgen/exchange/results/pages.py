@@ -5,14 +5,20 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from quizgen.exchange.results.feedback import Feedback
 from quizgen.files import file_stem, write_file
 from quizgen.grading.state import QuizState
 from quizgen.memo import Memo
 from quizgen.model.marks import Sheet
+from quizgen.model.paper import Paper
 from quizgen.model.progress import Progress
+from quizgen.model.runs import in_runs
 from quizgen.render.manifest import Manifest, digest, look_digest
+
+if TYPE_CHECKING:
+    from quizgen.render.html.feedback import Page
 
 _Pieces = tuple[str, dict[str, tuple[int, int]]]
 """The inputs that a page was written from, and its `Page.pieces`."""
@@ -46,13 +52,19 @@ def write_feedback(
             # A PDF is made on request, and must not outlive the marks that it shows.
             elif suffix in ("html", "pdf") and stem not in fresh:
                 (folder / name).unlink()
-        for stem in progress(stale, "Writing feedback") if stale else ():
+
+        def sources(stem: str) -> tuple[Paper, Sheet, "Page | None"]:
             from quizgen.render.html.feedback import Page
 
-            old, path = aside / stem, folder / f"{stem}.html"
+            old = aside / stem
             earlier = Page(old.read_bytes(), reusable[stem]) if stem in reusable else None
-            page = feedback.pages.page(*feedback.released(pages[stem]), earlier)
-            if earlier and _overwritten(old, page.html):
+            return *feedback.released(pages[stem]), earlier
+
+        given = in_runs(map(sources, progress(stale, "Writing feedback") if stale else ()))
+        made = in_runs(feedback.pages.page(*each) for each in given)
+        for stem, page in zip(stale, made, strict=True):
+            old, path = aside / stem, folder / f"{stem}.html"
+            if stem in reusable and _overwritten(old, page.html):
                 old.replace(path)
             else:
                 write_file(path, page.html)

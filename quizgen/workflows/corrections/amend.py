@@ -22,6 +22,7 @@ from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import IssuedPart, Paper
 from quizgen.model.progress import Progress, silent
+from quizgen.model.runs import in_runs
 from quizgen.render.class_files import OUTPUTS
 from quizgen.workflows.authoring.proofread import proofread_heading, proofread_paper
 from quizgen.workflows.building.paper_files import print_papers
@@ -79,16 +80,17 @@ def amendment(
         made = made if earlier_basis == basis else {}
         if dry_run:
             _rehearsed[state.memory] = basis, made
-        for issue in progress(list(state.history.issues.values()), "Amending"):
-            paper = state.papers[issue.code]
+
+        def remade(issue: Issue, paper: Paper) -> Paper:
             if issue in made:
-                amended = json.decode(zlib.decompress(made[issue]), type=Paper)
-            elif issue.drawing == state.edition.drawing:
-                amended = plan.amended(paper, records.secret)
-            else:
-                amended = plan.corrected(
-                    paper, records.secret, shared[issue.drawing] & {*plan.exercises}
-                )
+                return json.decode(zlib.decompress(made[issue]), type=Paper)
+            if issue.drawing == state.edition.drawing:
+                return plan.amended(paper, records.secret)
+            return plan.corrected(paper, records.secret, shared[issue.drawing] & {*plan.exercises})
+
+        issues = progress(list(state.history.issues.values()), "Amending")
+        papers = in_runs((issue, state.papers[issue.code]) for issue in issues)
+        for issue, paper, amended in in_runs((*pair, remade(*pair)) for pair in papers):
             if dry_run:
                 made[issue] = zlib.compress(_content(amended), 1)
             _refuse_shifted_parts(paper, amended, state.quiz.path)
