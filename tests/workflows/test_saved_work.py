@@ -10,10 +10,12 @@ import quizgen
 from quizgen import memo
 from quizgen.course.quizzes.plan import Plan
 from quizgen.grading.marks import markbook
+from quizgen.grading.state import quiz_state
 from quizgen.render.html.feedback import FeedbackPages
 from quizgen.render.html.pages import markdown_html
 from quizgen.render.look import Look
 from quizgen.render.markdown import PARSER
+from quizgen.workflows.building.paper_files import files_are_current
 from tests.courses import Classroom
 
 MEMOS = ".sheets", ".outlines", ".notebooks", ".feedback"
@@ -141,6 +143,20 @@ def test_a_corrected_solution_adds_up_no_sheet_again(room, monkeypatch):
     with quizgen.Course(room.root) as course:
         assert quizgen.amend(course, "q") == []
     assert b"Take their total." in results(room)[room.output / "grades/feedback/001.html"]
+
+
+def test_with_no_keys_built_a_corrected_solution_leaves_the_papers_unless_they_are_stale(tmp_path):
+    room = Classroom(tmp_path / "c")
+    room.build(only=["notebook"])
+    paper = room.output / "students/001.ipynb"
+    for old, new, retitled in ("Add them.", "Total them.", False), ("Total them.", "Sum.", True):
+        room.edit("problem_bank/own/sums.py", old, new)
+        if retitled:
+            room.edit("quizzes/q.toml", 'title = "', 'title = "Second ')
+        with quizgen.Course(room.root) as course:
+            quizgen.amend(course, "q")
+            assert files_are_current(quiz_state(course, "q"))
+        assert ("Second " in paper.read_text(encoding="utf-8")) == retitled
 
 
 def test_papers_from_a_dry_run_are_used_unless_the_quiz_has_changed_since(room, monkeypatch):

@@ -101,7 +101,7 @@ class Memory:
         self.records = records
         self.reached: dict[str, Judgement] = {}
         self.reworded: dict[str, Issue] = {}
-        """By a paper's digest, an earlier state of it that is marked alike."""
+        """By a paper's digest, an earlier state of it that differs only in its solutions."""
         self.sheets: Memo[Sheet] = Memo(folder / ".sheets", version, Sheet)
         self.outlines: Memo[Outline] = Memo(folder / ".outlines", version, Outline)
         self.notebooks: Memo[Submission] = Memo(folder / ".notebooks", version, Submission)

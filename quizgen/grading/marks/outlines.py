@@ -33,22 +33,22 @@ class Key(Struct, frozen=True, array_like=True, gc=False):
 Outline = tuple[Key, ...]
 
 
-def marked_alike(one: Paper, other: Paper) -> bool:
-    """Whether they differ only in texts that no outline and no sheet is made from."""
+def alike_but_for_solutions(one: Paper, other: Paper) -> bool:
+    """Such papers have the same outline, earn the same marks, and look the same to a student."""
     if len(one.variants) != len(other.variants):
         return False
     pairs = zip(one.variants, other.variants, strict=True)
     differing = [(a, b) for a, b in pairs if a is not b]
     ours, theirs = (
-        json.encode(replace(paper, variants=tuple(_unworded(pair[side]) for pair in differing)))
+        json.encode(replace(paper, variants=tuple(_unsolved(pair[side]) for pair in differing)))
         for side, paper in enumerate((one, other))
     )
     return ours == theirs
 
 
-def _unworded(variant: Variant) -> Variant:
-    items = tuple(replace(part, prompt="", solution="", figure=None) for part in variant.items)
-    return replace(variant, title="", question="", figure=None, items=items)
+def _unsolved(variant: Variant) -> Variant:
+    items = tuple(replace(part, solution="", figure=None) for part in variant.items)
+    return replace(variant, items=items)
 
 
 def outline_of(paper: Paper) -> Outline:

@@ -1,12 +1,13 @@
 """Write a quiz's papers and keys from the records."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import cycle, islice
 from pathlib import Path
 
 import msgspec
 
 from quizgen.authoring.parameters import readable
+from quizgen.course.storage.records import Issue
 from quizgen.files import file_stem, write_file
 from quizgen.grading.page_fits import Fits
 from quizgen.grading.state import MAKEUP_FOLDER, QuizState
@@ -46,16 +47,29 @@ def print_papers(state: QuizState, only: Collection[str], progress: Progress) ->
     return notes
 
 
-def files_are_current(state: QuizState) -> bool:
+def keep_files(state: QuizState) -> bool:
+    """If only solutions have changed since the last printing, and no file shows one, it stands."""
+    with state.writing() as state:
+        keys = any(any(state.folder.glob(name)) for name in ("keys/*", "*/keys/*"))
+        reworded = state.memory.reworded
+        if keys or not reworded or not files_are_current(state, reworded):
+            return False
+        write_file(state.folder / _PRINTED, _made_from(state))
+    return True
+
+
+def files_are_current(state: QuizState, instead: Mapping[str, Issue] | None = None) -> bool:
     """Whether every file to hand out that is there fits the papers and the class as they stand."""
     try:
-        return (state.folder / _PRINTED).read_text(encoding="ascii") == _made_from(state)
+        return (state.folder / _PRINTED).read_text(encoding="ascii") == _made_from(state, instead)
     except (OSError, ValueError):
         return False
 
 
-def _made_from(state: QuizState) -> str:
-    papers, file = [(each.code, each.digest) for each in state.history.standing], state.quiz.file
+def _made_from(state: QuizState, instead: Mapping[str, Issue] | None = None) -> str:
+    """Earlier states of papers may stand `instead` of these digests."""
+    issues = ((instead or {}).get(each.digest, each) for each in state.history.standing)
+    papers, file = [(each.code, each.digest) for each in issues], state.quiz.file
     room = file.space, [each.space for each in file.problem], state.course.settings.large_print
     look = look_digest(state.look), state.heading
     return digest(papers, state.edition.drawing, state.enrolled, file.spares, room, look)

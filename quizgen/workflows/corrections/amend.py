@@ -17,7 +17,7 @@ from quizgen.course.quizzes.plan import plan_of, sources_of
 from quizgen.course.storage.records import EDITIONS, Issue
 from quizgen.grading.changes import Move, marker_name
 from quizgen.grading.marks.markbook import Memory
-from quizgen.grading.marks.outlines import marked_alike
+from quizgen.grading.marks.outlines import alike_but_for_solutions
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import IssuedPart, Paper
@@ -25,7 +25,7 @@ from quizgen.model.progress import Progress, silent
 from quizgen.model.runs import in_runs
 from quizgen.render.class_files import OUTPUTS
 from quizgen.workflows.authoring.proofread import proofread_heading, proofread_paper
-from quizgen.workflows.building.paper_files import print_papers
+from quizgen.workflows.building.paper_files import keep_files, print_papers
 from quizgen.workflows.grading.deciding import apply
 
 _FILES = {"pdf": "students/*.pdf", "notebook": "students/*.ipynb", "key": "keys/*"}
@@ -49,7 +49,7 @@ def amend(
     record = amendment(state, reason=reason, marker=marker, progress=progress, dry_run=dry_run)
     moves = apply(state, record, dry_run=dry_run, backup="amend", progress=progress)
     built = [output for output in OUTPUTS if any(state.folder.glob(_FILES[output]))]
-    if built and not dry_run:
+    if built and not dry_run and not keep_files(state):
         print_papers(state, built, progress)
     return moves
 
@@ -89,8 +89,8 @@ def amendment(
             return plan.corrected(paper, records.secret, shared[issue.drawing] & {*plan.exercises})
 
         issues = progress(list(state.history.issues.values()), "Amending")
-        papers = in_runs((issue, state.papers[issue.code]) for issue in issues)
-        for issue, paper, amended in in_runs((*pair, remade(*pair)) for pair in papers):
+        issued = in_runs((issue, state.papers[issue.code]) for issue in issues)
+        for issue, paper, amended in in_runs((*pair, remade(*pair)) for pair in issued):
             if dry_run:
                 made[issue] = zlib.compress(_content(amended), 1)
             _refuse_shifted_parts(paper, amended, state.quiz.path)
@@ -100,7 +100,7 @@ def amendment(
             if _content(amended) != _content(paper):
                 proofread_paper(_new_in(amended, paper), plan, look)
                 digest = records.add_paper(amended, issue.drawing)
-                if marked_alike(paper, amended):
+                if alike_but_for_solutions(paper, amended):
                     state.memory.reworded[digest] = issue
         for label, papers in spoilt.items():
             logging.getLogger(__name__).warning(
