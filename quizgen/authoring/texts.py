@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import accumulate
 from numbers import Real
@@ -29,10 +30,18 @@ def _tagged(value: object) -> str:
     """Tag a value as a plain numeral (n), a compound one (f) or other math (m)."""
     if isinstance(value, str | jinja2.Undefined):
         return str(value)
+    return (_tagged_number if type(value) in (int, float, Fraction) else _with_tag)(value)
+
+
+def _with_tag(value: object) -> str:
     if isinstance(value, Real) and not isinstance(value, bool):
         value = numerals.numeral(value)
     tag = ("f" if value.compound else "n") if isinstance(value, Numeral) else "m"
     return f"{_OPEN}{tag}{numerals.latex(value)}{_CLOSE}"
+
+
+# A class draws the same few numbers again and again.
+_tagged_number = lru_cache(maxsize=4096, typed=True)(_with_tag)
 
 
 def _join(values: Iterable[object], separator: str = "") -> str:
@@ -101,7 +110,9 @@ def _compiled(source: str) -> str | tuple[jinja2.Template, frozenset[str]]:
     names = frozenset(node.name for node in tree.find_all(nodes.Name))
     if "self" in names:
         raise ValueError("in a text, write <<name>>, without `self.`")
-    return environment().from_string(tree), names
+    template = environment().from_string(tree)
+    template.globals = dict(template.globals)  # Each filling copies them, and a chain is slow.
+    return template, names
 
 
 def fill(source: str, owner: object, values: Mapping[str, object] | None = None) -> str:
