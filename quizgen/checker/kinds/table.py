@@ -52,6 +52,7 @@ class Table(WithCells):
             else Number(to_text(values[name]), vars=vars, rtol=rtol, **declarations)
             for name in self.names
         }
+        self._mistaken: dict[object, Self] = {}
         options = {"rows": list(map(list, self.rows)), "rtol": rtol, **declared._options}
         super().__init__(_listed(self._keys), vars, **options)
 
@@ -100,9 +101,12 @@ class Table(WithCells):
 
     def mistaken(self, key: Any) -> Self:
         """A table of only those blanks that the mistake names."""
-        cells = self.with_key(key).cells
-        blanks = [Blank(cells[name].key, name) for name in self.keys_by_name(key)]
-        return self._with(*laid_out([[""] * len(blanks), blanks], ()))
+        named = self.keys_by_name(key)
+        if (asked := tuple(named.items())) not in self._mistaken:
+            cells = self.with_key(key).cells
+            blanks = [Blank(cells[name].key, name) for name in named]
+            self._mistaken[asked] = self._with(*laid_out([[""] * len(blanks), blanks], ()))
+        return self._mistaken[asked]
 
     def collides(self, mistake: Mistake) -> bool:
         try:
