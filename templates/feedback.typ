@@ -4,6 +4,7 @@
 <% set banner = "Feedback on paper " ~ paper.code %>
 <% include "header.typ" %>
 
+// begin shared
 #let tones = (right: "#1b6b33", partial: "#805500", wrong: "#b3261e", open: "#1f4e79", neutral: "#565c64")
 #let verdict(tone, outcome, score, ..facts) = block(
   width: 100%, stroke: (left: 2pt + rgb(tones.at(tone))), inset: (left: 8pt, y: 3pt), {
@@ -15,6 +16,7 @@
 #let typed(words) = if words.split().all(run => run.len() < 40) { words } else {
   words.replace(regex("\\S{40,}"), run => run.text.clusters().join("\u{200b}"))
 }
+// end shared
 
 #masthead(<< heading.title ~ ": feedback" >>, (<< holder >>, << heading.date >>))
 #shaded[#text(size: 14pt, strong(<< standing[0] >>))
