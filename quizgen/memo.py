@@ -12,6 +12,7 @@ from quizgen.files import write_file
 T = TypeVar("T")
 Note = tuple[int, str]
 _WORTH_SAVING = 0.005
+_NO_INPUTS = b"forgotten"
 
 
 class Memo(Generic[T]):
@@ -54,16 +55,25 @@ class Memo(Generic[T]):
         self._entries[name] = stamp, unpacked
         return unpacked
 
+    def outdated(self, name: str) -> T | None:
+        """The last value that is unpacked, whatever its inputs. A new one may share its pieces."""
+        value = self._entries.get(name, (None, None))[1]
+        return None if isinstance(value, Raw) else value
+
     def keep(self, name: str, stamp: bytes, value: T) -> None:
         self._entries[name] = stamp, value
         self.unsaved.add(name)
 
     def forget_unsaved(self) -> None:
         while self.unsaved:
-            self._entries.pop(self.unsaved.pop(), None)
+            self._forget(self.unsaved.pop())
 
     def clear(self) -> None:
-        self._entries.clear()
+        for name in self._entries:
+            self._forget(name)
+
+    def _forget(self, name: str) -> None:
+        self._entries[name] = _NO_INPUTS, self._entries[name][1]
 
     def save(self, note: Note | None = None) -> None:
         """A few changes in a large class are quicker to work out again than all is to write."""

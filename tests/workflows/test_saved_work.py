@@ -196,3 +196,11 @@ WORDS = [
 @given(st.lists(st.sampled_from(WORDS), max_size=16).map("".join))
 def test_numbers_set_apart_from_the_parse_come_back_as_markdown_has_them(text):
     assert markdown_html(Look(), text) == PARSER.render(text).rstrip()
+
+
+def test_a_correction_holds_each_unchanged_mark_only_once(room):
+    with quizgen.Course(room.root) as course:
+        for dry_run in (True, False):
+            move = quizgen.void(course, "q", "1a", dry_run=dry_run)[0]
+            pairs = zip(move.before.marks, move.after.marks, strict=True)
+            assert [old.label for old, new in pairs if old is not new] == ["1a"]

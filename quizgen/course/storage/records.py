@@ -109,7 +109,7 @@ class Records(Database):
         self._entries: dict[tuple[str, str], list[Entry[Any]]] = {}
         self._read_after = self.rollbacks
         self.paper = lru_cache(_MOST_UNPACKED)(self._unpacked)
-        self.paper_briefly = lru_cache(16)(self._unpacked)
+        self.paper_briefly = lru_cache(64)(self._unpacked)
 
     @cached_property
     def secret(self) -> bytes:

@@ -55,7 +55,7 @@ class Markbook:
         if due := [each for each in students if each.id not in found]:
             made = sheets_of(due, self.history, self.papers, self._rule, self.verdicts)
             try:
-                for sheet in progress(made, "Grading", len(due)):
+                for sheet in progress(map(self._sharing_marks, made), "Grading", len(due)):
                     found[sheet.student.id] = sheet
                     self._memory.sheets.keep(sheet.student.id, self._stamps[sheet.student], sheet)
                     if sheet.code:  # The report will ask for it, and the paper is unpacked now.
@@ -63,6 +63,14 @@ class Markbook:
             finally:
                 self.verdicts.save()
         return [found[each.id] for each in students]
+
+    def _sharing_marks(self, sheet: Sheet) -> Sheet:
+        """A correction holds the class before and after, and changes few of its marks."""
+        old = self._memory.sheets.outdated(sheet.student.id)
+        if old is None or len(old.marks) != len(sheet.marks):
+            return sheet
+        marks = (a if a == b else b for a, b in zip(old.marks, sheet.marks, strict=True))
+        return msgspec.structs.replace(sheet, marks=tuple(marks))
 
     def _known_sheet(self, student: Student) -> Sheet | None:
         known, reworded = self._memory.sheets, self._memory.reworded

@@ -130,12 +130,6 @@ class OpenCourse:
                 keys_of(state)
             # The collector would otherwise stall a request to walk a term's marks.
             gc.freeze()
-        bank = self.course.bank()
-        for name in bank.ids:
-            yield
-            with suppress(QuizgenError):
-                bank[name]
-        gc.freeze()
 
     def _warm(self) -> None:
         steps = self.warming()
