@@ -45,7 +45,7 @@ def file_stem(student_id: str) -> str:
     return re.sub(r"\W", "_", student_id)[:40] + "-" + digest
 
 
-def write_file(path: Path, content: bytes | str) -> None:
+def write_file(path: Path, content: bytes | bytearray | str) -> None:
     """Replace the file in one step."""
     if not path.parent.is_dir():
         path.parent.mkdir(parents=True, exist_ok=True)

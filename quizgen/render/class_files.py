@@ -37,6 +37,7 @@ _TABLE_KEYS = 1000
 """At most about how many answers of the key table are compiled, and kept, as one piece."""
 _MOST_THREADS = 4
 _MANY = 500
+"""After so many files, the memory that they took is worth giving back."""
 _BATCH = 32
 """How many files wait for one write to the records."""
 
@@ -162,6 +163,8 @@ def publish(
                 paths = (folder / piece.name for piece in steps)
                 join(folder / name, paths, duplex=name == "print.pdf")
                 manifest.record(name, wanted[name])
+                if len(pieces) > _MANY:
+                    release_unused()
         if not alone:
             manifest.keep_only(wanted)
     finally:

@@ -12,7 +12,7 @@ from pypdfium2 import raw
 
 from quizgen.render.pdf.layout import PDFIUM
 
-_AT_ONCE = 400
+_AT_ONCE = 200
 """PDFium holds what it has joined in memory, so a large class is added to the file in turns."""
 
 

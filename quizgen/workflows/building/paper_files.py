@@ -215,4 +215,4 @@ def _write_keys(
             }
             lines += msgspec.json.encode(line) + b"\n"
     write_file(folder / "keys/answers.csv", key_table([r if coded else r[:3] for r in rows]))
-    write_file(folder / "keys/variants.jsonl", bytes(lines))
+    write_file(folder / "keys/variants.jsonl", lines)
