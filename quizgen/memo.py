@@ -22,7 +22,8 @@ class Memo(Generic[T]):
         """What another `version` saved is ignored."""
         self._path, self._version = path, version
         self._decoder = msgpack.Decoder(shape)
-        self.unsaved: set[str] = set()
+        self.unsaved: dict[str, tuple[bytes, T | Raw] | None] = {}
+        """For each name that has changed, what was saved."""
 
     @cached_property
     def _saved(self) -> tuple[Note | None, dict[str, tuple[bytes, Any]]]:
@@ -61,14 +62,18 @@ class Memo(Generic[T]):
         return None if isinstance(value, Raw) else value
 
     def keep(self, name: str, stamp: bytes, value: T) -> None:
+        self.unsaved.setdefault(name, self._entries.get(name))
         self._entries[name] = stamp, value
-        self.unsaved.add(name)
 
     def forget_unsaved(self) -> None:
         while self.unsaved:
-            self._forget(self.unsaved.pop())
+            name, saved = self.unsaved.popitem()
+            self._forget(name)
+            if saved:
+                self._entries[name] = saved
 
     def clear(self) -> None:
+        self.unsaved.clear()
         for name in self._entries:
             self._forget(name)
 

@@ -141,7 +141,7 @@ def test_a_corrected_solution_adds_up_no_sheet_again(room, monkeypatch):
     room.edit("problem_bank/own/sums.py", "Add them.", "Take their total.")
     monkeypatch.setattr(markbook, "sheets_of", lambda *_: 1 / 0)
     with quizgen.Course(room.root) as course:
-        assert quizgen.amend(course, "q") == []
+        assert quizgen.amend(course, "q", dry_run=True) == quizgen.amend(course, "q") == []
     assert b"Take their total." in results(room)[room.output / "grades/feedback/001.html"]
 
 
