@@ -6,6 +6,7 @@ import threading
 import pytest
 from msgspec.structs import replace
 
+from quizgen.heap import release_unused
 from quizgen.model.student import Student
 from quizgen.render import class_files as publishing
 from quizgen.render.class_files import Handout, publish
@@ -144,3 +145,13 @@ def test_a_name_that_cannot_print_gets_a_note_on_every_build(tmp_path):
         (note,) = build(tmp_path, handouts, only=["pdf"])
         assert "s1" in note
         assert "fonts/" in note
+
+
+def test_giving_memory_back_between_stages_changes_no_file(tmp_path, monkeypatch):
+    build(tmp_path / "small")
+    releases = []
+    monkeypatch.setattr(publishing, "_MANY", 2)
+    monkeypatch.setattr(publishing, "release_unused", lambda: releases.append(release_unused()))
+    build(tmp_path / "large")
+    assert releases
+    assert files(tmp_path / "large") == files(tmp_path / "small")

@@ -3,6 +3,7 @@ import socket
 import sys
 import time
 from contextlib import closing
+from threading import Event
 from urllib.parse import urlencode, urlsplit
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
@@ -10,6 +11,7 @@ import pytest
 
 from quizgen.grading.state import quiz_state
 from quizgen.web.desk import open_course
+from quizgen.web.desk.jobs import Job, Outcome
 from quizgen.web.desk.open_course import OpenCourse
 from quizgen.web.desk.server import serving
 from tests.courses import start
@@ -84,3 +86,15 @@ def test_a_desk_that_drops_what_it_holds_shows_the_same_marks(desk, room, monkey
     desk.opened.make_room()
     assert not course.snapshots
     assert quiz_state(course, "q").sheets() == before
+
+
+def test_grades_wait_for_other_long_work(desk, room, monkeypatch):
+    monkeypatch.setattr(open_course, "_QUIET_SECONDS", 0.01)
+    written = Event()
+    monkeypatch.setattr(desk.opened, "_write_grades", lambda *_: written.set())
+    desk.opened.jobs["other"] = job = Job("Building the papers", "")
+    desk.opened.open(warm=False)
+    desk.mark(desk.review(part=room.proof), action="full")
+    assert not written.wait(0.2)
+    job.hear(Outcome("Done."))
+    assert written.wait(30)
