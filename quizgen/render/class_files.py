@@ -22,9 +22,9 @@ from quizgen.model.shown import shown
 from quizgen.model.student import Student
 from quizgen.render.look import Look
 from quizgen.render.manifest import Manifest, digest, look_digest
-from quizgen.render.pdf.documents import key_pdf, printed_name, scannable_pdf, table_pdf
+from quizgen.render.pdf.documents import key_source, prepared_paper, printed_name, table_pdf
 from quizgen.render.pdf.joining import join
-from quizgen.render.pdf.typeset import TYPST_VERSION, typesetter
+from quizgen.render.pdf.typeset import TYPST_VERSION, compile_pdf, typesetter
 
 OUTPUTS = ("pdf", "notebook", "key")
 _FILES = {
@@ -36,12 +36,15 @@ _FILES = {
 _TABLE_KEYS = 1000
 """At most about how many answers of the key table are compiled, and kept, as one piece."""
 _MOST_THREADS = 4
+_LONGEST_RUN = 12
 _MANY = 500
 """After so many files, the memory that they took is worth giving back."""
 _BATCH = 32
 """How many files wait for one write to the records."""
 
 _Made = tuple[bytes | str, Layout | None]
+_Prepared = _Made | Callable[[], _Made]
+"""A file, or the typesetting that remains to make it."""
 
 
 class Handout:
@@ -67,7 +70,7 @@ class _Job(NamedTuple):
     name: str
     output: str
     inputs: str
-    make: Callable[[], _Made]
+    make: Callable[[], _Prepared]
 
 
 def publish(
@@ -134,7 +137,7 @@ def publish(
     for copy, stem in enumerate(stack, 1):
         if stem in shared:
             paper, fit = shared[stem]
-            make = partial(scannable_pdf, look, heading, paper, None, copy, fit)
+            make = partial(prepared_paper, look, heading, paper, None, copy, fit)
             job = _Job(f".pieces/copy-{copy}", "pdf", digest(inputs[stem], copy), make)
             named[job.name] = printed[copy - 1] = job
     joined = {
@@ -187,21 +190,27 @@ def _run(look: Look, jobs: Iterable[_Job]) -> Iterator[tuple[_Job, _Made]]:
             release_unused()
 
 
-def _in_threads(jobs: Iterable[_Job]) -> Iterator[tuple[_Job, _Made]]:
+def _in_threads(jobs: Sequence[_Job]) -> Iterator[tuple[_Job, _Made]]:
     """Threads suffice, as Typst releases the interpreter's lock, and need no main guard."""
     threads = min(os.cpu_count() or 1, _MOST_THREADS)
-    running: deque[tuple[_Job, Future[_Made]]] = deque()
+    length = min(_LONGEST_RUN, 1 + len(jobs) // (4 * threads))
+    running: deque[Future[list[tuple[_Job, _Made]]]] = deque()
     with ThreadPoolExecutor(threads) as pool:
-        for job in jobs:
-            running.append((job, pool.submit(job.make)))
-            if len(running) > 2 * threads:
-                done, result = running.popleft()
-                yield done, result.result()
-        for done, result in running:
-            yield done, result.result()
+        for start in range(0, len(jobs), length):
+            running.append(pool.submit(_in_one_run, jobs[start : start + length]))
+            if len(running) > threads:
+                yield from running.popleft().result()
+        for run in running:
+            yield from run.result()
 
 
-def _make(name: str, look: Look, heading: Heading, handout: Handout) -> _Made:
+def _in_one_run(jobs: Sequence[_Job]) -> list[tuple[_Job, _Made]]:
+    """Python's part for all, and then Typst's, since each drives the other out of the processor."""
+    prepared = [(job, job.make()) for job in jobs]
+    return [(job, each() if callable(each) else each) for job, each in prepared]
+
+
+def _make(name: str, look: Look, heading: Heading, handout: Handout) -> _Prepared:
     paper, student = handout.paper, handout.student
     key = name.startswith("keys/")
     if name.endswith(".ipynb"):
@@ -211,8 +220,9 @@ def _make(name: str, look: Look, heading: Heading, handout: Handout) -> _Made:
             return key_notebook_text(look, heading, paper, student), None
         return notebook_text(look, heading, shown(paper), student), None
     if key:
-        return key_pdf(look, heading, paper, student), None
-    return scannable_pdf(look, heading, shown(paper), student, fit=handout.fit)
+        source = key_source(look, heading, paper, student)
+        return lambda: (compile_pdf(look, source), None)
+    return prepared_paper(look, heading, shown(paper), student, 0, handout.fit)
 
 
 def _data_file(name: str, handout: Handout) -> _Made:

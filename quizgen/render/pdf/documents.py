@@ -1,6 +1,6 @@
 """Papers, keys, booklets and feedback as PDF."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache, partial
 from pathlib import Path
@@ -38,7 +38,11 @@ class TableRow(NamedTuple):
 
 def key_pdf(look: Look, heading: Heading, paper: Paper, student: Student | None) -> bytes:
     """A paper's worked key."""
-    return compile_pdf(look, _paper_source("key.typ", look, heading, paper, student))
+    return compile_pdf(look, key_source(look, heading, paper, student))
+
+
+def key_source(look: Look, heading: Heading, paper: Paper, student: Student | None) -> str:
+    return _paper_source("key.typ", look, heading, paper, student)
 
 
 def paper_pdf(look: Look, heading: Heading, paper: ShownPaper, student: Student | None) -> bytes:
@@ -55,6 +59,13 @@ def scannable_pdf(
     fit: Fit = USUAL_FIT,
 ) -> tuple[bytes, Layout | None]:
     """A student's paper and its layout. `copy` numbers one copy of a shared version."""
+    return prepared_paper(look, heading, paper, student, copy, fit)()
+
+
+def prepared_paper(
+    look: Look, heading: Heading, paper: ShownPaper, student: Student | None, copy: int, fit: Fit
+) -> Callable[[], tuple[bytes, Layout | None]]:
+    """Does the part of `scannable_pdf` that needs no Typst, and returns the rest."""
     # A course's own `part` block is written for the whole width of the page.
     template = look.template("quiz.typ", fit.design)
     own = "part" in template.blocks and not Path(template.filename or "").is_relative_to(TEMPLATES)
@@ -76,16 +87,21 @@ def scannable_pdf(
 
     # The plan, and the number of pages that the QR codes state, are known only afterwards.
     forecast = _forecast((look, heading, fit, paper.series, *(v.title for v in paper.variants)))
-    plan = forecast.plan(paper.variants)
-    pdf, layout, sizes = compile_as(plan)
-    if sizes and plan.steps and not sizes.are_true(plan):
-        sizes = compile_as(Plan())[2]
-    if sizes and (right := plan_for(sizes)).steps != plan.steps:
-        pdf, layout, _ = compile_as(plan := right)
-    if layout and layout.pages != plan.pages:
-        pdf, layout, _ = compile_as(plan := plan._replace(pages=layout.pages))
-    forecast.learn(paper.variants, plan, sizes)
-    return pdf, layout and msgspec.structs.replace(layout, fit=fit)
+    stamps(forecast.pages)
+
+    def typeset() -> tuple[bytes, Layout | None]:
+        plan = forecast.plan(paper.variants)
+        pdf, layout, sizes = compile_as(plan)
+        if sizes and plan.steps and not sizes.are_true(plan):
+            sizes = compile_as(Plan())[2]
+        if sizes and (right := plan_for(sizes)).steps != plan.steps:
+            pdf, layout, _ = compile_as(plan := right)
+        if layout and layout.pages != plan.pages:
+            pdf, layout, _ = compile_as(plan := plan._replace(pages=layout.pages))
+        forecast.learn(paper.variants, plan, sizes)
+        return pdf, layout and msgspec.structs.replace(layout, fit=fit)
+
+    return typeset
 
 
 @lru_cache(maxsize=256)

@@ -19,6 +19,11 @@ class Forecast:
         self._latest: tuple[Plan, Sizes | None] = Plan(), None
         self._edges: dict[Hashable, list[Edge]] = {}
 
+    @property
+    def pages(self) -> int:
+        """Of the latest paper."""
+        return self._latest[0].pages
+
     def plan(self, exercises: Sequence[ShownExercise]) -> Plan:
         latest, sizes = self._latest
         if sizes is None:
