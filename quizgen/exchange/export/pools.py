@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from quizgen.authoring.drawing import Request
 from quizgen.checker import Number, from_data
+from quizgen.checker.memory import forget
 from quizgen.course.quizzes.plan import Plan, Seeds, Slot
 from quizgen.course.quizzes.points import with_round_points
 from quizgen.exchange.export.margins import is_ordinary
@@ -88,6 +89,7 @@ def pools_of(plan: Plan, to: Format, seeds: Seeds, draws: int, progress: Progres
         for id in dict.fromkeys(each.exercise.id for each in share):
             cases = [each for each in share if each.exercise.id == id]
             drawn += _draws(slot, list(islice(cycle(cases), draws)), number, to, seeds)
+            forget()  # The next exercise has other keys.
         titles = " or ".join(dict.fromkeys(each.variant.title for each in drawn))
         whole = Pool(f"{number:02} {titles}"[:120], tuple(drawn))
         for pool in _by_part(whole, number) if to.one_part_each else [whole]:
