@@ -9,7 +9,6 @@ from typing import IO
 import quizgen
 from quizgen.course.folder import Course
 from quizgen.course.storage.records import EDITIONS
-from quizgen.exchange.results.files import write_results
 from quizgen.grading.decisions.actions import Pending, Request
 from quizgen.grading.decisions.conflicts import Conflict
 from quizgen.grading.intake.batches import plan, read_files
@@ -45,10 +44,7 @@ def build(quiz: Path, how: Drawing, asked: Request, course: Course, bar: Progres
 
 def reprint(quiz: Path, action: int, course: Course, bar: Progress) -> Outcome:
     """Bring the files into line with the records after this action, and draw nothing."""
-    state = quiz_state(course, quiz)
-    notes = print_papers(state, OUTPUTS, bar)
-    if (state.folder / "grades").exists():
-        write_results(state, bar)
+    notes = print_papers(quiz_state(course, quiz), OUTPUTS, bar)
     return Outcome("The files to hand out are up to date.", notes, action=action, brief=not notes)
 
 
