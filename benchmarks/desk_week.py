@@ -20,7 +20,7 @@ from commands import STUDENT
 from measuring import Cost, memory_of
 
 QUIZ = "/quiz/bench"
-_AT_REST_SECONDS = 2  # The desk writes the grades after a shorter pause than this.
+_AT_REST_SECONDS = 4  # The desk writes the grades after a shorter pause than this.
 
 
 class Desk:

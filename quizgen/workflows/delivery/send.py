@@ -1,5 +1,6 @@
 """Mail students their papers or their feedback, each once."""
 
+import gc
 import os
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -89,6 +90,7 @@ def send(
                     letters[place] = run.post(letters[place], settings, office)
                 except QuizgenError as error:
                     return Mailed(tuple(letters), notes, str(error))
+                gc.collect(0)  # A message is a few objects in a cycle, but holds its attachments.
                 time.sleep(settings.pause)
     return Mailed(tuple(letters), notes)
 
