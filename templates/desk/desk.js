@@ -48,23 +48,6 @@ document.addEventListener("keydown", (event) => {
   else target.click();
 });
 
-// The second half of a double click may land on the next page, and so on the next answer.
-const DOUBLE_CLICK_MS = 500;
-const loaded = Date.now();
-document.addEventListener(
-  "click",
-  (event) => {
-    if (!event.detail) return;
-    const [time, x, y] = JSON.parse(sessionStorage.lastSent ?? "[0, 0, 0]");
-    const again = Date.now() - Math.max(time, loaded) < DOUBLE_CLICK_MS || event.detail > 1;
-    if (again && Math.hypot(event.screenX - x, event.screenY - y) < 8) event.preventDefault();
-    else if (event.target.closest("form[method=post] button:not([type=button])")) {
-      sessionStorage.lastSent = JSON.stringify([Date.now(), event.screenX, event.screenY]);
-    }
-  },
-  true,
-);
-
 // A page that Back brings out of the browser's memory may no longer be true.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 

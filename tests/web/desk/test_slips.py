@@ -9,7 +9,7 @@ from selenium.webdriver import ActionChains, Keys
 
 import quizgen
 from quizgen.grading.decisions.actions import actions_of
-from quizgen.web.desk import grid
+from quizgen.web.desk import app, grid
 from quizgen.web.desk.server import serving
 from tests.web.desk.visits import mark_of, scores
 from tests.web.site.browsers import Phone, chromium, firefox
@@ -158,3 +158,22 @@ def test_a_double_click_withdraws_one_file_and_the_other_pages_are_sound(screen,
     for path in ("changes", "part/1a", "student?id=001"):
         screen.driver.get(f"http://127.0.0.1:{screen.port}/quiz/q/{path}")
         assert screen.faults() == []
+
+
+def test_a_second_click_does_nothing_on_a_page_whose_scripts_are_still_loading(
+    screen, room, monkeypatch
+):
+    def slowly(name):
+        time.sleep(1.5 * name.endswith("drafts.js"))
+        response = asset(name)
+        response.headers["Cache-Control"] = "no-store"
+        return response
+
+    asset = app.asset
+    monkeypatch.setattr(app, "asset", slowly)
+    screen.start(room, f"/quiz/q/review?part={room.proof}")
+    zero = screen.find("[value=zero]")
+    ActionChains(screen.driver, duration=0).click(zero).pause(0.7).click().perform()
+    screen.shows("Cy Madeup", "#answerer")
+    assert not screen.find("[name=step]").is_selected()
+    assert scores(room, room.proof) == [0, 0, None]
