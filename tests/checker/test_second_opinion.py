@@ -34,7 +34,7 @@ def test_ordinary_answers_do_not_import_sympy():
 def test_what_is_not_settled_within_the_bound_goes_to_review_in_any_thread(monkeypatch):
     monkeypatch.setattr(limits, "SYMBOLIC_STEPS", 200)
     with ThreadPoolExecutor(2) as pool:
-        results = list(pool.map(Z.check, ["atanh(tanh(z))", "z + exp(-10^6*(z-3)^2)"]))
+        results = list(pool.map(Z.check, ["atanh(tanh(z))", "z + exp(-10^9*(z-3)^2)"]))
     assert [result.reason for result in results] == ["unsure", "unsure"]
 
 

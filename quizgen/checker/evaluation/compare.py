@@ -43,7 +43,7 @@ class Finding(NamedTuple):
 
 
 SAME = Finding("same")
-_HIDDEN = Finding("hidden")  # the same at a point, but for a term of the answer too small to see
+_HIDDEN = Finding("hidden")  # the same at a point, but for a term too small to see
 
 
 def compare_at(key: Node, answer: Node, point: Mapping[str, Any], digits: int = USUAL) -> Finding:
@@ -58,21 +58,19 @@ def compare_at(key: Node, answer: Node, point: Mapping[str, Any], digits: int = 
     absorbed = max(first.absorbed, second.absorbed)
     agree = close(wanted, given, digits - NOISE - 6)
     if digits == USUAL:
-        # A term too small to see matters in a constant; in a formula it shows at another point.
-        hidden = not point and (absorbed > USUAL - 2 * NOISE or wanted.adjusted() > 2 * NOISE)
+        hidden = absorbed > USUAL - 2 * NOISE or (not point and wanted.adjusted() > 2 * NOISE)
         if hidden if agree else first.strained or second.strained or close(wanted, given, 8):
             return compare_at(key, answer, point, DEEP)
     else:
         lost = max(first.cancelled, second.cancelled)
-        trusted = USUAL - NOISE if point else max(DEEP - 2 * NOISE - lost, DEEP // 2)
+        trusted = max(DEEP - 2 * NOISE - lost, USUAL - NOISE if point else DEEP // 2)
         agree = agree or close(wanted, given, trusted)
         blind = absorbed > DEEP - 2 * NOISE and (not point if agree else _is_noise(wanted, given))
         drowned = first.swamped or second.swamped or min(lost, absorbed) > DEEP - 2 * USUAL
         if blind or (drowned and not agree):
             return Finding("unsure", point if given.is_nan() else {})
     if agree:
-        more = second.unseen > first.unseen or second.absorbed > first.absorbed + NOISE
-        return _HIDDEN if point and second.blind and more else SAME
+        return _HIDDEN if point and (first.blind or second.blind) else SAME
     if given.is_finite():
         return Finding("differs", point)
     return Finding("skipped") if first.off_range else Finding("undefined", point)

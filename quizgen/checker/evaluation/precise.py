@@ -33,7 +33,6 @@ _LIBRARY = frozenset(
 
 class Precise(Walker[Decimal]):
     absorbed = 0  # the most digits by which one term of a sum dwarfed another
-    unseen = 0  # how many terms were too small to leave a trace in their sums
     cancelled = 0  # the most digits that a sum lost
     swamped = False  # huge terms cancelled, and may have taken a real value with them
     off_range = False  # a factorial or binomial coefficient was outside its usual range
@@ -71,11 +70,10 @@ class Precise(Walker[Decimal]):
 
     def absorb(self, digits: int) -> None:
         self.absorbed = max(self.absorbed, digits)
-        self.unseen += digits > self.digits - 2 * NOISE
 
     def literal(self, text: str) -> Decimal:
         if len(text) > self.digits - NOISE:
-            self.absorbed = max(self.absorbed, len(text))
+            self.absorb(len(text))
         return self.context.create_decimal(text)
 
     def whole(self, value: Decimal) -> int | None:
@@ -117,7 +115,7 @@ class Precise(Walker[Decimal]):
         first, second = left.adjusted(), right.adjusted()
         if abs(first - second) > NOISE:
             self.absorb(abs(first - second))
-        if not total and len(left.as_tuple().digits) < self.digits - NOISE:
+        if not (total or self.blind) and len(left.as_tuple().digits) < self.digits - NOISE:
             return total  # short terms are exact, and so is their difference
         lost = max(first, second) - total.adjusted() if total else self.digits
         self.cancelled = max(self.cancelled, lost)
@@ -146,7 +144,7 @@ class Precise(Walker[Decimal]):
 
     def exp(self, x: Decimal) -> Decimal:
         if x and x.is_finite():
-            self.absorbed = max(self.absorbed, -x.adjusted())
+            self.absorb(-x.adjusted())
         return special.elementary("exp", x, self.digits)
 
     def log(self, x: Decimal) -> Decimal:
@@ -211,7 +209,7 @@ class Precise(Walker[Decimal]):
         if op == "tan":
             return self.over(self.trigonometric("sin", x), self.trigonometric("cos", x))
         if x:
-            self.absorbed = max(self.absorbed, -2 * x.adjusted())
+            self.absorb(-2 * x.adjusted())
         if op in ("sinh", "cosh", "tanh"):  # exp(-x) is lost beside exp(x)
             self.absorb(int(0.87 * abs(float(x))))
         result = special.by_mpmath(op, self.digits, self.snap(x))

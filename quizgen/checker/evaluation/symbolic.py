@@ -5,6 +5,7 @@ large numbers are handed over as symbols, so that no single step is long, and th
 """
 
 import inspect
+import math
 import sys
 from collections.abc import Callable, Mapping
 from decimal import Decimal
@@ -19,6 +20,7 @@ from quizgen.checker.notation.keys import from_sympy
 from quizgen.checker.notation.tree import Node, apply, name, number, substitute, walk
 
 _EXPONENT, _NUMBER = 100, 10**60  # the largest numerator or denominator that is not made a symbol
+_MULTIPLE = 12
 _HYPERBOLIC = ("sinh", "cosh", "tanh")
 _INVERSE_HYPERBOLIC = ("asinh", "acosh", "atanh")
 _PLAIN = ("sqrt", "sin", "cos", "tan", "asin", "acos", "atan")
@@ -78,8 +80,12 @@ class _Translation:
     def __init__(self, sympy: Any, positive: frozenset[str]) -> None:
         self.sympy, self.positive = sympy, positive
         self.symbols: dict[Node, Any] = {}
+        self.unit = 0
+        """What the tree's large numbers are multiples of, so that 1600 stays twice 800."""
 
     def simplified(self, tree: Node) -> Node:
+        texts = (each.text for each in walk(tree) if each.op == "num" and len(each.text) < 60)
+        self.unit = math.gcd(*(k for k in map(int, filter(str.isdigit, texts)) if k > _EXPONENT))
         sympy, found = self.sympy, self.value(tree)
         if found.has(sympy.gamma):
             found = sympy.gammasimp(found)
@@ -97,7 +103,10 @@ class _Translation:
 
     def tamed(self, value: Any, largest: int) -> Any:
         def whole(k: int) -> Any:
-            return self.symbol(number(format(Decimal(k), "f")), True) if k > largest else k
+            if k <= largest:
+                return k
+            unit = self.unit if k <= _MULTIPLE * self.unit and not k % self.unit else k
+            return k // unit * self.symbol(number(format(Decimal(unit), "f")), True)
 
         large = (x for x in value.atoms(self.sympy.Rational) if max(abs(x.p), x.q) > largest)
         return value.xreplace(

@@ -100,7 +100,7 @@ def require_value(key: Node, space: Space) -> None:
         value_of(key)
     elif not any(
         any(map(math.isfinite, key_values(key, points)[0]))
-        or compare_at(key, key, points.point(0)).outcome == "same"
+        or compare_at(key, key, points.point(0)).outcome in ("same", "hidden")
         for points in space.batches
     ) and not far_batches(key, space):
         raise KeyProblem("The key has no real value on the declared domains.")

@@ -14,7 +14,7 @@ from quizgen.checker.evaluation.walker import TooLarge
 from quizgen.checker.kinds.forms import BY_MATCH, ROUNDED, grade_member, worst
 from quizgen.checker.notation.rearranging import is_rearranged
 from quizgen.checker.notation.tree import DOTS, Node, has_decimal, names_in
-from quizgen.checker.result import CORRECT, Result, incorrect
+from quizgen.checker.result import CORRECT, UNSURE, Result, incorrect
 
 DIFFERENT = incorrect("different", "This is not the right set; check its ends and its members.")
 _EXTRA = incorrect("extra", "Your set has a member that does not belong; test each one.")
@@ -93,11 +93,13 @@ class SetGrader:
         first = ends(slices[0].wanted)
         fixed = {end for end in first if all(end in ends(s.wanted) for s in slices)}
         results = [self._grade_slice(s, fixed, has_decimal(answer)) for s in slices]
-        for place, at in enumerate(slices if len(slices) > 1 else ()):
+        # What floats alone tell apart is noise, provided that the sets agree somewhere.
+        noise = UNSURE if all(each is DIFFERENT for each in results) else CORRECT
+        for place, at in enumerate(slices):
             if results[place] is DIFFERENT:
                 if self._is_real(key, answer, at):
                     break
-                results[place] = CORRECT
+                results[place] = noise
         result = worst(results)
         if result is not DIFFERENT:
             return result

@@ -38,7 +38,7 @@ FILLERS = ROUGHLY | _words(
     "will would must should can i'd we'd i'll we'll we've i've to out up down by as at with in "
     "on given distributed proportional asymptotically final correct true right ok okay well yes "
     "attained achieved maximized maximised minimized minimised estimated expected required "
-    "needed possible following namely i.e ie which like"
+    "needed possible following namely i.e ie which like me us prop"
 )
 # What may end the lead-in to a set or an interval.
 SELECTORS = _words("any all every each for if iff when whenever where such both within of set")

@@ -15,6 +15,7 @@ from quizgen.checker.notation.vocabulary import (
     KEYWORDS,
     LETTER_FUNCTIONS,
     OPENERS,
+    SHORT_FUNCTIONS,
     UNREAD_FUNCTIONS,
 )
 
@@ -226,7 +227,8 @@ def _is_a_call(word: str, pieces: Sequence[Meaning]) -> bool:
     factors = [piece for piece in pieces[:-2] if piece != ("const", "pi")]
     factors += [piece for piece in pieces[-2:] if piece[0] != "func" and piece != ("const", "pi")]
     strays = any(kind in ("const", "index", "func") for kind, _ in factors)
-    return len(word) > 2 and (strays or len(set(factors)) < len(factors))
+    repeats = len(set(factors)) < len(factors)
+    return word in SHORT_FUNCTIONS or (len(word) > 2 and (strays or repeats))
 
 
 def _extensions(tokens: Sequence[Token], place: int) -> list[tuple[str, int]]:

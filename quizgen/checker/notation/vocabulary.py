@@ -22,6 +22,8 @@ UNREAD_FUNCTIONS = frozenset(
     {"erf", "erfc", "erfi", "erfinv", "sinc", "cis", "versin", "haversin", "digamma", "trigamma"}
     | {"pdf", "cdf", "pmf", "mgf", "cov", "corr", "det", "trace", "rank", "round", "gcd", "lcm"}
 )
+# In some countries these are functions. They are not read, but may be products without a bracket.
+SHORT_FUNCTIONS = frozenset({"tg", "tgh", "sh", "ch", "th", "cth", "lg", "sen"})
 
 # Words of two or more letters are also read in any letter case.
 FUNCTIONS = _spellings(

@@ -31,6 +31,7 @@ from quizgen.checker.notation.lexicon import (
     STOPS,
     VERBS,
 )
+from quizgen.checker.notation.vocabulary import GREEK
 from quizgen.checker.prose.asides import alters_object, loose_value
 from quizgen.checker.prose.harmless import makes_a_bound, only_explains, only_names
 from quizgen.checker.prose.pieces import Piece, Setting, cut, text_of, words_of
@@ -41,7 +42,10 @@ _RETRACTIONS = frozenset({"wrong", "incorrect", "false", "mistake", "actually", 
 _FRAMES = FILLERS | PREPOSITIONS | VERBS | STOPS | {"and", "all", "but", "whole", "thing"}
 _PRONOUNS = frozenset({"which", "it", "it's", "its", "this", "that", "they", "as", "by", "from"})
 _DISMISSALS = frozenset({"out", "off"})  # ruled out
-_HOLDS = re.compile(r"(?:which|it|this) (?:(?:does )?not )?(?:contain|include|cover|exclude)s? #")
+_HOLDS = re.compile(
+    r"(?:(?:which|it|this) )?(?:(?:does )?not )?(?:contain|include|cover|exclude)s? (?:#|zero|one)"
+)
+_EVERYWHERE = re.compile(r"for (?:all|every|any) (?:real |values? of )?(\w+)")
 _MODIFIES = re.compile(
     r"up to\b|as well as|of #|to the (?:power|#|nth)|(?:\w+ )?each (?:tail|side)"
 )
@@ -68,6 +72,8 @@ def tail(pieces: Sequence[Piece], setting: Setting) -> list[tuple[str, bool]] | 
         said = rest if remark is None else cut(remark, setting.scope)
         if said and said[0].word != "is" and makes_a_bound(said, setting):
             return None
+        if _states_extent(said, setting):
+            continue
         if again := _restatement(said, setting, marked=remark is None and not _is_spoken(rest)):
             restated.append(again)
         elif remark is not None:
@@ -104,6 +110,14 @@ def _opens_reason(pieces: Sequence[Piece]) -> bool:
     if first == "as":  # as n is large
         return second not in ("a", "well") and not (pieces[1:] and pieces[1].text[0].isdigit())
     return first in REASONS or (first in ("by", "from") and second not in ("", "which"))
+
+
+def _states_extent(pieces: Sequence[Piece], setting: Setting) -> bool:
+    """Whether these say only what an interval holds, or that a formula holds everywhere."""
+    if setting.kind == "interval":
+        return bool(_HOLDS.fullmatch(" ".join(piece.word or "#" for piece in pieces)))
+    everywhere = setting.kind == "expression" and _EVERYWHERE.fullmatch(text_of(pieces).strip())
+    return bool(everywhere and GREEK.get(everywhere[1], everywhere[1]) in setting.scope.declared)
 
 
 def _is_spoken(pieces: Sequence[Piece]) -> bool:
@@ -217,8 +231,6 @@ def _is_comment(pieces: Sequence[Piece], setting: Setting, apart: bool) -> bool:
     if words == ["times"] or words[:2] == ["times", "on"]:
         return True
     if words[:3] in (["which", "is", "less"], ["which", "is", "greater"], ["which", "is", "below"]):
-        return True
-    if setting.kind == "interval" and _HOLDS.fullmatch(" ".join(words)):
         return True
     if alters_object(words, setting) or words[-1] in _DISMISSALS or "other" in words:
         return False
