@@ -125,10 +125,10 @@ def _submission(state: QuizState, offer: Offer, sitting: Sitting) -> Submission:
 
 
 def _extra_time(state: QuizState, offer: Offer, work: Submission) -> Extension | None:
-    """Extra time can run past the class's due time, and the records must show why that is fine."""
+    """Extra time can run past the due time or an extension, so the records must allow for it."""
     who, rule = work.student or "", offer.rule
-    due = offer.due_for(who)
-    past = work.sent and rule.due and due and rule.due < work.sent <= moment(due)
-    if not (due and past) or state.history.by_student[who].extension():
+    granted, due = state.history.by_student[who].extension(), offer.due_for(who)
+    on_record = granted.due_beside(rule.due) if granted else rule.due
+    if not (work.sent and on_record and due and on_record < work.sent <= moment(due)):
         return None
     return signed(state.timing.extension(who, rule.local(moment(due))), SITE_SOURCE, "Extra time")

@@ -163,8 +163,12 @@ def test_an_answer_cleared_in_a_reopened_sitting_no_longer_counts(quiz, on_paper
     assert room.sheet("001").score == score
 
 
-def test_extra_time_runs_past_the_due_time_and_holds_solutions_back(opening):
+@pytest.mark.parametrize("extension", [None, 2.25])
+def test_extra_time_runs_past_the_due_time_and_holds_solutions_back(opening, extension):
     site = opening("minutes = 120", top="late_penalty = 0.5")
+    if extension:
+        assert site.room.run("extend", "q", "003", hours(extension)).status == 0
+        site.open.keep()
     ann, cy = site.start("001"), site.start("003")
     site.wait(150)
     assert ann.save("1a", "1").status_code == 410
