@@ -42,10 +42,6 @@ class Move:
         ]
 
 
-class _Rehearsed(Exception):
-    """Rolls a dry run back."""
-
-
 def change(
     state: QuizState,
     record: Callable[[QuizState], object],
@@ -109,7 +105,7 @@ def _moves(
     progress: Progress,
 ) -> list[Move]:
     course, quiz = state.course, state.quiz
-    with suppress(_Rehearsed), course.records.transaction():
+    with course.records.trial() if dry_run else course.records.transaction():
         if backup and not dry_run:
             course.records.back_up(backup)
         state = quiz_state(course, quiz)
@@ -117,8 +113,6 @@ def _moves(
         state.remember_class()
         record(state)
         after = quiz_state(course, quiz).sheets(progress)
-        if dry_run:
-            raise _Rehearsed
     moves = (
         Move(before.get(s.student.id) or Sheet(student=s.student, status="missing"), s)
         for s in after

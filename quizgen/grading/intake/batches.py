@@ -1,7 +1,7 @@
 """The one way in for work: read it, judge it, show what it would change, and then record it."""
 
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext, suppress
+from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -94,10 +94,6 @@ class SlipError(QuizgenError):
         self.intake = intake
 
 
-class _TakenBack(Exception):
-    """Rolls a transaction back."""
-
-
 def read_files(
     state: QuizState,
     paths: Sequence[Path],
@@ -127,7 +123,7 @@ def read_files(
 def plan(state: QuizState, batch: Batch, progress: Progress = silent) -> Intake:
     """What `record` would do. Nothing is recorded."""
     with state.course.records.trial():
-        return _take(follow_rules(state, progress, trial=True), batch, lambda _: False, progress)
+        return _take(follow_rules(state, progress, trial=True), batch, progress)
 
 
 def record(
@@ -135,9 +131,10 @@ def record(
 ) -> Intake:
     """Record the new work, or raise `SlipError`. The caller brings `grades/` up to date."""
     state = follow_rules(state, progress)
-    intake = _take(state, batch, lambda intake: yes or not intake.slips, progress)
-    if intake.slips and not yes:
-        raise SlipError(intake)
+    with state.course.records.transaction():
+        intake = _take(state, batch, progress)
+        if intake.slips and not yes:
+            raise SlipError(intake)
     return intake
 
 
@@ -168,10 +165,8 @@ def judged_keys(state: QuizState, batch: Batch) -> list[Sheet]:
     return sheets
 
 
-def _take(
-    state: QuizState, batch: Batch, keep: Callable[[Intake], bool], progress: Progress
-) -> Intake:
-    """One transaction, so that what is judged is what is recorded."""
+def _take(state: QuizState, batch: Batch, progress: Progress) -> Intake:
+    """Call it in a transaction, so that what is judged is what is recorded."""
     from quizgen.grading.intake.lms_uploads import hand_in_times, warn_of_gaps
 
     records, quiz = state.course.records, state.quiz.id
@@ -187,29 +182,25 @@ def _take(
             ids = {each.id for each in (*read, *new)} if batch.on_time == "its own" else None
             after.decide(map(signed, on_time(after, ids)))
 
-    with suppress(_TakenBack), records.transaction():
-        state = _with_rosters(state, batch.rosters)
-        new, repeated, outdated = arrivals(read, records.entries(quiz, SUBMISSIONS), state.history)
-        moves = change(state, add, progress=progress)
-        state = quiz_state(state.course, state.quiz)
-        warn_of_gaps(state, batch.hand_ins, read)
-        excused = {sheet.student.id for sheet in state.sheets() if sheet.status == "excused"}
-        skipped = [(each.source, each.why) for each in batch.found if isinstance(each, Skipped)]
-        skipped = list(dict.fromkeys(skipped))
-        skipped += ((each.source, _OUTDATED) for each in outdated)
-        intake = Intake(
-            batch=batch,
-            new=tuple(new),
-            repeated=repeated,
-            skipped=(*skipped, *((e.source, _EXCUSED) for e in new if e.student in excused)),
-            moves=tuple(moves),
-            slips=tuple(signs_of_a_slip(state, new, moves)),
-            sheets=tuple(state.sheets()),
-            unmatched=tuple(state.history.unmatched),
-        )
-        if not keep(intake):
-            raise _TakenBack
-    return intake
+    state = _with_rosters(state, batch.rosters)
+    new, repeated, outdated = arrivals(read, records.entries(quiz, SUBMISSIONS), state.history)
+    moves = change(state, add, progress=progress)
+    state = quiz_state(state.course, state.quiz)
+    warn_of_gaps(state, batch.hand_ins, read)
+    excused = {sheet.student.id for sheet in state.sheets() if sheet.status == "excused"}
+    skipped = [(each.source, each.why) for each in batch.found if isinstance(each, Skipped)]
+    skipped = list(dict.fromkeys(skipped))
+    skipped += ((each.source, _OUTDATED) for each in outdated)
+    return Intake(
+        batch=batch,
+        new=tuple(new),
+        repeated=repeated,
+        skipped=(*skipped, *((e.source, _EXCUSED) for e in new if e.student in excused)),
+        moves=tuple(moves),
+        slips=tuple(signs_of_a_slip(state, new, moves)),
+        sheets=tuple(state.sheets()),
+        unmatched=tuple(state.history.unmatched),
+    )
 
 
 def _with_rosters(state: QuizState, rosters: Sequence[Path]) -> QuizState:
