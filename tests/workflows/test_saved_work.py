@@ -16,7 +16,8 @@ from quizgen.render.html.pages import markdown_html
 from quizgen.render.look import Look
 from quizgen.render.markdown import PARSER
 from quizgen.workflows.building.paper_files import files_are_current
-from tests.courses import Classroom
+from quizgen.workflows.corrections.restore import look_into
+from tests.courses import Classroom, tighten
 
 MEMOS = ".sheets", ".outlines", ".notebooks", ".feedback"
 
@@ -204,3 +205,15 @@ def test_a_correction_holds_each_unchanged_mark_only_once(room):
             move = quizgen.void(course, "q", "1a", dry_run=dry_run)[0]
             pairs = zip(move.before.marks, move.after.marks, strict=True)
             assert [old.label for old, new in pairs if old is not new] == ["1a"]
+
+
+def test_a_restored_copy_that_judged_the_same_work_otherwise_gives_its_own_marks(room, monkeypatch):
+    table = room.table("003", room.keys("003") | {"1b": "7"})
+    copy = shutil.copytree(room.root, room.root.with_name("copy"))
+    with monkeypatch.context() as there, quizgen.Course(copy) as course:
+        tighten(there)
+        quizgen.grade(course, "q", table, yes=True)
+    assert grade(room, table).sheets[2].score == 2
+    assert look_into(room.course, copy / "records.sqlite").differences.keys() == {"q"}
+    quizgen.restore(room.course, copy / "records.sqlite")
+    assert room.grades()["003"]["score"] == "0"

@@ -18,6 +18,8 @@ from quizgen.model.progress import Progress, silent
 from quizgen.model.student import Student
 from quizgen.model.submission import Submission
 
+SAVED_SHEETS = ".sheets"
+
 
 class Markbook:
     """A view of the records at one moment. A verdict is recorded when a sheet first needs it."""
@@ -110,7 +112,7 @@ class Memory:
         self.reached: dict[str, Judgement] = {}
         self.reworded: dict[str, Issue] = {}
         """By a paper's digest, an earlier state of it that differs only in its solutions."""
-        self.sheets: Memo[Sheet] = Memo(folder / ".sheets", version, Sheet)
+        self.sheets: Memo[Sheet] = Memo(folder / SAVED_SHEETS, version, Sheet)
         self.outlines: Memo[Outline] = Memo(folder / ".outlines", version, Outline)
         self.notebooks: Memo[Submission] = Memo(folder / ".notebooks", version, Submission)
         """What was read from each file."""

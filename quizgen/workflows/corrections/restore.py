@@ -19,6 +19,7 @@ from quizgen.course.storage.records import DECISIONS, SUBMISSIONS, Records
 from quizgen.exchange.results.files import write_results
 from quizgen.exchange.review.copies import opened_copy, take_mail_log
 from quizgen.grading.marks.last_results import differences, written_rows
+from quizgen.grading.marks.markbook import SAVED_SHEETS
 from quizgen.grading.site_work import take_in_site_work
 from quizgen.grading.state import QuizState, quiz_state
 from quizgen.model.errors import QuizgenError
@@ -99,6 +100,9 @@ def restore(course: Course, file: str | Path) -> list[Path]:
                 for end in ("", "-journal"):
                     if (part := Path(f"{path}{end}")).exists():
                         part.replace(f"{kept[-1]}{end}")
+        # Another copy may have the same entries and answers, with other times and verdicts.
+        for sheets in course.root.glob(f"build/*/{SAVED_SHEETS}"):
+            sheets.unlink()
         Path(f"{records}-journal").unlink(missing_ok=True)
         draft.replace(records)
     finally:
@@ -130,6 +134,7 @@ def _require_own(course: Course, source: Path) -> None:
 
 def _differing(state: QuizState) -> list[str]:
     grades = written_rows(state.folder / "grades" / "grades.csv")
+    state.memory.sheets.clear()  # They were added up from other records.
     return list(differences(grades, state.sheets())) if grades else []
 
 
