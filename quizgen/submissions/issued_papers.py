@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from functools import cached_property
@@ -41,11 +41,13 @@ class IssuedPapers:
     """What was read from notebooks before."""
     edition: str = ""
     """Changes whenever one of the papers does."""
+    recalled: Collection[str] = ()
+    """The codes of the papers that were taken back, which only work that names them answers."""
 
     @cached_property
     def stamp(self) -> bytes:
         """Covers all here that the reading of a notebook rests on."""
-        papers = self.quiz, self.edition, self.other_quizzes
+        papers = self.quiz, self.edition, sorted(self.recalled), self.other_quizzes
         people = self.students, self.class_size, self.groups
         return hashlib.sha256(
             msgspec.json.encode((papers, people, self.due, str(self.zone)))
@@ -106,14 +108,16 @@ class IssuedPapers:
 
     @cached_property
     def _any_kinds(self) -> dict[str, str]:
-        papers = self.papers.values()
-        return {part.label: part.kind for paper in papers for _, part in paper.parts()}
+        return {part.label: part.kind for paper in self._standing() for _, part in paper.parts()}
 
     @cached_property
     def versions(self) -> dict[str, list[str]]:
         """The codes that each letter has had."""
         versions: dict[str, list[str]] = {}
-        for code, paper in self.papers.items():
+        for paper in self._standing():
             if paper.series == "version":
-                versions.setdefault(paper.holder.upper(), []).append(code)
+                versions.setdefault(paper.holder.upper(), []).append(paper.code)
         return versions
+
+    def _standing(self) -> Iterator[Paper]:
+        return (self.papers[code] for code in self.papers if code not in self.recalled)

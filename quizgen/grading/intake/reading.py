@@ -42,6 +42,7 @@ def issued_papers(state: QuizState, scans: ScanStore | None = None) -> IssuedPap
         class_size=len(state.enrolled),
         notebooks=state.memory.notebooks,
         edition=" ".join(issue.digest for issue in state.history.issues.values()),
+        recalled=state.history.recalled,
         prints=Prints(scans or state.course.scans, layouts, printed),
     )
 

@@ -36,7 +36,8 @@ class Keys:
 
     def __init__(self, markbook: Markbook) -> None:
         self.by_part: dict[PartName, dict[str, Key]] = defaultdict(dict)
-        for code in markbook.papers:
+        # The last paper is each part's example, so those that were taken back come first.
+        for code in sorted(markbook.papers, key=lambda code: code not in markbook.history.recalled):
             for key in markbook.outline(code):
                 self.by_part[key.slot, key.name][code] = key
         self.examples: dict[PartName, tuple[Variant, IssuedPart]] = {

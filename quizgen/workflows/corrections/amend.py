@@ -154,16 +154,19 @@ def _refuse_shifted_parts(paper: Paper, amended: Paper, file: Path) -> None:
 
 
 def _unchanged_by_redraws(state: QuizState) -> dict[int, set[str]]:
-    """For each drawing, the exercises that were still the same when the latest was made.
+    """For each drawing, the exercises that were still the same when today's took its place.
 
     Only for those does a correction of today's exercise also fit the older papers.
     """
     editions = [entry.value for entry in state.course.records.entries(state.quiz.id, EDITIONS)]
-    redrawn = next(each for each in editions if each.drawing == state.edition.drawing)
-    return {
-        each.drawing: {name for name, _ in each.sources.items() & redrawn.sources.items()}
-        for each in editions
-    }
+    unchanged = {}
+    for place, each in enumerate(editions):
+        # An undo brings an earlier drawing back, so today's may also have stood before this one.
+        successor = next(e for e in editions[place:] if e.drawing == state.edition.drawing)
+        unchanged[each.drawing] = {
+            name for name, _ in each.sources.items() & successor.sources.items()
+        }
+    return unchanged
 
 
 def _content(value: Paper | IssuedPart | None) -> bytes:

@@ -46,7 +46,8 @@ def review_export(
 
     target = output_file(course, path, "review export", replaceable=merged)
     sheets = sorted(_in_sections(state, sections), key=lambda sheet: sheet.student.order)
-    papers = state.one_of_each_make(state.papers) if pen or parts else []
+    standing = (issue.code for issue in state.history.standing)
+    papers = state.one_of_each_make(standing) if pen or parts else []
     wanted = {pair for part in parts for pair in parts_meant(papers, part)}
     items: list[ReviewItem] = []
     if pen:
