@@ -46,7 +46,12 @@ def _is_the_collection(state: QuizState) -> bool:
     timing = state.timing
     if timing.rule.due is None or timing.now <= timing.rule.due:
         return True
-    typed = (a for a in state.history.attempts if not (a.withdrawn or a.submission.scan_info))
-    times = (datetime.fromisoformat(attempt.at) for attempt in typed)
-    first = min((time for time in times if time > timing.rule.due), default=timing.now)
-    return not timing.online and timing.now - first <= _ONE_GO
+    earlier = [
+        (each.submission, at)
+        for each in state.history.attempts
+        if not each.withdrawn and timing.now - (at := datetime.fromisoformat(each.at)) > _ONE_GO
+    ]
+    brought = any(at > timing.rule.due and not work.scan_info for work, at in earlier)
+    # If most of the class was graded before the due time, or on paper, these are its stragglers.
+    most = 2 * len({work.student for work, _ in earlier} - {None}) > len(timing.enrolled)
+    return not (timing.online or brought or most)
