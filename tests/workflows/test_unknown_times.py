@@ -10,6 +10,7 @@ from quizgen.course.storage import records
 from quizgen.course.storage.records import SUBMISSIONS
 from quizgen.grading.state import quiz_state
 from quizgen.model.submission import Response, Submission
+from quizgen.workflows.corrections.absences import draw_makeups
 from tests.courses import QUIZ
 from tests.web.desk.visits import Visitor, found
 
@@ -154,3 +155,24 @@ def test_a_file_that_is_marked_by_hand_can_be_late_too(room, names, outcome):
     assert outcomes(room)[0] == outcome
     quizgen.extend(room.course, "q", "001", handed_in="2020-01-01")
     assert outcomes(room)[0] == ("graded", 4)
+
+
+@pytest.mark.parametrize(("early", "status"), [(["001"], "graded"), (["001", "002"], "review")])
+def test_a_straggler_is_no_collection_if_the_class_was_graded_before_the_due_time(
+    room, monkeypatch, early, status
+):
+    due = datetime.now(UTC) - timedelta(hours=2)
+    room.edit("quizzes/q.toml", "2020-01-10", due.isoformat(timespec="seconds"))
+    graded_yesterday(room, monkeypatch, *(work(room, each) for each in early))
+    quizgen.grade(room.course, "q", work(room, "003"))
+    assert room.sheet("003").status == status
+
+
+def test_the_time_of_earlier_work_does_not_make_a_makeup_overdue(room):
+    quizgen.grade(room.course, "q", work(room, "001", MOODLE))
+    draw_makeups(quiz_state(room.course, "q"), ["001"])
+    with pytest.raises(quizgen.QuizgenError, match="make-up"):
+        quizgen.extend(room.course, "q", "001", handed_in="2020-01-11")
+    assert quiz_state(room.course, "q").timing.can_sit("001")
+    quizgen.extend(room.course, "q", "001", "2020-01-10", handed_in="2020-01-11")
+    assert outcomes(room)[0] == ("graded", 2)

@@ -22,6 +22,11 @@ def extension(
     # Giving one of the two times keeps the other.
     granted = own.extension(since=own.makeup.after if own.makeup else 0) or Extension(student=who)
     until = rule.local(deadline(due, "The due date")) if due else None
+    if handed_in and own.makeup and not (until or granted.due):
+        raise QuizgenError(
+            f"{who} has a make-up with no due time, and the class's would end it. Give a due date "
+            "here too, which then holds for the make-up and for earlier work."
+        )
     if handed_in and not (until := until or granted.due_beside(rule.due) or rule.due):
         raise QuizgenError(f"{state.quiz.path} sets no `due`. Set it, or give a due date here.")
     made = state.timing.extension(who, until)
