@@ -17,7 +17,7 @@ from quizgen.render.look import Look
 from quizgen.render.markdown import PARSER
 from quizgen.workflows.building.paper_files import files_are_current
 from quizgen.workflows.corrections.restore import look_into
-from tests.courses import Classroom, tighten
+from tests.courses import Classroom, rows, tighten
 
 MEMOS = ".sheets", ".outlines", ".notebooks", ".feedback"
 
@@ -217,3 +217,13 @@ def test_a_restored_copy_that_judged_the_same_work_otherwise_gives_its_own_marks
     assert look_into(room.course, copy / "records.sqlite").differences.keys() == {"q"}
     quizgen.restore(room.course, copy / "records.sqlite")
     assert room.grades()["003"]["score"] == "0"
+
+
+def test_a_corrected_key_reaches_a_makeup_whose_files_are_the_only_ones(room):
+    shutil.rmtree(room.output)
+    keys = quizgen.makeup(room.course, "q", ["003"]) / "keys"
+    before = int(rows(keys / "answers.csv")[0]["answer"])
+    room.edit("problem_bank/own/sums.py", "Number(self.a + self.b,", "Number(self.a + self.b + 1,")
+    quizgen.amend(room.course, "q")
+    assert int(rows(keys / "answers.csv")[0]["answer"]) == before + 1
+    assert not (keys / "003.pdf").exists()

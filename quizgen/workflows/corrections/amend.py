@@ -18,7 +18,7 @@ from quizgen.course.storage.records import EDITIONS, Issue
 from quizgen.grading.changes import Move, marker_name
 from quizgen.grading.marks.markbook import Memory
 from quizgen.grading.marks.outlines import alike_but_for_solutions
-from quizgen.grading.state import QuizState, quiz_state
+from quizgen.grading.state import MAKEUP_FOLDER, QuizState, quiz_state
 from quizgen.model.errors import QuizgenError
 from quizgen.model.paper import IssuedPart, Paper
 from quizgen.model.progress import Progress, silent
@@ -49,7 +49,8 @@ def amend(
     record = amendment(state, reason=reason, marker=marker, progress=progress, dry_run=dry_run)
     moves = apply(state, record, dry_run=dry_run, backup="amend", progress=progress)
     built = [output for output in OUTPUTS if any(state.folder.glob(_FILES[output]))]
-    if built and not dry_run and not keep_files(state):
+    printed = built or (state.folder / MAKEUP_FOLDER).exists()
+    if printed and not dry_run and not keep_files(state):
         print_papers(state, built, progress)
     return moves
 
