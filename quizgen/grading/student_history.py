@@ -55,7 +55,7 @@ def events_of(state: QuizState, student: str) -> list[tuple[str, str, str]]:
             events.append((number, at, made.marker, f"{taken_back}{words}{why}"))
     for issue in state.history.issues.values():
         if issue.series == "makeup" and issue.holder == student:
-            drawn = state.course.records.drawn_at(issue.code)
+            drawn, _ = state.course.records.states_of(state.quiz.id, issue.code)[0]
             events.append((issue.after, drawn, "", f"Drew the make-up paper {issue.code}."))
     events += _of_the_papers(state)
     return [event[1:] for event in sorted(events, reverse=True)]

@@ -205,9 +205,6 @@ class Records(Database):
         query = f"INSERT INTO papers SELECT NULL, ?, {same} FROM papers WHERE number = ?"
         self.run(query, _now(), issue.number)
 
-    def drawn_at(self, code: str) -> str:
-        return str(self.run("SELECT min(at) FROM papers WHERE code = ?", code)[0][0])
-
     def last_paper(self) -> int:
         """The number of the latest paper or amendment, of whatever quiz."""
         return int(self.run("SELECT coalesce(max(number), 0) FROM papers")[0][0])

@@ -111,17 +111,17 @@ class CopyMerge:
     def run(self, *, with_scans: bool) -> None:
         quiz = self._quiz.id
         self._ours.add_verdicts(quiz, self._theirs.verdicts(quiz))
-        self._take(LAYOUTS, self._new(LAYOUTS))
+        _add(self._ours, quiz, LAYOUTS, self._new(LAYOUTS))
         take_mail_log(self._ours, self._theirs)
         work = list(self._submissions())
         if with_scans:
             self._copy_scans([entry.value for entry in work])
-        self._take(SUBMISSIONS, work)
+        _add(self._ours, quiz, SUBMISSIONS, work)
         self._merged.submissions += len(work)
         # Marks are weighed last, against the work and the excuses that came with them.
         for by_hand in (False, True):
             decisions = list(self._decisions(by_hand))
-            self._take(DECISIONS, decisions)
+            _add(self._ours, quiz, DECISIONS, decisions)
             self._merged.decisions += (entry.value for entry in decisions)
         self._note_the_rest()
 
@@ -245,9 +245,6 @@ class CopyMerge:
                 self._merged.conflicts.append(UnappliedMark(student, label, message))
                 return
         sound.append(True)
-
-    def _take(self, kind: Kind[T], entries: Sequence[Entry[T]]) -> None:
-        _add(self._ours, self._quiz.id, kind, entries)
 
     def _copy_scans(self, work: Sequence[Submission]) -> None:
         folder = self._path.parent
