@@ -132,7 +132,7 @@ class RegradeRequest(Decision, frozen=True, kw_only=True):
 
 
 class Recall(Decision, frozen=True, kw_only=True):
-    """Takes back a paper that was drawn. Work that shows its code still counts, and revives it."""
+    """Takes back a paper that was drawn. Work or a mark that names it counts, and revives it."""
 
     code: str
     undone: bool = False

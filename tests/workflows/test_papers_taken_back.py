@@ -79,3 +79,14 @@ def test_a_corrected_key_reaches_one_that_was_answered_after_all(tmp_path, amend
     room.edit(exercise, "Number(self.a + self.b,", "Number(self.a + self.b + 1,")
     quizgen.amend(room.course, "q")
     assert room.sheet("001").score == 1
+
+
+def test_a_mark_by_pen_brings_one_back_for_as_long_as_it_stands(tmp_path):
+    room = classroom(tmp_path / "c")
+    code = redraw_and_undo(room)["001"].code
+    quizgen.mark(room.course, "q", "001", "2b", 2, paper=code)
+    assert (room.grades()["001"]["2b"], room.sheet("001").code) == ("2", code)
+    assert code not in quiz_state(room.course, "q").history.recalled
+    quizgen.mark(room.course, "q", "001", "2b", paper=code)
+    assert code in quiz_state(room.course, "q").history.recalled
+    assert room.sheet("001").status == "missing"

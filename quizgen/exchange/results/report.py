@@ -14,9 +14,9 @@ _analyses: WeakKeyDictionary[QuizState, Analysis] = WeakKeyDictionary()
 
 def keys_of(state: QuizState) -> Keys:
     """Kept from one mark to the next, as marks do not change the papers."""
-    known, papers = _keys.get(state.memory), (state.history.issues, state.history.recalled)
-    if known is None or known[0] != papers:
-        known = _keys[state.memory] = papers, Keys(state.markbook)
+    known = _keys.get(state.memory)
+    if known is None or known[0] != state.history.standing:
+        known = _keys[state.memory] = state.history.standing, Keys(state.markbook)
     return known[1]
 
 

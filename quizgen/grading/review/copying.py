@@ -32,12 +32,11 @@ class Fit(NamedTuple):
 
 
 class Keys:
-    """The keys of all papers, without the rest of them."""
+    """The keys of all papers that a student may hold, without the rest of them."""
 
     def __init__(self, markbook: Markbook) -> None:
         self.by_part: dict[PartName, dict[str, Key]] = defaultdict(dict)
-        # The last paper is each part's example, so those that were taken back come first.
-        for code in sorted(markbook.papers, key=lambda code: code not in markbook.history.recalled):
+        for code in (issue.code for issue in markbook.history.standing):
             for key in markbook.outline(code):
                 self.by_part[key.slot, key.name][code] = key
         self.examples: dict[PartName, tuple[Variant, IssuedPart]] = {

@@ -155,10 +155,18 @@ class History:
 
 
 def _recalled(decisions: Sequence[Entry[AnyDecision]], attempts: Sequence[Attempt]) -> set[str]:
-    """The codes of the papers that were taken back, and that no work answers."""
+    """The codes of the papers that were taken back, and that no work or mark by hand is for."""
     last = {each.code: each for *_, each in decisions if isinstance(each, Recall)}
-    answered = {each.submission.code for each in attempts if not each.withdrawn} if last else ()
-    return {code for code, each in last.items() if not (each.undone or code in answered)}
+    if not last:
+        return set()
+    marks = {
+        (each.student, each.code, each.slot, each.part): each
+        for *_, each in decisions
+        if isinstance(each, ManualMark)
+    }
+    used = {each.submission.code for each in attempts if not each.withdrawn}
+    used.update(each.code for each in marks.values() if each.settles)
+    return {code for code, each in last.items() if not (each.undone or code in used)}
 
 
 def _content(attempt: Attempt) -> tuple[object, ...]:
