@@ -33,6 +33,7 @@ REWORDED = {
     r"`quizgen void` drops the part": "The part can be voided under “Corrections”",
     r"with `quizgen makeup`": "on the students' pages",
     r"Make-up papers go only with --makeup": "Make-up papers are mailed by their own button",
+    r"Give a due date here too": "First give a due date on the student's page",
     r"Run this again": "Make it again",
     r"run the command again": "try again",
     r"[Rr]un `quizgen amend`": "Amend the papers",
