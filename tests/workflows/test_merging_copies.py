@@ -118,3 +118,19 @@ def test_a_correction_made_only_in_the_copy_stops_the_merge(built, ta, file, old
     merge(built, ta)
     assert built.sheet("002").status == "excused"
     assert built.sheet("001").score == ta.sheet("001").score
+
+
+@pytest.mark.parametrize(
+    "decide",
+    [
+        lambda course: quizgen.excuse(course, "q", "003"),
+        lambda course: quizgen.extend(course, "q", "003", "2020-01-01"),
+    ],
+)
+def test_a_decision_from_before_a_makeup_does_not_fall_on_it(built, ta, decide):
+    decide(ta.course)
+    quizgen.makeup(built.course, "q", ["003"])
+    merged = merge(built, ta)
+    assert not merged.decisions
+    assert "given a make-up here" in merged.conflicts[0].message
+    assert len(merge(built, ta, replace=True).decisions) == 1

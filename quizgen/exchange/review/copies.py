@@ -43,6 +43,8 @@ from quizgen.grading.work.late_rules import described
 from quizgen.model.decisions import (
     AnyDecision,
     Assignment,
+    Excusal,
+    Extension,
     HandInTime,
     ManualMark,
     Recall,
@@ -185,6 +187,10 @@ class CopyMerge:
                     and wanted.submission not in work
                 ):
                     raise Conflict("it is about work that was not merged.")
+                if isinstance(wanted, Excusal | Extension):
+                    makeup = state.history.by_student[wanted.student].makeup
+                    if makeup and makeup.code not in self._their_papers:
+                        raise Settled("they were given a make-up here, and this would apply to it.")
                 if isinstance(wanted, ManualMark):
                     since = max((e.number for e in made if e.number not in unseen), default=0)
                     require_no_conflict(state, self._seen(state, wanted, since), wanted)
