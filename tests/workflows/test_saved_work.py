@@ -222,8 +222,8 @@ def test_a_restored_copy_that_judged_the_same_work_otherwise_gives_its_own_marks
 def test_a_corrected_key_reaches_a_makeup_whose_files_are_the_only_ones(room):
     shutil.rmtree(room.output)
     keys = quizgen.makeup(room.course, "q", ["003"]) / "keys"
-    before = int(rows(keys / "answers.csv")[0]["answer"])
+    before, pdf = int(rows(keys / "answers.csv")[0]["answer"]), (keys / "003.pdf").read_bytes()
     room.edit("problem_bank/own/sums.py", "Number(self.a + self.b,", "Number(self.a + self.b + 1,")
     quizgen.amend(room.course, "q")
     assert int(rows(keys / "answers.csv")[0]["answer"]) == before + 1
-    assert not (keys / "003.pdf").exists()
+    assert (keys / "003.pdf").read_bytes() != pdf

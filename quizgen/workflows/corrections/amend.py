@@ -25,7 +25,7 @@ from quizgen.model.progress import Progress, silent
 from quizgen.model.runs import in_runs
 from quizgen.render.class_files import OUTPUTS
 from quizgen.workflows.authoring.proofread import proofread_heading, proofread_paper
-from quizgen.workflows.building.paper_files import keep_files, print_papers
+from quizgen.workflows.building.paper_files import keep_files, print_makeups, print_papers
 from quizgen.workflows.grading.deciding import apply
 
 _FILES = {"pdf": "students/*.pdf", "notebook": "students/*.ipynb", "key": "keys/*"}
@@ -49,9 +49,11 @@ def amend(
     record = amendment(state, reason=reason, marker=marker, progress=progress, dry_run=dry_run)
     moves = apply(state, record, dry_run=dry_run, backup="amend", progress=progress)
     built = [output for output in OUTPUTS if any(state.folder.glob(_FILES[output]))]
-    printed = built or (state.folder / MAKEUP_FOLDER).exists()
-    if printed and not dry_run and not keep_files(state):
+    makeups = (state.folder / MAKEUP_FOLDER).exists()
+    if (built or makeups) and not dry_run and not keep_files(state):
         print_papers(state, built, progress)
+        if makeups:  # They have every kind of file, whatever the class has.
+            print_makeups(state, progress)
     return moves
 
 
