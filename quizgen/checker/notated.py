@@ -168,6 +168,7 @@ class Notated(LineReader):
         if result.verdict == "incorrect":
             others = [*line.others, *read_otherwise(line.answer), *self._with_range(text)]
             others += stated_values(text, self._prose_setting(bool)) if _STEP.search(text) else []
+            others += [text.replace("=>", ">=")] if "=>" in text else []
             others += [line.ranged] if line.rest and line.ranged else []
             if any(self._judge_part(other).verdict == "correct" for other in dict.fromkeys(others)):
                 return doubted(result, "This can be read in two ways; give the answer alone.")

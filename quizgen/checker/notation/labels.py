@@ -20,6 +20,7 @@ _LINKS = frozenset({"=", "≈", "~", "∝"})
 _LINKS_OR_COLON = _LINKS | {":"}
 _SUMS = ("sum", "bigsum", "Sigma", "prod", "bigprod")
 _NAMED_CURVES = ("gamma", "pi", "S", "t")  # a power, prior or survival function
+_KNOWN_VALUES = ("e", "pi", "mean")  # whose squares name nothing, as sigma^2 does
 _LETTERS = {"alpha": "a", "beta": "b"}
 _COUNTS = ("abcd", "123456789", "0123456789")
 _LABEL_PARTS = frozenset(
@@ -154,7 +155,7 @@ def is_label(tokens: Sequence[Token], scope: Scope, first: bool = True) -> bool:
         return False
     if tokens[0].text in _NAMED_CURVES and top_level(tokens) == [0]:
         return True
-    if tree.op == "pow" and tree.args[1].text == "2" and tree.args[0].op not in ("e", "pi"):
+    if tree.op == "pow" and tree.args[1].text == "2" and tree.args[0].op not in _KNOWN_VALUES:
         tree = tree.args[0]
     if len(tokens) == 1 or tree.op in ("var", "sd") or tokens[1].text in ("bar", "_", "^"):
         return len(tokens) == 1 or (

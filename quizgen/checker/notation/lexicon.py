@@ -111,7 +111,7 @@ TERMS = re.compile(
     r"|negative binomial|inverse (?:gamma|transform|cdf|fisher|information)|complement rule"
     r"|degrees? of freedom|factorial moments?|(?:second|third) (?:moment|derivative)"
     r"|false (?:positive|negative|alarm)|of times|(?:waiting|arrival) times|\d+ percent"
-    r"|mutually exclusive)\b"
+    r"|mutually exclusive|the inverse(?= is$))\b"
 )
 # After one of these, the subject describes an event: `the chance of at least one six`.
 EVENTS = _words("probability prob chance chances number proportion ways time size")
