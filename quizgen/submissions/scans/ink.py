@@ -134,10 +134,17 @@ def _ghosts(page: Picture, away: Picture, white: float, trace: float) -> Picture
     size = page.shape[1] // 2, page.shape[0] // 2
     free = cv2.resize(away, size) == 255
     level = np.clip(white - cv2.resize(page, size).astype(np.float32), -trace, 1.5 * trace) * free
-    share = cv2.blur(free.astype(np.float32), (21, 21)) + 1e-3
-    level = cv2.GaussianBlur((level - cv2.blur(level, (21, 21)) / share) * free, (0, 0), 1)
-    noise = np.sqrt(np.abs(2 * cv2.blur(np.minimum(level, 0) ** 2, (41, 41)) / share))
-    return np.asarray((level > np.maximum(3.3 * noise, 2.1)) & free)
+    # A small, dense word is lost in the finer view, where it passes for the paper around it.
+    return np.asarray(_stands_out(level, free, 1, 3.3, 2.1) | _stands_out(level, free, 3, 4.5, 1.8))
+
+
+def _stands_out(level: Picture, free: Picture, blur: int, times: float, least: float) -> Picture:
+    """Where the blurred darkness is so many `times` its noise, and at `least` so many levels."""
+    near, far = (20 * blur + 1,) * 2, (40 * blur + 1,) * 2
+    share = cv2.blur(free.astype(np.float32), near) + 1e-3
+    level = cv2.GaussianBlur((level - cv2.blur(level, near) / share) * free, (0, 0), blur)
+    noise = np.sqrt(np.abs(2 * cv2.blur(np.minimum(level, 0) ** 2, far) / share))
+    return np.asarray((level > np.maximum(times * noise, least)) & free)
 
 
 def _has_stroke(mask: Picture, shortest: int) -> bool:

@@ -2,6 +2,7 @@
 
 import io
 
+import cv2
 import numpy as np
 import pytest
 
@@ -14,7 +15,9 @@ from PIL import Image
 from benchmarks.simulated_scans import BALLPOINT, FAINT, PENS, encoded, scan
 from quizgen.grading.intake.reading import issued_papers
 from quizgen.grading.state import quiz_state
+from quizgen.submissions.scans.ink import ink_on
 from quizgen.submissions.scans.page import PageReader
+from quizgen.submissions.scans.straightening import pixels
 
 SEVERAL = """title = "Quiz"
 [[problem]]
@@ -115,6 +118,20 @@ def test_faint_writing_in_or_near_a_box_is_no_blank(sitting, across, down, photo
     writer, box = sitting.copy(ANN)[0], sitting.region(ANN, "1b")
     writer.words(box.x + across, box.y + down, 2, FAINT)
     assert readings(sitting, scan(writer.page, sitting.rng, 150, photo)) == ["", "handwritten", ""]
+
+
+def test_a_faint_word_that_is_blurred_into_noise_is_seen(sitting):
+    def as_straightened(page):
+        return cv2.resize(page, None, fx=2 / 3, fy=2 / 3, interpolation=cv2.INTER_AREA)
+
+    writer, box = sitting.copy(ANN)[0], sitting.region(ANN, "1b")
+    printed = as_straightened(writer.page)
+    writer.words(box.x + 20, box.y + 19, 9, FAINT)
+    blurred = cv2.GaussianBlur(as_straightened(writer.page), (0, 0), 1.6)
+    for _ in range(5):
+        page = np.clip(0.8 * blurred + sitting.rng.normal(0, 11, blurred.shape), 0, 255)
+        ink = ink_on(page.astype(np.uint8), printed, sitting.layout(ANN), has_greys=True)
+        assert ink.faint(pixels(box.x, box.y, box.w, box.h))
 
 
 def test_one_faint_letter_on_the_line_at_the_end_of_a_box_is_no_blank(sitting):
