@@ -20,7 +20,7 @@ _LINKS = frozenset({"=", "≈", "~", "∝"})
 _LINKS_OR_COLON = _LINKS | {":"}
 _SUMS = ("sum", "bigsum", "Sigma", "prod", "bigprod")
 _NAMED_CURVES = ("gamma", "pi", "S", "t")  # a power, prior or survival function
-_KNOWN_VALUES = ("e", "pi", "mean")  # whose squares name nothing, as sigma^2 does
+_KNOWN_VALUES = ("e", "pi", "mean")  # Their squares are values too, and no labels.
 _LETTERS = {"alpha": "a", "beta": "b"}
 _COUNTS = ("abcd", "123456789", "0123456789")
 _LABEL_PARTS = frozenset(

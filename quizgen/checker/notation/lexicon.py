@@ -38,7 +38,7 @@ FILLERS = ROUGHLY | _words(
     "will would must should can i'd we'd i'll we'll we've i've to out up down by as at with in "
     "on given distributed proportional asymptotically final correct true right ok okay well yes "
     "attained achieved maximized maximised minimized minimised estimated expected required "
-    "needed possible following namely i.e ie which like me us prop"
+    "needed possible following namely i.e ie which like"
 )
 # What may end the lead-in to a set or an interval.
 SELECTORS = _words("any all every each for if iff when whenever where such both within of set")
@@ -111,7 +111,7 @@ TERMS = re.compile(
     r"|negative binomial|inverse (?:gamma|transform|cdf|fisher|information)|complement rule"
     r"|degrees? of freedom|factorial moments?|(?:second|third) (?:moment|derivative)"
     r"|false (?:positive|negative|alarm)|of times|(?:waiting|arrival) times|\d+ percent"
-    r"|mutually exclusive|the inverse(?= is$))\b"
+    r"|mutually exclusive)\b"
 )
 # After one of these, the subject describes an event: `the chance of at least one six`.
 EVENTS = _words("probability prob chance chances number proportion ways time size")

@@ -20,7 +20,7 @@ _UNUSUAL = re.compile(r"[\u00a0\u2000-\u200a\u202f\uff01-\uff5e\u3000]|\\[, ](?<
 ASIDE = re.compile(r"(.*\d%?) \((\d+(?:/| choose )\d+|[\d.]+%|(?<=\d \()\d*\.\d+)\)\s*")
 _MAY_READ_OTHERWISE = re.compile(
     r"\d[\s*×]*[eE·]|10\s*[-+−–‐\d]|\d[ -]+\d+/|\d(?: -0|\^\(?[-−]|⁻|[.,]\d*\()|e[-−–(]| : |^\s*- "
-    r"|\d!| / |\^[-−]1/|[²³)]\.|[=≈x]\s*\d+\s*$| \(\d|^\s*\(?[a-h]\) "
+    r"|\d!| / |\^[-−]1/|[²³)]\.|[=≈x]\s*\d+\s*$| \(\d|^\s*\(?[a-h]\) |[2²]\}?\s*="
 )
 _EXPONENT = r"\s*[({]?([-+−–]?)(\d+)[)}]?\s*$"
 _ORDINARY = [
@@ -38,6 +38,7 @@ _ORDINARY = [
         r"(?<![A-Za-z]{2})e\(": "e^(",
         r"^([^:=]+) : ([^:=]+)$": r"(\1)/(\2)",
         r"^\s*(?:-|\(?[a-h]\)) ": "",  # a bullet, or the part's letter
+        r"^[^=+*/-]*(?:bar|overline|[\u0304\u0305¯])[^=+*/-]*=": "",  # Xbar^2 meant as a label
         r"^([^!]*\d(?:\d|\.\d+))!\s*$": r"\1",  # an exclamation
         r"(?<=[²³)])\.(?=[\d(])|(?<=\d)\.(?=10\s*\^)": "*",
         r"(?<=[\d%\]]) \(\d[^A-Za-wyz]*\)\s*$": "",  # working, or a matrix's size

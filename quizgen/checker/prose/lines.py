@@ -42,7 +42,9 @@ _PRECISION = re.compile(
     r"|(?<=[\s(])(?:with|at) (?:the |a )?\d+(?:\.\d+)?% (?:confidence|significance|level)"
     r"(?: level)?"
 )
-_UP_TO_FACTOR = re.compile(r"(?i)(?<=[\s(])up to (?:a|some) (?:\w+ )?(?:constant|factor)\b")
+_UP_TO_FACTOR = re.compile(
+    r"(?i)(?<=[\s(])(?:up to (?:a|some) (?:\w+ )?(?:constant|factor)|prop to)\b"
+)
 _IN_WAYS = re.compile(r"(?<=[a-z] )in(?= [^a-z]+ (?:[a-z]+ )?ways\b)")
 _LEVEL = re.compile(
     r"(?i)\b\d+(?:\.\d+)? ?(?:%|percent) (?=confiden|certain|credible|prediction|interval|C\.?I\b)"
@@ -88,6 +90,9 @@ def final_answer(text: str, setting: Setting) -> Line | None:
     """The line's answer, or None if there is none or it is in doubt."""
     text = unmarked(text)
     text = re.sub(r"(?i)\bno\. of\b", "num of", text)
+    text = re.sub(r"(?i)\b(gives?|gave) (?:me|us)\b", r"\1   ", text)
+    if setting.kind == "matrix":  # Of a number or a formula, it may speak of another value.
+        text = re.sub(r"(?i)\bthe inverse is\b", "the matrix  is", text)
     if setting.kind == "set":
         text = with_signs(text, setting)
     if setting.kind == "number":
