@@ -1,5 +1,5 @@
 // The second half of a double click may land on the next page, and so on the next answer.
-// This is no module, since Firefox takes clicks on a page before its modules have run.
+// This is no module, since a browser may take clicks on a page before its modules have run.
 {
   const DOUBLE_CLICK_MS = 500;
   let loaded = Infinity;

@@ -20,7 +20,7 @@ from quizgen.checker.notation.keys import from_sympy
 from quizgen.checker.notation.tree import Node, apply, name, number, substitute, walk
 
 _EXPONENT, _NUMBER = 100, 10**60  # the largest numerator or denominator that is not made a symbol
-_MULTIPLE = 12
+_MULTIPLE = 12  # the largest multiple of such a symbol that stands for another number
 _HYPERBOLIC = ("sinh", "cosh", "tanh")
 _INVERSE_HYPERBOLIC = ("asinh", "acosh", "atanh")
 _PLAIN = ("sqrt", "sin", "cos", "tan", "asin", "acos", "atan")
